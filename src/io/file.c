@@ -1,0 +1,94 @@
+#include "io/file.h"
+
+#include "io/decode.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_TEXT_BYTES = 1 << 30,
+    NAME_ATTEMPTS = 100
+};
+
+bool file_read_text(const char *path, struct buffer *out, struct report *report) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return report_fail(report, "%s: cannot open: %s", path, strerror(errno));
+    struct source *source = source_from_fd(fd, (struct progress){0});
+    bool has_bom;
+    if (source && decode_by_magic(&source, &has_bom) &&
+        source_append(source, out, MAX_TEXT_BYTES + 1) > MAX_TEXT_BYTES)
+        source_fail(source, "larger than the limit of 1 GiB");
+    const char *error = source ? source_error(source) : OUT_OF_MEMORY;
+    bool read = !error || report_fail(report, "%s: %s", path, error);
+    source_free(source);
+    close(fd);
+    return read;
+}
+
+// The file is made beside its target, since rename cannot cross file systems. mkstemp would ignore the umask.
+static int open_temporary(struct new_file *file) {
+    struct span target = span_of(file->target);
+    struct span folder = span_head(target, target.length - span_basename(target).length);
+    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
+        buffer_printf(buffer_clear(&file->temporary), "%.*s.flamec-%ld-%d.tmp", SPAN_ARG(folder),
+                      (long)getpid(), attempt);
+        int fd = open(buffer_string(&file->temporary), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (fd >= 0 || errno != EEXIST)
+            return fd;
+    }
+    return -1;
+}
+
+static int open_output(struct new_file *file) {
+    struct stat old;
+    bool exists = stat(file->path, &old) == 0;
+    // /dev/stdout may lead to a plain file, which its owner has open and may be appending to.
+    struct span path = span_of(file->path);
+    bool names_descriptor =
+        span_starts(path, "/dev/std") || span_starts(path, "/dev/fd/") || span_starts(path, "/proc/self/fd/");
+    if (span_is(path, "/dev/stdout"))
+        return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (exists && (!S_ISREG(old.st_mode) || names_descriptor))
+        return open(file->path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (exists && access(file->path, W_OK) != 0)
+        return -1;
+    file->target = exists ? realpath(file->path, NULL) : strdup(file->path);
+    int fd = file->target ? open_temporary(file) : -1;
+    if (fd >= 0 && exists)
+        fchmod(fd, old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    return fd;
+}
+
+static void destroy(struct new_file *file) {
+    free(file->target);
+    buffer_destroy(&file->temporary);
+}
+
+static bool fail_to_write(const struct new_file *file, struct report *report) {
+    return report_fail(report, "%s: cannot write: %s", file->path, strerror(errno));
+}
+
+bool new_file_open(struct new_file *file, const char *path, struct report *report) {
+    *file = (struct new_file){.path = path};
+    file->fd = open_output(file);
+    if (file->fd >= 0)
+        return true;
+    fail_to_write(file, report);
+    destroy(file);
+    return false;
+}
+
+bool new_file_close(struct new_file *file, bool keep, struct report *report) {
+    if (close(file->fd) != 0 && keep)
+        keep = fail_to_write(file, report);
+    if (file->target && keep && rename(buffer_string(&file->temporary), file->target) != 0)
+        keep = fail_to_write(file, report);
+    if (file->target && !keep)
+        unlink(buffer_string(&file->temporary));
+    destroy(file);
+    return keep;
+}

@@ -1,0 +1,104 @@
+#include "profile/profile.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+bool profile_init(struct profile *profile, bool ordered) {
+    *profile = (struct profile){0};
+    return names_init(&profile->names) && tree_init(&profile->tree, 1, ordered);
+}
+
+void profile_destroy(struct profile *profile) {
+    names_destroy(&profile->names);
+    tree_destroy(&profile->tree);
+    buffer_destroy(&profile->notes);
+    buffer_destroy(&profile->info);
+}
+
+const char *profile_fault(const struct profile *profile) {
+    if (profile->tree.fault)
+        return profile->tree.fault;
+    if (profile->names.clean.failed || profile->notes.failed || profile->info.failed)
+        return OUT_OF_MEMORY;
+    for (unsigned column = 0; column < profile->tree.column_count; column++)
+        if (saturating_add(profile->tree.totals[column], profile->filtered_out[column]) > MAX_WEIGHT)
+            return "the sum of the weights is too large: the limit is 2^63 of their last decimal place";
+    return NULL;
+}
+
+static void set_label(char label[LABEL_BYTES], const char *text) {
+    struct buffer clean = {0};
+    text_add_clean(&clean, span_of(text));
+    struct span fitting = span_head(buffer_span(&clean), LABEL_BYTES - 1);
+    while (!text_is_clean(fitting))
+        fitting.length--;
+    snprintf(label, LABEL_BYTES, "%.*s", SPAN_ARG(fitting));
+    buffer_destroy(&clean);
+}
+
+void profile_measure(struct profile *profile, const char *unit, unsigned decimals, const char *event) {
+    set_label(profile->unit, unit);
+    set_label(profile->event, event);
+    profile->decimals = decimals;
+}
+
+void profile_note(struct profile *profile, struct span note) {
+    struct span notes = buffer_span(&profile->notes);
+    for (struct span line; span_next_line(&notes, &line);)
+        if (span_equal(line, note))
+            return;
+    text_add_clean(&profile->notes, note);
+    buffer_add_byte(&profile->notes, '\n');
+}
+
+void profile_set_decimals(struct profile *profile, unsigned decimals) {
+    uint64_t factor = power_of_ten(decimals - profile->decimals);
+    tree_multiply(&profile->tree, factor);
+    for (unsigned column = 0; column < MAX_COLUMNS; column++)
+        profile->filtered_out[column] = saturating_multiply(profile->filtered_out[column], factor);
+    profile->waiting = saturating_multiply(profile->waiting, factor);
+    profile->decimals = decimals;
+}
+
+// Returns, for each node of `from`, its place in `into`; NULL when memory has run out.
+static uint32_t *import_nodes(struct profile *into, const struct profile *from) {
+    uint32_t *name_map = names_import(&into->names, &from->names);
+    uint32_t *node_map = name_map ? array_new(from->tree.node_count, sizeof *node_map) : NULL;
+    for (size_t node = 1; node_map && node < from->tree.node_count; node++) {
+        const struct node *source = &from->tree.nodes[node];
+        node_map[node] = tree_child(&into->tree, node_map[source->parent], name_map[source->name]);
+    }
+    free(name_map);
+    return node_map;
+}
+
+void profile_merge(struct profile *into, struct profile *from, unsigned first_column) {
+    unsigned decimals = from->decimals > into->decimals ? from->decimals : into->decimals;
+    profile_set_decimals(into, decimals);
+    profile_set_decimals(from, decimals);
+
+    uint32_t *node_map = import_nodes(into, from);
+    if (!node_map || from->names.clean.failed)
+        into->tree.fault = OUT_OF_MEMORY;
+    else if (from->tree.fault)
+        into->tree.fault = from->tree.fault;
+    else
+        tree_copy_stacks(&into->tree, &from->tree, node_map, first_column);
+    free(node_map);
+
+    for (unsigned column = 0; column < from->tree.column_count; column++) {
+        uint64_t *sum = &into->filtered_out[first_column + column];
+        *sum = saturating_add(*sum, from->filtered_out[column]);
+    }
+    if (first_column == AFTER)
+        into->waiting = saturating_add(into->waiting, from->waiting);
+    profile_merge_remarks(into, from);
+}
+
+void profile_merge_remarks(struct profile *into, const struct profile *from) {
+    struct span notes = buffer_span(&from->notes);
+    for (struct span note; span_next_line(&notes, &note);)
+        profile_note(into, note);
+    buffer_add(&into->info, buffer_span(&from->info));
+}

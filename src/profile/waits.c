@@ -1,0 +1,130 @@
+#include "profile/waits.h"
+
+static const char *const java_waits[] = {
+    ".epollWait",
+    ".EPoll.wait",
+    ".KQueue.poll",
+    ".DevPollArrayWrapper.poll0",
+    ".socketAccept",
+    ".accept0",
+    ".socketRead0",
+    ".Net.accept",
+    ".Net.poll",
+    ".Object.wait",
+    ".SocketDispatcher.read0",
+    ".waitForReferencePendingList",
+    ".Thread.sleep",
+};
+
+static const char *const macos_waits[] = {
+    "__psynch_cvwait",    "__select",      "__semwait_signal", "__ulock_wait", "__wait4",
+    "__workq_kernreturn", "kevent",        "mach_msg_trap",    "read",         "semaphore_wait_trap",
+    "mach_msg2_trap",     "__ulock_wait2",
+};
+
+static const char *const java_idling[] = {
+    ".Unsafe.park",
+    ".Object.wait0",
+    ".Thread.sleep0",
+    ".Thread.sleepNanos0",
+};
+
+static const char *const native_idling[] = {
+    "acpi_idle_do_entry",
+    "acpi_processor_ffh_cstate_enter",
+    "acpi_safe_halt",
+    "arch_cpu_idle",
+    "cpu_do_idle",
+    "cpu_idle",
+    "cpu_idle_mwait",
+    "cpu_idle_poll",
+    "cpu_startup_entry",
+    "cpuidle_enter",
+    "cpuidle_enter_state",
+    "cpuidle_idle_call",
+    "default_idle",
+    "default_idle_call",
+    "do_idle",
+    "i86_mwait",
+    "intel_idle",
+    "intel_idle_ibrs",
+    "intel_idle_irq",
+    "io_idle",
+    "mach_cpu_idle",
+    "mwait_idle",
+    "mwait_idle_with_hints",
+    "native_safe_halt",
+    "poll_idle",
+    "pv_native_safe_halt",
+    "xen_hypercall_sched_op",
+    "(idle)",
+    "futex_wait",
+    "futex_wait_queue",
+    "futex_wait_queue_me",
+    "futex_wait_cancelable",
+    "futex_abstimed_wait_cancelable",
+    "__futex_abstimed_wait_common",
+    "__futex_abstimed_wait_common64",
+    "__futex_abstimed_wait_cancelable64",
+    "pthread_cond_wait",
+    "pthread_cond_timedwait",
+    "__lwp_park",
+    "epoll_wait",
+    "epoll_pwait",
+};
+
+#define ANY(test, name, table) any(test, name, table, COUNT_OF(table))
+
+static bool any(bool (*test)(struct span, const char *), struct span name, const char *const *table,
+                size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (test(name, table[i]))
+            return true;
+    return false;
+}
+
+static struct span without_details(struct span name) {
+    struct span before_line = name;
+    if (span_take_last(&before_line, is_digit).length && span_skip_last(&before_line, ":"))
+        name = before_line;
+    if (span_ends(name, ")") && !span_starts(name, "("))
+        name = span_head(name, span_find_byte(name, '('));
+    span_skip_last(&name, "[native]");
+    return name;
+}
+
+bool is_wait(struct span name, enum waits which) {
+    name = without_details(name);
+    struct span function = name;
+    if (ANY(span_ends, name, java_waits) ||
+        (span_skip(&function, "libsystem_kernel`") && ANY(span_is, function, macos_waits)))
+        return true;
+    size_t module_end = span_find_byte(name, '`');
+    function = module_end == NOT_FOUND ? name : span_from(name, module_end + 1);
+    function = span_head(function, span_find_byte(function, '@'));
+    return which == WAITS_AND_IDLING &&
+           (ANY(span_ends, name, java_idling) || ANY(span_is, function, native_idling));
+}
+
+void profile_drop_waits(struct profile *profile, enum waits which, uint64_t dropped[]) {
+    enum {
+        UNTESTED,
+        WAITS,
+        RUNS
+    };
+    struct tree *tree = &profile->tree;
+    uint8_t *verdicts = array_new(names_count(&profile->names), sizeof *verdicts);
+    uint32_t *node_map = array_new(tree->node_count, sizeof *node_map);
+    for (size_t stack = 0; verdicts && node_map && stack < tree->stack_count; stack++) {
+        uint32_t node = tree->stack_nodes[stack], leaf = tree->nodes[node].name;
+        if (verdicts[leaf] == UNTESTED)
+            verdicts[leaf] = is_wait(name_shown(&profile->names, leaf), which) ? WAITS : RUNS;
+        node_map[node] = verdicts[leaf] == WAITS ? DROPPED : node;
+    }
+    if (verdicts && node_map)
+        tree_move_stacks(tree, node_map, dropped);
+    else
+        tree->fault = OUT_OF_MEMORY;
+    free(verdicts);
+    free(node_map);
+}
