@@ -1,0 +1,286 @@
+// Folded stacks, as the stackcollapse scripts and many profilers write them:
+//
+//     main;parse;read 70          one weight
+//     main;parse;read 70 95       a differential: before and after
+//
+// A name may end in a number (`pool;worker 7 60`), so the input is a differential only if every line ends
+// in two. The line that decides may be the last of a pipe. Until then, each line is added both ways, to
+// different columns, and at the end one way is dropped.
+#include "base/text.h"
+#include "read/folded/stack.h"
+#include "read/lines.h"
+
+// Fractions are summed apart from whole parts, so that no line forces a scale on the others.
+enum {
+    ONE_WEIGHT,
+    TWO_AFTER,
+    TWO_BEFORE,
+    WHOLE_COLUMNS,
+    ALL_COLUMNS = 2 * WHOLE_COLUMNS
+};
+enum {
+    LEAST_DECIMALS = 6
+};
+
+struct tally {
+    uint64_t lines;
+    bool some_have_one_weight;
+    bool some_have_semicolons;
+    struct excerpt comma_in_before; // a number with a comma, if a line has one before its weight
+};
+
+struct folded {
+    bool may_have_one, may_have_two;
+    struct tally tally;
+};
+
+struct worker {
+    struct stack_parser stacks;
+    struct tally tally;
+};
+
+static bool is_ignored(struct span line) {
+    return line.length == 0 || span_starts(line, "# ") || span_is(line, "#");
+}
+
+static struct span trim_line(struct span line) {
+    span_skip(&line, UTF8_BOM);
+    return span_trim(line);
+}
+
+static bool is_number_part(char c) {
+    return is_digit(c) || c == '.' || c == ',' || c == 'e' || c == 'E' || c == '+' || c == '-';
+}
+
+// Removes and returns the last word, if it could be a number, with the white space before it.
+static struct span take_number(struct span *text) {
+    struct span rest = *text;
+    struct span word = span_take_last(&rest, is_number_part);
+    if (word.length == 0 || (span_take_last(&rest, is_space).length == 0 && rest.length > 0))
+        return SPAN("");
+    *text = rest;
+    return word;
+}
+
+static bool is_digit_or_mark(char c) {
+    return is_digit(c) || c == ',' || c == '.';
+}
+
+static bool has_comma(struct span word) {
+    struct span rest = word;
+    return span_take(&rest, is_digit_or_mark).length > 2 && rest.length == 0 && is_digit(word.at[0]) &&
+           is_digit(word.at[word.length - 1]) && span_has(word, ",");
+}
+
+static bool fail_on_comma(struct reading *reading, const char *word) {
+    return reading_fail_at_line(reading,
+                                "the weight '%s' has a comma, which could mark thousands or decimals; "
+                                "write plain digits, with a full stop for decimals",
+                                word);
+}
+
+static const char *weight_fault(struct span word) {
+    struct decimal size;
+    return span_skip(&word, "-") && decimal_parse(word, &size) ? "the weight is negative"
+                                                               : "it does not end in a weight";
+}
+
+static bool is_zero(struct decimal weight) {
+    return weight.whole == 0 && weight.billionths == 0;
+}
+
+static bool is_too_fine(struct span word, struct decimal weight) {
+    while (is_zero(weight) && word.length && is_digit_or_mark(word.at[0]) && word.at[0] <= '0')
+        word = span_from(word, 1);
+    return is_zero(weight) && word.length && is_digit(word.at[0]);
+}
+
+static void add_weight(struct tree *tree, uint32_t stack, unsigned column, struct decimal weight) {
+    tree_widen(tree, weight.billionths ? ALL_COLUMNS : column + 1);
+    tree_weigh(tree, stack, column, weight.whole);
+    if (weight.billionths)
+        tree_weigh(tree, stack, WHOLE_COLUMNS + column, weight.billionths);
+}
+
+static uint32_t add_stack(struct reading *reading, struct worker *worker, struct span text) {
+    struct moment moment = {.sequence = reading_sequence(reading)};
+    return tree_stack(&reading->profile->tree, stack_parse(&worker->stacks, reading->profile, text), &moment);
+}
+
+// Returns whether the text, which is a line less its last number, ends in another.
+static bool add_as_differential(struct reading *reading, struct worker *worker, struct span text,
+                                struct decimal after, bool indented) {
+    struct span word = take_number(&text);
+    struct decimal before;
+    // `2024 60` is a frame named 2024. Only ` 20 60` is a differential without a stack.
+    if (text.length == 0 && !indented)
+        return false;
+    if (has_comma(word)) {
+        worker->tally.comma_in_before = text_excerpt(word);
+        return true;
+    }
+    if (!decimal_parse(word, &before))
+        return false;
+    uint32_t stack = add_stack(reading, worker, text);
+    add_weight(&reading->profile->tree, stack, TWO_BEFORE, before);
+    add_weight(&reading->profile->tree, stack, TWO_AFTER, after);
+    return true;
+}
+
+static void parse_line(struct reading *reading, struct worker *worker, const struct folded *folded,
+                       struct span line) {
+    struct span text = trim_line(line);
+    if (is_ignored(text))
+        return;
+    struct span word = take_number(&text);
+    struct decimal weight;
+    if (!decimal_parse(word, &weight)) {
+        if (has_comma(word))
+            fail_on_comma(reading, text_excerpt(word).text);
+        else
+            reading_skip_line(reading, line, weight_fault(word));
+        return;
+    }
+    if (is_too_fine(word, weight)) {
+        reading_fail_at_line(reading, "the weight %s is below 0.000000001; use a smaller unit",
+                             text_excerpt(word).text);
+        return;
+    }
+    struct tally *tally = &worker->tally;
+    if (folded->may_have_two && !tally->some_have_one_weight &&
+        !add_as_differential(reading, worker, text, weight, is_space(line.at[0]))) {
+        if (!folded->may_have_one) {
+            reading_skip_line(reading, line, "it does not end in two weights");
+            return;
+        }
+        tally->some_have_one_weight = true;
+    }
+    tally->lines++;
+    tally->some_have_semicolons = tally->some_have_semicolons || span_has(text, ";");
+    if (folded->may_have_one && !is_zero(weight))
+        add_weight(&reading->profile->tree, add_stack(reading, worker, text), ONE_WEIGHT, weight);
+}
+
+static void parse_block(struct reading *reading, void *state, const void *shared) {
+    struct worker *worker = state;
+    stack_parser_forget(&worker->stacks);
+    for (struct span line; reading_next_line(reading, &line);)
+        parse_line(reading, worker, shared, line);
+}
+
+static void collect(struct reading *reading, void *state, void *shared) {
+    (void)reading;
+    struct worker *worker = state;
+    struct tally *tally = &((struct folded *)shared)->tally;
+    tally->lines += worker->tally.lines;
+    tally->some_have_one_weight |= worker->tally.some_have_one_weight;
+    tally->some_have_semicolons |= worker->tally.some_have_semicolons;
+    if (!tally->comma_in_before.text[0])
+        tally->comma_in_before = worker->tally.comma_in_before;
+    stack_parser_destroy(&worker->stacks);
+}
+
+static struct decimal join(uint64_t whole, uint64_t billionths) {
+    return (struct decimal){saturating_add(whole, billionths / BILLION), (uint32_t)(billionths % BILLION)};
+}
+
+// The fewest decimals that lose nothing or, if the total would not fit with those, as many as do.
+static unsigned choose_decimals(const struct tree *tree, unsigned first, unsigned count) {
+    unsigned decimals = 0;
+    for (unsigned column = first; column < first + count; column++)
+        for (size_t stack = 0; stack < tree->stack_count; stack++)
+            while (tree->weights[WHOLE_COLUMNS + column][stack] % power_of_ten(DECIMAL_PLACES - decimals))
+                decimals++;
+    for (unsigned column = first; column < first + count; column++) {
+        struct decimal total = join(tree->totals[column], tree->totals[WHOLE_COLUMNS + column]);
+        while (decimals > LEAST_DECIMALS && decimal_scaled(total, decimals) > MAX_WEIGHT / 2)
+            decimals--;
+    }
+    return decimals;
+}
+
+static void join_fractions(struct profile *profile, unsigned first, unsigned count) {
+    struct tree *tree = &profile->tree;
+    profile->decimals = choose_decimals(tree, first, count);
+    for (unsigned column = first; column < first + count; column++) {
+        uint64_t total = tree->totals[column] > MAX_WEIGHT ? UINT64_MAX : 0;
+        for (size_t stack = 0; stack < tree->stack_count; stack++) {
+            uint64_t *weight = &tree->weights[column][stack];
+            *weight = decimal_scaled(join(*weight, tree->weights[WHOLE_COLUMNS + column][stack]),
+                                     profile->decimals);
+            total = saturating_add(total, *weight);
+        }
+        tree->totals[column] = total;
+    }
+}
+
+static bool check_lines(struct reading *reading, const struct tally *tally) {
+    // A log file has the odd line that ends in a number, and is no profile for that.
+    bool by_chance = reading->unclaimed && !tally->some_have_semicolons && tally->lines < reading->skipped;
+    if (reading->skipped == 0 || (tally->lines > 0 && !by_chance))
+        return true;
+    reading->unclaimed = by_chance;
+    return reading_fail_empty(reading, "no line is a stack with a weight; the first is %s",
+                              reading->first_skipped.text);
+}
+
+static bool read_stacks(struct reading *reading, bool may_have_one, bool may_have_two) {
+    static const struct block_parser parser = {sizeof(struct worker), NULL, parse_block, collect};
+    struct folded folded = {.may_have_one = may_have_one, .may_have_two = may_have_two};
+    struct profile *profile = reading->profile;
+    profile_measure(profile, reading->options->unit ? reading->options->unit : "samples", 0, "");
+    if (!read_in_parallel(reading, &parser, &folded) || !check_lines(reading, &folded.tally))
+        return false;
+
+    profile->differential = may_have_two && folded.tally.lines > 0 && !folded.tally.some_have_one_weight;
+    if (profile->differential && folded.tally.comma_in_before.text[0]) {
+        reading->place.line = 0;
+        return fail_on_comma(reading, folded.tally.comma_in_before.text);
+    }
+    unsigned first = profile->differential ? TWO_AFTER : ONE_WEIGHT, count = profile->differential ? 2 : 1;
+    if (profile->tree.column_count == ALL_COLUMNS)
+        join_fractions(profile, first, count);
+    tree_keep_columns(&profile->tree, first, count);
+    return true;
+}
+
+static bool read_folded(struct reading *reading) {
+    return read_stacks(reading, true, !reading->options->format);
+}
+
+static bool read_diff(struct reading *reading) {
+    return read_stacks(reading, false, true);
+}
+
+static enum bid bid_folded(struct span head) {
+    size_t stacks = 0, others = 0;
+    bool has_semicolon = false, last_is_stack = true;
+    bool ends_in_mid_line = !span_ends(head, "\n");
+    for (struct span line; span_next_line(&head, &line);) {
+        line = trim_line(line);
+        if (is_ignored(line))
+            continue;
+        struct span word = take_number(&line);
+        struct decimal weight;
+        last_is_stack = decimal_parse(word, &weight) || has_comma(word);
+        has_semicolon = has_semicolon || (last_is_stack && span_has(line, ";"));
+        *(last_is_stack ? &stacks : &others) += 1;
+    }
+    others -= ends_in_mid_line && !last_is_stack;
+    return !has_semicolon || stacks < others ? BID_NONE : others ? BID_MOST_LINES : BID_EVERY_LINE;
+}
+
+const struct reader folded_reader = {
+    .format = {"folded", "folded stacks: root;child;leaf WEIGHT"},
+    .bid = bid_folded,
+    .read = read_folded,
+    .honours = HONOURS_ORDER,
+    .keeps_semicolons = true,
+};
+
+const struct reader diff_reader = {
+    .format = {"diff", "folded stacks with two weights: root;child;leaf BEFORE AFTER"},
+    .read = read_diff,
+    .honours = HONOURS_ORDER,
+    .keeps_semicolons = true,
+};

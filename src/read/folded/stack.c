@@ -1,0 +1,116 @@
+// Two shortcuts spare most frames a search for the semicolon and a hash. Frames that the previous stack
+// also began with are skipped, which is most of a sorted file. For the others, the callee that usually
+// follows the caller is tried first, with one memcmp.
+#include "read/folded/stack.h"
+
+struct guess {
+    const char *text;
+    uint32_t length; // 0 if there is no guess yet
+    uint32_t name;
+};
+
+struct step {
+    uint32_t end; // where the frame's name ends in the text
+    uint32_t name;
+    uint32_t node;
+};
+
+void stack_parser_destroy(struct stack_parser *parser) {
+    free(parser->guesses);
+    free(parser->steps);
+}
+
+static size_t shared_prefix(struct span a, struct span b) {
+    enum {
+        STRIDE = 32
+    };
+    size_t limit = a.length < b.length ? a.length : b.length, same = 0;
+    while (same + STRIDE <= limit && memcmp(a.at + same, b.at + same, STRIDE) == 0)
+        same += STRIDE;
+    while (same < limit && a.at[same] == b.at[same])
+        same++;
+    return same;
+}
+
+static bool has_open_bracket(struct span text, size_t *open) {
+    for (size_t i = 0; i < text.length; i++)
+        if (text.at[i] == '[')
+            ++*open;
+        else if (text.at[i] == ']' && *open > 0)
+            --*open;
+    return *open > 0;
+}
+
+// A name runs to the next semicolon, unless that stands before a space and inside brackets: [u8; 4].
+static struct span first_name(struct span text) {
+    struct span rest = text;
+    struct span piece = span_cut(&rest, ';');
+    for (size_t open = 0; span_starts(rest, " ") && has_open_bracket(piece, &open);)
+        piece = span_cut(&rest, ';');
+    return span_head(text, (size_t)(span_end(piece) - text.at));
+}
+
+static bool guess_fits(const struct guess *guess, struct span text) {
+    size_t length = guess->length;
+    bool ends_there = length + 1 < text.length ? text.at[length] == ';' && text.at[length + 1] != ' '
+                                               : length == text.length;
+    return ends_there && length && memcmp(text.at, guess->text, length) == 0;
+}
+
+static bool have_guess_for(struct stack_parser *parser, uint32_t name) {
+    if (name < parser->guess_count)
+        return true;
+    if (!ARRAY_RESERVE(parser->guesses, parser->guess_capacity, (size_t)name + 1))
+        return false;
+    while (parser->guess_count <= name)
+        parser->guesses[parser->guess_count++] = (struct guess){0};
+    return true;
+}
+
+// Adds a step for each name in the stack from `offset` on.
+static bool find_names(struct stack_parser *parser, struct names *names, struct span stack, size_t offset) {
+    uint32_t name = parser->step_count ? parser->steps[parser->step_count - 1].name : ROOT_NAME;
+    for (; offset < stack.length; offset++) {
+        struct span rest = {stack.at + offset, stack.length - offset};
+        struct guess *guess = &parser->guesses[name];
+        if (guess_fits(guess, rest)) {
+            name = guess->name;
+            offset += guess->length;
+        } else {
+            struct span text = first_name(rest);
+            if (text.length == 0)
+                continue;
+            name = names_intern(names, text, KIND_UNKNOWN);
+            offset += text.length;
+            struct span stored = name_text(names, name);
+            *guess = (struct guess){stored.at, (uint32_t)stored.length, name};
+            if (!have_guess_for(parser, name))
+                return false;
+        }
+        if (!ARRAY_RESERVE(parser->steps, parser->step_capacity, parser->step_count + 1))
+            return false;
+        parser->steps[parser->step_count++] = (struct step){.end = (uint32_t)offset, .name = name};
+    }
+    return true;
+}
+
+uint32_t stack_parse(struct stack_parser *parser, struct profile *profile, struct span stack) {
+    // A frame is the same as before if its semicolon, and the byte after that, are the same too.
+    size_t same = shared_prefix(stack, parser->previous), kept = parser->step_count;
+    while (kept > 0 && parser->steps[kept - 1].end + 1 >= same)
+        kept--;
+    parser->step_count = kept;
+    parser->previous = stack;
+
+    struct tree *tree = &profile->tree;
+    if (!have_guess_for(parser, ROOT_NAME) ||
+        !find_names(parser, &profile->names, stack, kept ? parser->steps[kept - 1].end + 1 : 0)) {
+        tree->fault = OUT_OF_MEMORY;
+        stack_parser_forget(parser);
+        return ROOT;
+    }
+    uint32_t node = kept ? parser->steps[kept - 1].node : ROOT;
+    for (size_t i = kept; i < parser->step_count; i++)
+        parser->steps[i].node = node = tree_child(tree, node, parser->steps[i].name);
+    return profile_node_or_no_stack(profile, tree, node);
+}

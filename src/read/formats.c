@@ -1,0 +1,59 @@
+#include "read/formats.h"
+
+// Among equal bids the earlier row wins.
+#define READERS(ROW)                                                                                         \
+    ROW(folded_reader)                                                                                       \
+    ROW(diff_reader)                                                                                         \
+    ROW(jfr_reader) ROW(visualvm_reader) ROW(nps_reader) ROW(npss_reader) ROW(hprof_reader)                  \
+        ROW(jstack_reader)
+
+#define DECLARE(name) extern const struct reader name;
+#define ADDRESS(name) &(name),
+
+READERS(DECLARE)
+static const struct reader *const readers[] = {READERS(ADDRESS)};
+
+// A program's own output may come before a thread dump, so the head grows while nobody bids.
+enum {
+    FIRST_HEAD_BYTES = 8 << 10,
+    LAST_HEAD_BYTES = 4 << 20,
+    HEAD_GROWTH = 8
+};
+
+const struct reader *reader_at(size_t index) {
+    return index < COUNT_OF(readers) ? readers[index] : NULL;
+}
+
+const struct reader *reader_named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        if (strcmp(readers[i]->format.name, name) == 0)
+            return readers[i];
+    return NULL;
+}
+
+static const struct reader *highest_bidder(struct span head) {
+    const struct reader *winner = NULL;
+    enum bid highest = BID_NONE;
+    for (size_t i = 0; i < COUNT_OF(readers) && highest != BID_CERTAIN; i++) {
+        enum bid bid = readers[i]->bid ? readers[i]->bid(head) : BID_NONE;
+        if (bid > highest) {
+            highest = bid;
+            winner = readers[i];
+        }
+    }
+    return winner;
+}
+
+const struct reader *reader_detect(struct source *source) {
+    for (size_t size = FIRST_HEAD_BYTES;; size *= HEAD_GROWTH) {
+        struct span head = source_peek(source, size);
+        const struct reader *winner = highest_bidder(head);
+        if (winner || head.length < size || size >= LAST_HEAD_BYTES)
+            return winner;
+    }
+}
+
+void reader_list(struct buffer *out) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++)
+        buffer_printf(out, "%s%s", i ? ", " : "", readers[i]->format.name);
+}

@@ -1,0 +1,7 @@
+#include "read/reader.h"
+
+static bool read_nothing(struct reading *reading) {
+    return reading_fail(reading, "this format is not supported");
+}
+
+const struct reader jfr_reader = {.format = {"jfr", "not supported"}, .read = read_nothing};

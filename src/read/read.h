@@ -1,0 +1,12 @@
+// Reads one input of any format into a profile.
+#ifndef FLAMEC_READ_READ_H
+#define FLAMEC_READ_READ_H
+
+#include "read/reader.h"
+
+// Takes over the source, which may be NULL if memory ran out. Initialises the profile; the caller destroys
+// it whatever the status. An input without stacks gives an empty profile, unless its reader knows why.
+flamec_status read_profile(struct profile *profile, struct source *source, const char *name,
+                           const flamec_read_options *options, struct report *report);
+
+#endif

@@ -1,0 +1,122 @@
+#include "read/reader.h"
+
+#include "base/text.h"
+#include "profile/waits.h"
+
+#include <stdio.h>
+
+#define MAX_LOADED_BYTES ((size_t)2 << 30)
+
+// Declares `text`, and formats into it the arguments of the variadic function that this stands in.
+#define FORMAT_ARGUMENTS(text, format)                                                                       \
+    char text[MESSAGE_BYTES / 2];                                                                            \
+    va_list arguments;                                                                                       \
+    va_start(arguments, format);                                                                             \
+    vsnprintf(text, sizeof(text), format, arguments);                                                        \
+    va_end(arguments)
+
+void reading_destroy(struct reading *reading) {
+    buffer_destroy(&reading->scratch);
+    buffer_destroy(&reading->block);
+    free(reading->frames.ids);
+}
+
+const char *reading_fault(const struct reading *reading) {
+    if (reading->scratch.failed || reading->frames.failed || reading->block.failed ||
+        reading->profile->names.clean.failed)
+        return OUT_OF_MEMORY;
+    return reading->profile->tree.fault;
+}
+
+// The first failure is the cause; later ones only follow from it.
+static bool fail(struct reading *reading, struct place place, const char *text) {
+    if (!reading->failed) {
+        reading->failure.place = place;
+        snprintf(reading->failure.text, sizeof reading->failure.text, "%s", text);
+    }
+    reading->failed = true;
+    return false;
+}
+
+bool reading_fail(struct reading *reading, const char *format, ...) {
+    FORMAT_ARGUMENTS(text, format);
+    return fail(reading, (struct place){reading->place.block, 0}, text);
+}
+
+bool reading_fail_at_line(struct reading *reading, const char *format, ...) {
+    FORMAT_ARGUMENTS(text, format);
+    return fail(reading, reading->place, text);
+}
+
+bool reading_fail_empty(struct reading *reading, const char *format, ...) {
+    FORMAT_ARGUMENTS(text, format);
+    reading->found_no_stacks |= !reading->failed;
+    return fail(reading, (struct place){0}, text);
+}
+
+void reading_skip_line(struct reading *reading, struct span line, const char *fault) {
+    if (reading->skipped++ > 0)
+        return;
+    reading->first_skipped.place = reading->place;
+    snprintf(reading->first_skipped.text, sizeof reading->first_skipped.text, "'%s': %s",
+             text_excerpt(span_trim(line)).text, fault);
+}
+
+void reading_warn(struct reading *reading, const char *format, ...) {
+    FORMAT_ARGUMENTS(text, format);
+    report_warn(reading->report, "%s: %s", reading->name, text);
+}
+
+void reading_note(struct reading *reading, const char *format, ...) {
+    FORMAT_ARGUMENTS(text, format);
+    profile_note(reading->profile, span_of(text));
+}
+
+void reading_describe(struct reading *reading, const char *key, const char *format, ...) {
+    FORMAT_ARGUMENTS(text, format);
+    struct buffer *info = &reading->profile->info;
+    buffer_printf(info, "%s\t", key);
+    text_add_clean(info, span_of(text));
+    buffer_add_byte(info, '\n');
+}
+
+bool reading_load(struct reading *reading, struct buffer *content) {
+    if (source_file_left(reading->source) > MAX_LOADED_BYTES ||
+        source_append(reading->source, content, MAX_LOADED_BYTES + 1) > MAX_LOADED_BYTES)
+        return reading_fail(reading, "larger than 2 GiB, the limit for this format");
+    return !source_error(reading->source) || reading_fail(reading, "%s", source_error(reading->source));
+}
+
+void reading_add_frames(struct reading *reading, uint64_t weight, const struct moment *moment) {
+    struct tree *tree = &reading->profile->tree;
+    if (weight) {
+        uint32_t leaf = tree_descend_leaf_first(tree, ROOT, &reading->frames);
+        tree_add(tree, profile_node_or_no_stack(reading->profile, tree, leaf), weight, moment);
+    }
+    reading->frames.count = 0;
+}
+
+static int64_t resolve_time(flamec_time time, int64_t recording_start, int64_t unset) {
+    int64_t sum;
+    if (time.kind != FLAMEC_TIME_RELATIVE)
+        return time.kind == FLAMEC_TIME_ABSOLUTE ? time.nanoseconds : unset;
+    return __builtin_add_overflow(recording_start, time.nanoseconds, &sum) ? INT64_MAX : sum;
+}
+
+struct window reading_window(const struct reading *reading, int64_t recording_start) {
+    return (struct window){resolve_time(reading->options->start, recording_start, INT64_MIN),
+                           resolve_time(reading->options->end, recording_start, INT64_MAX)};
+}
+
+bool reading_choose_cpu_or_wall(struct reading *reading, bool *wall) {
+    const char *event = reading->options->event ? reading->options->event : "cpu";
+    *wall = strcmp(event, "wall") == 0;
+    reading_describe(reading, "events", "--event cpu   threads that were running");
+    reading_describe(reading, "events", "--event wall  all threads");
+    return *wall || strcmp(event, "cpu") == 0 ||
+           reading_fail(reading, "there is no event '%s'; this format has cpu and wall", event);
+}
+
+void reading_drop_waits(struct reading *reading) {
+    profile_drop_waits(reading->profile, WAITS_OF_THREAD_SAMPLERS, &reading->profile->waiting);
+}
