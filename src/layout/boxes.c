@@ -1,0 +1,29 @@
+#include "layout/boxes.h"
+
+bool boxes_place(struct boxes *boxes, const struct outline *outline, double least_width) {
+    *boxes = (struct boxes){0};
+    uint64_t *next_start = NULL; // by depth
+    size_t capacity = 0;
+    bool placed = true;
+    struct walk walk = {0};
+    do {
+        if (walk.leaving)
+            continue;
+        placed = ARRAY_RESERVE(next_start, capacity, (size_t)walk.depth + 2) &&
+                 ARRAY_RESERVE(boxes->items, boxes->capacity, boxes->count + 1);
+        if (!placed)
+            break;
+        uint64_t width = frame_width(outline, walk.frame), start = 0;
+        if (walk.frame != ROOT)
+            start = next_start[walk.depth] + (outline->gaps ? outline->gaps[walk.frame] : 0);
+        next_start[walk.depth] = start + width;
+        next_start[walk.depth + 1] = start;
+        walk.leaving = walk.frame != ROOT && (width == 0 || (double)width < least_width);
+        if (walk.leaving)
+            continue;
+        boxes->items[boxes->count++] = (struct box){walk.frame, walk.depth, start};
+        boxes->rows = walk.depth >= boxes->rows ? (size_t)walk.depth + 1 : boxes->rows;
+    } while (walk_next(&walk, outline));
+    free(next_start);
+    return placed;
+}
