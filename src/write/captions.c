@@ -1,0 +1,157 @@
+#include "write/captions.h"
+
+#include "layout/label.h"
+
+enum {
+    PLACES_NAMED = 3,
+    NAME_COLUMNS = 40
+};
+
+void captions_add_title(const struct writing *writing, struct buffer *out, const char *kind) {
+    const char *event = writing->profile->event;
+    if (writing->options->title && writing->options->title[0])
+        add_user_text(out, writing->options->title);
+    else
+        buffer_printf(out, "%s%s%s", kind, event[0] ? ": " : "", event);
+}
+
+void captions_add_graph_title(const struct writing *writing, struct buffer *out) {
+    const char *graph = writing->options->inverted ? "Icicle Graph" : "Flame Graph";
+    captions_add_title(writing, out, writing->profile->chart ? "Flame Chart" : graph);
+}
+
+static double unfiltered_total(const struct profile *profile, unsigned column) {
+    return (double)profile->tree.totals[column] + (double)profile->filtered_out[column];
+}
+
+void captions_add_notes(const struct profile *profile, struct buffer *out) {
+    buffer_add(out, buffer_span(&profile->notes));
+    if (profile->waiting) {
+        double waiting = (double)profile->waiting;
+        buffer_add_string(out, "Waiting threads are left out: ");
+        buffer_add_percent(out, waiting, waiting + unfiltered_total(profile, AFTER));
+        buffer_add_string(out, " of the samples. --event wall keeps them.\n");
+    }
+}
+
+static void add_filtered_side(const struct writing *writing, struct buffer *out, unsigned column) {
+    const struct profile *profile = writing->profile;
+    buffer_add_percent(out, (double)profile->tree.totals[column], unfiltered_total(profile, column));
+    buffer_add_string(out, " of the whole ");
+    writing_add_amount(writing, out, profile->tree.totals[column] + profile->filtered_out[column]);
+}
+
+static void add_filtered_share(const struct writing *writing, struct buffer *out) {
+    const struct profile *profile = writing->profile;
+    if (!profile->filtered_out[AFTER] && !profile->filtered_out[BEFORE])
+        return;
+    buffer_add_string(out, "Filtered: this shows ");
+    if (profile->differential) {
+        add_filtered_side(writing, out, BEFORE);
+        buffer_add_string(out, " before, and ");
+    }
+    add_filtered_side(writing, out, AFTER);
+    buffer_add_string(out, profile->differential ? " after.\n" : ".\n");
+}
+
+// The outermost frames that a differential has only on its before side.
+struct removals {
+    uint64_t weight;
+    size_t count;
+    uint32_t heaviest[PLACES_NAMED];
+};
+
+static void count_removal(struct removals *removals, const uint64_t *before, uint32_t frame) {
+    removals->weight += before[frame];
+    size_t at = removals->count < PLACES_NAMED ? removals->count : PLACES_NAMED;
+    for (; at > 0 && before[removals->heaviest[at - 1]] < before[frame]; at--)
+        if (at < PLACES_NAMED)
+            removals->heaviest[at] = removals->heaviest[at - 1];
+    if (at < PLACES_NAMED)
+        removals->heaviest[at] = frame;
+    removals->count++;
+}
+
+static struct removals find_removals(const struct outline *outline) {
+    struct removals removals = {0};
+    for (struct walk walk = {0}; walk_next(&walk, outline);)
+        if (!walk.leaving && frame_width(outline, walk.frame) == 0) {
+            count_removal(&removals, outline->totals[BEFORE], walk.frame);
+            walk.leaving = true;
+        }
+    return removals;
+}
+
+static void add_place(const struct writing *writing, struct buffer *out, uint32_t frame) {
+    const struct outline *outline = &writing->outline;
+    uint32_t parent = outline->nodes[frame].parent;
+    if (parent != ROOT) {
+        label_fit(out, name_shown(outline->names, frame_name(outline, parent)), NAME_COLUMNS);
+        buffer_add_string(out, writing->profile->reversed ? " < " : " > ");
+    }
+    label_fit(out, name_shown(outline->names, frame_name(outline, frame)), NAME_COLUMNS);
+    buffer_add_string(out, " (");
+    writing_add_weight(writing, out, outline->totals[BEFORE][frame]);
+    buffer_add_byte(out, ')');
+}
+
+static void add_removals(const struct writing *writing, struct buffer *out) {
+    struct removals removals = find_removals(&writing->outline);
+    if (removals.count == 0)
+        return;
+    bool swapped = writing->options->negate;
+    buffer_add_string(out, swapped ? "Added, so without width here: " : "Removed, so without width here: ");
+    writing_add_amount(writing, out, removals.weight);
+    buffer_add_string(out, ", ");
+    buffer_add_percent(out, (double)removals.weight, (double)writing->profile->tree.totals[BEFORE]);
+    buffer_add_string(out, swapped ? " of after, in " : " of before, in ");
+    for (size_t i = 0; i < removals.count && i < PLACES_NAMED; i++) {
+        buffer_add_string(out, i ? ", " : "");
+        add_place(writing, out, removals.heaviest[i]);
+    }
+    if (removals.count > PLACES_NAMED) {
+        buffer_add_string(out, " and ");
+        buffer_add_grouped(out, removals.count - PLACES_NAMED, 0);
+        buffer_add_string(out, " more");
+    }
+    buffer_add_string(out, ".\n");
+}
+
+static void add_overall_change(const struct writing *writing, struct buffer *out) {
+    const uint64_t *totals = writing->profile->tree.totals;
+    uint64_t before = totals[writing_sides(writing).before], after = totals[writing_sides(writing).after];
+    buffer_add_string(out, "Before: ");
+    writing_add_amount(writing, out, before);
+    buffer_add_string(out, ". After: ");
+    writing_add_amount(writing, out, after);
+    if (before) {
+        buffer_add_string(out, " (");
+        add_change_percent(out, before, after, (double)before);
+        buffer_add_byte(out, ')');
+    }
+    buffer_add_string(out, ".\n");
+}
+
+void captions_add(const struct writing *writing, struct buffer *out) {
+    captions_add_notes(writing->profile, out);
+    add_filtered_share(writing, out);
+    if (writing->profile->differential) {
+        add_overall_change(writing, out);
+        add_removals(writing, out);
+    }
+}
+
+void captions_add_heading(const struct writing *writing, struct buffer *out, const char *kind) {
+    if (kind)
+        captions_add_title(writing, out, kind);
+    else
+        captions_add_graph_title(writing, out);
+    buffer_add_string(out, " (");
+    writing_add_amount(writing, out, profile_total(writing->profile));
+    buffer_add_string(out, ")\n");
+    if (writing->options->subtitle && writing->options->subtitle[0]) {
+        add_user_text(out, writing->options->subtitle);
+        buffer_add_byte(out, '\n');
+    }
+    captions_add(writing, out);
+}

@@ -1,0 +1,23 @@
+// The words around a graph: its title, and what a reader must know to trust its numbers.
+#ifndef FLAMEC_WRITE_CAPTIONS_H
+#define FLAMEC_WRITE_CAPTIONS_H
+
+#include "write/writer.h"
+
+// Appends --title, or else `kind` with what was measured: "Flame Graph: wall time".
+void captions_add_title(const struct writing *writing, struct buffer *out, const char *kind);
+
+// The same for a flame graph, whose kind follows from the options.
+void captions_add_graph_title(const struct writing *writing, struct buffer *out);
+
+// Appends the profile's notes and the share of waiting threads, a line each. An SVG stores these.
+void captions_add_notes(const struct profile *profile, struct buffer *out);
+
+// Appends those, the share that filters left, and what a differential gained and lost.
+void captions_add(const struct writing *writing, struct buffer *out);
+
+// Appends the lines that a text report starts with: title and total, subtitle, captions.
+// With no `kind`, the title is a flame graph's.
+void captions_add_heading(const struct writing *writing, struct buffer *out, const char *kind);
+
+#endif

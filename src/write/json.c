@@ -1,0 +1,51 @@
+// The tree that d3-flame-graph loads: {"name": …, "value": …, "children": […]}. Values are totals. A
+// differential adds `before`, and `delta`, the change in self weight, which d3-flame-graph colours by.
+#include "write/escape.h"
+#include "write/writer.h"
+
+static void open_frame(struct writing *writing, uint32_t frame) {
+    const struct outline *outline = &writing->outline;
+    struct buffer *out = writing->out;
+    unsigned decimals = writing->profile->decimals;
+    buffer_add_string(out, "{\"name\":");
+    add_json_string(out, name_text(outline->names, frame_name(outline, frame)));
+    buffer_add_string(out, ",\"value\":");
+    buffer_add_decimal(out, frame_width(outline, frame), decimals);
+    if (writing->profile->differential) {
+        uint64_t before = frame_self(outline, frame, BEFORE), after = frame_self(outline, frame, AFTER);
+        buffer_add_string(out, ",\"before\":");
+        buffer_add_decimal(out, outline->totals[BEFORE][frame], decimals);
+        buffer_add_string(out, after < before ? ",\"delta\":-" : ",\"delta\":");
+        buffer_add_decimal(out, change_size(before, after), decimals);
+    }
+    buffer_add_string(out, ",\"children\":[");
+}
+
+static bool write_json(struct writing *writing) {
+    const struct outline *outline = &writing->outline;
+    double least = writing_least_weight(writing, (double)frame_size(outline, ROOT), 0);
+    bool after_sibling = false;
+    struct walk walk = {0};
+    do {
+        if (walk.leaving) {
+            buffer_add_string(writing->out, "]}");
+            after_sibling = true;
+        } else if (walk.frame != ROOT && (double)frame_size(outline, walk.frame) < least) {
+            walk.leaving = true;
+        } else {
+            buffer_add_string(writing->out, after_sibling ? "," : "");
+            open_frame(writing, walk.frame);
+            after_sibling = false;
+        }
+    } while (sink_drain(writing->sink) && walk_next(&walk, outline));
+    buffer_add_byte(writing->out, '\n');
+    return true;
+}
+
+const struct writer json_writer = {
+    .format = {"json", "the tree that d3-flame-graph loads"},
+    .write = write_json,
+    .order = ORDER_WIDTH,
+    .shows_reverse = true,
+    .shows_chart = true,
+};

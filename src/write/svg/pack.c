@@ -1,0 +1,111 @@
+// Deflates sections in pieces, on all threads, and joins each section's pieces into one zlib stream.
+#include "base/parallel.h"
+#include "write/svg/store.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+// An element's bytes are a multiple of three, so its base64 has no padding and can be joined to the next.
+enum {
+    PIECE_BYTES = 128 << 10,
+    ELEMENT_BYTES = 3000000,
+    SMALLEST_WINDOW_BITS = 9,
+    FLUSH_BYTES = 16
+};
+
+struct piece {
+    enum section section;
+    struct span bytes;
+    bool is_last;
+    struct buffer packed;
+    uLong checksum;
+};
+
+// Numbers that are already coded tightly repeat too little for a search to pay.
+static int strategy_for(enum section section) {
+    return section == SECTION_REFERENCES || section == SECTION_COLORS ? Z_HUFFMAN_ONLY
+           : section == SECTION_TREE                                  ? Z_RLE
+                                                                      : Z_DEFAULT_STRATEGY;
+}
+
+static void pack_piece(void *context, size_t index) {
+    struct piece *piece = (struct piece *)context + index;
+    z_stream stream = {.next_in = (const Bytef *)piece->bytes.at, .avail_in = (uInt)piece->bytes.length};
+    // zlib clears tables as large as its window, which would be most of the time for a small piece.
+    int bits = SMALLEST_WINDOW_BITS;
+    while (bits < MAX_WBITS && (size_t)1 << bits < piece->bytes.length)
+        bits++;
+    piece->checksum = adler32(1, stream.next_in, stream.avail_in);
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -bits, bits - 7, strategy_for(piece->section)) !=
+        Z_OK) {
+        piece->packed.failed = true;
+        return;
+    }
+    stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in) + FLUSH_BYTES;
+    stream.next_out = (Bytef *)buffer_reserve(&piece->packed, stream.avail_out);
+    int result = deflate(&stream, piece->is_last ? Z_FINISH : Z_SYNC_FLUSH);
+    piece->packed.failed |= result != (piece->is_last ? Z_STREAM_END : Z_OK) || stream.avail_out == 0;
+    piece->packed.length = stream.total_out;
+    deflateEnd(&stream);
+}
+
+static void add_base64(struct buffer *out, struct span bytes) {
+    size_t length = (bytes.length + 2) / 3 * 4;
+    char *to = buffer_reserve(out, length);
+    if (!to)
+        return;
+    const unsigned char *from = (const unsigned char *)bytes.at;
+    for (size_t left = bytes.length; left > 0; left -= left < 3 ? left : 3, from += 3, to += 4) {
+        uint32_t group = (uint32_t)from[0] << 16 | (left > 1 ? from[1] << 8 : 0) | (left > 2 ? from[2] : 0);
+        to[0] = BASE64_DIGITS[group >> 18];
+        to[1] = BASE64_DIGITS[group >> 12 & 63];
+        to[2] = (char)(left > 1 ? BASE64_DIGITS[group >> 6 & 63] : '=');
+        to[3] = (char)(left > 2 ? BASE64_DIGITS[group & 63] : '=');
+    }
+    out->length += length;
+}
+
+// Returns the piece after the section's last.
+static struct piece *add_section(struct buffer *out, struct piece *piece, struct buffer *stream) {
+    const char *name = section_name(piece->section);
+    uLong checksum = 1;
+    buffer_add(buffer_clear(stream), SPAN("\x78\x01"));
+    do {
+        buffer_add(stream, buffer_span(&piece->packed));
+        stream->failed |= piece->packed.failed;
+        checksum = adler32_combine(checksum, piece->checksum, (z_off_t)piece->bytes.length);
+        buffer_destroy(&piece->packed);
+    } while (!piece++->is_last);
+    for (int shift = 24; shift >= 0; shift -= 8)
+        buffer_add_byte(stream, (int)(checksum >> shift & 0xff));
+    for (struct span rest = buffer_span(stream); rest.length; rest = span_from(rest, ELEMENT_BYTES)) {
+        buffer_printf(out, STORED_ELEMENT " data-version=\"" STORED_VERSION "\" data-section=\"%s\">", name);
+        add_base64(out, span_head(rest, ELEMENT_BYTES));
+        buffer_add_string(out, "</metadata>\n");
+    }
+    return piece;
+}
+
+bool sections_pack(const struct sections *sections, struct buffer *out, unsigned jobs) {
+    size_t count = 0, size = 0;
+    for (size_t section = 0; section < SECTION_COUNT; section++)
+        size += sections->bytes[section].length;
+    struct piece *pieces = array_new(size / PIECE_BYTES + SECTION_COUNT, sizeof *pieces);
+    if (!pieces)
+        return false;
+    for (enum section section = 0; section < SECTION_COUNT; section++)
+        for (struct span rest = buffer_span(&sections->bytes[section]); rest.length;
+             rest = span_from(rest, PIECE_BYTES))
+            pieces[count++] = (struct piece){.section = section,
+                                             .bytes = span_head(rest, PIECE_BYTES),
+                                             .is_last = rest.length <= PIECE_BYTES};
+    parallel_run(count, size > PIECE_BYTES ? jobs : 1, pack_piece, pieces);
+
+    struct buffer stream = {0};
+    for (struct piece *piece = pieces; piece < pieces + count;)
+        piece = add_section(out, piece, &stream);
+    bool packed = !stream.failed;
+    buffer_destroy(&stream);
+    free(pieces);
+    return packed;
+}

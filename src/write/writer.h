@@ -1,0 +1,76 @@
+// What a writer of one output format provides, and what it is given. write/write.c lists the writers.
+#ifndef FLAMEC_WRITE_WRITER_H
+#define FLAMEC_WRITE_WRITER_H
+
+#include "base/report.h"
+#include "flamec.h"
+#include "io/sink.h"
+#include "layout/outline.h"
+
+// The picture's default width, and the padding at each side, in pixels.
+enum {
+    DEFAULT_WIDTH = 1200,
+    SIDE_PADDING = 10
+};
+
+struct writing {
+    const struct profile *profile;
+    const flamec_write_options *options;
+    struct outline outline;
+    struct sink *sink;
+    struct buffer *out; // the sink's
+    struct report *report;
+};
+
+struct writer {
+    flamec_format format;
+    // Returns false after writing_fail. A failure of the sink is the caller's to report.
+    bool (*write)(struct writing *writing);
+    // What stands for the graph when there are no stacks. May be NULL.
+    void (*write_empty)(struct buffer *out, const flamec_write_options *options);
+    enum order order;   // ORDER_WIDTH stands for the user's choice
+    bool shows_reverse; // otherwise it gets callers first, whatever the profile says
+    bool shows_chart;
+    bool needs_no_width; // it has something to say even if the first column is empty
+};
+
+static inline bool writing_fail(struct writing *writing, const char *cause) {
+    return report_fail(writing->report, "%s", cause);
+}
+
+// The weight that --minwidth stands for, as a part of `total`; without that option, `default_percent` of it.
+double writing_least_weight(const struct writing *writing, double total, double default_percent);
+
+// What weights are called: --countname, or the profile's unit. Not yet safe for output.
+const char *writing_unit(const struct writing *writing);
+
+// Appends a weight as people read it, times --factor: 1,234.5
+void writing_add_weight(const struct writing *writing, struct buffer *out, uint64_t weight);
+
+// The same, with a space and the unit after it.
+void writing_add_amount(const struct writing *writing, struct buffer *out, uint64_t weight);
+
+// Append after - before with its sign: as a weight, and as a share of `whole`.
+void writing_add_change(const struct writing *writing, struct buffer *out, uint64_t before, uint64_t after);
+void add_change_percent(struct buffer *out, uint64_t before, uint64_t after, double whole);
+
+static inline uint64_t change_size(uint64_t before, uint64_t after) {
+    return after > before ? after - before : before - after;
+}
+
+// The columns of a differential. --negate is for input whose sides were swapped.
+struct sides {
+    unsigned before, after;
+};
+
+static inline struct sides writing_sides(const struct writing *writing) {
+    return writing->options->negate ? (struct sides){AFTER, BEFORE} : (struct sides){BEFORE, AFTER};
+}
+
+// Appends text that the user gave as an option, made one clean line.
+void add_user_text(struct buffer *out, const char *text);
+
+// Appends spaces in front of what `out` has gained since `start`, to make that `width` columns wide.
+void align_right(struct buffer *out, size_t start, size_t width);
+
+#endif
