@@ -1,0 +1,70 @@
+# Builds build/flamec and libflamec. README.md lists the targets.
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O3 -g
+PKG_CONFIG ?= pkg-config
+OBJCOPY ?= objcopy
+
+VERSION := $(shell sed -n 's/^\#define FLAMEC_VERSION "\(.*\)"/\1/p' include/flamec.h)
+ABI := 0
+LIBS := -lz -lcsv -lpcre2-8 -lutf8proc -ljansson -lm -pthread
+
+ifeq ($(shell uname -s),Darwin)
+BREW := $(shell brew --prefix 2>/dev/null)
+SYSTEM_FLAGS := -D_DARWIN_C_SOURCE $(BREW:%=-isystem %/include)
+LIBS := $(BREW:%=-L%/lib) $(LIBS) -liconv
+SHARED := libflamec.$(ABI).dylib
+SHARED_LINK := libflamec.dylib
+SHARED_FLAGS = -dynamiclib -install_name $(LIBDIR)/$(SHARED)
+LOCALIZE := :
+else
+SYSTEM_FLAGS := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
+SHARED := libflamec.so.$(ABI)
+SHARED_LINK := libflamec.so
+SHARED_FLAGS := -shared -Wl,-soname,$(SHARED)
+LOCALIZE := $(OBJCOPY) --localize-hidden
+endif
+
+# Fused multiply-add would round colours and positions differently from one processor to the next.
+LANGUAGE_FLAGS := -std=c11 $(SYSTEM_FLAGS) -Iinclude -Isrc -Wall -Wextra -Wpedantic -Wshadow
+COMPILE = $(CC) $(LANGUAGE_FLAGS) -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
+	$(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+
+sources = $(sort $(shell find $(1) -name '*.c'))
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+LIB_OBJECTS := $(call objects,$(filter-out src/cli/% src/manual/%,$(call sources,src))) $(BUILD)/viewer.o
+CLI_OBJECTS := $(call objects,$(call sources,src/cli))
+
+.PHONY: all clean demo
+.DELETE_ON_ERROR:
+all: $(BUILD)/flamec $(BUILD)/libflamec.a $(BUILD)/$(SHARED)
+
+$(BUILD)/flamec: $(CLI_OBJECTS) $(LIB_OBJECTS)
+	$(LINK) -o $@ $^ $(LIBS) $(LDLIBS)
+
+$(BUILD)/$(SHARED): $(LIB_OBJECTS)
+	$(LINK) $(SHARED_FLAGS) -o $@ $^ $(LIBS) $(LDLIBS)
+
+# One object with only the flamec_ names global, so that ours cannot clash with a program's.
+$(BUILD)/libflamec.a: $(LIB_OBJECTS)
+	$(CC) $(CFLAGS) -r -nostdlib -o $(BUILD)/libflamec.o $^
+	$(LOCALIZE) $(BUILD)/libflamec.o
+	$(AR) rcs $@ $(BUILD)/libflamec.o
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+$(BUILD)/viewer.c: templates/embed.sh $(wildcard templates/viewer/*)
+	@mkdir -p $(@D)
+	sh templates/embed.sh c > $@
+
+$(BUILD)/viewer.o: $(BUILD)/viewer.c
+	$(COMPILE) -c -o $@ $<
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

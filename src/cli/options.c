@@ -1,0 +1,114 @@
+#include "cli/options.h"
+
+#define AT(member) .offset = offsetof(struct request, member)
+#define PERL .from_flamegraph_pl = true
+#define GROUP(heading, options)                                                                              \
+    { heading, options, sizeof(options) / sizeof((options)[0]) }
+
+static const struct option writing[] = {
+    {"output", "FILE", "write there, whole or not at all; the extension picks the format", PATH, AT(output),
+     .letter = 'o'},
+    {"format", "NAME", "the output format; svg by default, or term on a terminal", TEXT, AT(write.format),
+     .letter = 'f', .formats = flamec_output_format},
+    {"sort", "ORDER", "order siblings by width (the default) or by name", SORT, .choices = "width name"},
+    {"static", NULL, "the picture alone: no script and no embedded profile", FLAG, AT(write.picture_only)},
+    {"interval", "T", "cut timed input into slices: a JSON tree or a numbered file each", DURATION,
+     AT(write.interval)},
+};
+
+static const struct option reading[] = {
+    {"from", "FORMAT", "skip detection", TEXT, AT(read.format), .formats = flamec_input_format},
+    {"encoding", "NAME", "the encoding of text input; output is always UTF-8", TEXT, AT(read.encoding), PERL},
+    {"event", "NAME", "which event or sample type to draw; -f info lists them", TEXT, AT(read.event),
+     .choices = "cpu wall alloc allocation-tlab allocation-outside-tlab exceptions monitor-blocked park io"},
+    {"weight", "KIND", "count: events, not their size or period; cpu: VisualVM's CPU time", WEIGHT,
+     .choices = "count cpu"},
+    {"threads", NULL, "the thread's name as the root frame", FLAG, AT(read.threads)},
+    {"pid", NULL, "the process id in perf's root frame", FLAG, AT(read.pid)},
+    {"tid", NULL, "the process and thread ids in perf's root frame", FLAG, AT(read.tid)},
+    {"lines", NULL, "line numbers in names", FLAG, AT(read.lines)},
+    {"signatures", NULL, "parameter types in Java names", FLAG, AT(read.signatures)},
+    {"return-types", NULL, "return types in Java names", FLAG, AT(read.return_types)},
+    {"addrs", NULL, "addresses in perf's unknown symbols", FLAG, AT(read.addrs)},
+    {"annotate", NULL, "mark kernel, JIT and inlined frames with _[k], _[j] and _[i]", FLAG,
+     AT(read.annotate)},
+    {"start", "T", "skip samples before T: 90 or 1.5m into the recording, @EPOCH, or ISO 8601", TIME,
+     AT(read.start)},
+    {"end", "T", "skip samples from T on", TIME, AT(read.end)},
+    {"flamechart", NULL, "keep samples in time order, left to right", FLAG, AT(read.chart), PERL},
+};
+
+static const struct option reshaping[] = {
+    {"include", "RE", "keep the stacks that have a matching frame", TEXTS, AT(reshape.include)},
+    {"exclude", "RE", "drop the stacks that have a matching frame", TEXTS, AT(reshape.exclude)},
+    {"no-idle", NULL, "drop the stacks that end in a known wait", FLAG, AT(reshape.no_idle)},
+    {"focus", "RE", "root the graph at a match: its callees or, with --reverse, its callers", TEXTS,
+     AT(reshape.focus)},
+    {"hide", "RE", "remove matching frames and keep their weight", TEXTS, AT(reshape.hide)},
+    {"rename", "RULE", "rename frames by s/RE/TEXT/, with g or i after it if wanted", TEXTS,
+     AT(reshape.rename)},
+    {"simple-names", NULL, "java.lang.Thread.run becomes Thread.run", FLAG, AT(reshape.simple_names)},
+    {"short-packages", NULL, "java.lang.Thread.run becomes j.l.Thread.run", FLAG, AT(reshape.short_packages)},
+    {"fold-recursion", NULL, "merge a frame with an equal frame directly below it", FLAG,
+     AT(reshape.fold_recursion)},
+    {"reverse", NULL, "leaves become roots", FLAG, AT(reshape.reverse), PERL},
+};
+
+static const struct option comparing[] = {
+    {"diff", "BEFORE", "compare with an earlier profile of any format", PATHS, AT(before)},
+    {"normalize", NULL, "scale the before side to the same total", FLAG, AT(normalize)},
+    {"negate", NULL, "swap red and blue, for input whose sides are swapped", FLAG, AT(write.negate), PERL},
+};
+
+static const struct option drawing[] = {
+    {"title", "TEXT", "the heading", TEXT, AT(write.title), PERL},
+    {"subtitle", "TEXT", "a second heading", TEXT, AT(write.subtitle), PERL},
+    {"notes", "TEXT", "a remark kept in the file and not shown", TEXT, AT(write.notes), PERL},
+    {"width", "PIXELS", "a fixed width; by default 1200, and the viewer fits the window", COUNT,
+     AT(write.width), PERL},
+    {"height", "PIXELS", "the height of one row; 16 by default", COUNT, AT(write.height), PERL},
+    {"minwidth", "N", "leave out what is under N pixels, or N% of the total", MINWIDTH, PERL},
+    {"inverted", NULL, "an icicle graph, with the root at the top", FLAG, AT(write.inverted), PERL},
+    {"colors", "PALETTE", "auto (the default), hot, mem, io, wakeup, chain, java, js, perl, or a colour",
+     TEXT, AT(write.colors), PERL,
+     .choices = "auto hot mem io wakeup chain java js perl red green blue aqua yellow purple orange"},
+    {"bgcolors", "COLOR", "the background: yellow, blue, green, grey or #rrggbb", TEXT, AT(write.bgcolors),
+     PERL, .choices = "yellow blue green grey"},
+    {"hash", NULL, "the colours that flamegraph.pl --hash gives", FLAG, AT(write.hash), PERL},
+    {"random", NULL, "other colours on each run", FLAG, AT(write.random), PERL},
+    {"cp", NULL, "keep each name's colour in ./palette.map", FLAG, AT(consistent_palette), PERL},
+    {"fonttype", "FONT", "the font; Verdana by default", TEXT, AT(write.fonttype), PERL},
+    {"fontsize", "N", "its size in pixels; 12 by default", NUMBER, AT(write.fontsize), PERL},
+    {"fontwidth", "N", "a character's width as a share of that size; 0.59 by default", NUMBER,
+     AT(write.fontwidth), PERL},
+    {"countname", "TEXT", "what the weights are called", TEXT, AT(write.countname), PERL},
+    {"nametype", "TEXT", "what the viewer calls a frame's name", TEXT, AT(write.nametype), PERL},
+    {"total", "N", "the weight that the full width stands for", AMOUNT, AT(write.total), PERL},
+    {"factor", "N", "multiply the weights shown", NUMBER, AT(write.factor), PERL},
+    {"nameattr", "FILE", "links, titles and classes for frames, by name", PATH, AT(write.nameattr), PERL},
+};
+
+static const struct option general[] = {
+    {"jobs", "N", "threads; by default all cores. The output does not depend on it", COUNT, AT(read.jobs),
+     .letter = 'j'},
+    {"quiet", NULL, "no warnings, hints or progress", FLAG, AT(quiet), .letter = 'q'},
+    {"help", NULL, "print this help", FLAG, AT(help), .letter = 'h', PERL},
+    {"version", NULL, "print the version", FLAG, AT(version)},
+};
+
+const struct option_group option_groups[] = {
+    GROUP("Writing", writing),
+    GROUP("Reading", reading),
+    GROUP("Reshaping, in this order (RE is PCRE2, within one name; each may repeat)", reshaping),
+    GROUP("Comparing", comparing),
+    GROUP("Drawing", drawing),
+    GROUP("General", general),
+};
+const size_t option_group_count = sizeof option_groups / sizeof option_groups[0];
+
+const struct option *option_at(size_t index) {
+    for (size_t group = 0; group < option_group_count; index -= option_groups[group++].count)
+        if (index < option_groups[group].count)
+            return &option_groups[group].options[index];
+    return NULL;
+}

@@ -1,0 +1,62 @@
+// The one table of options. The parser, --help, the man page and the completions all come from it.
+#ifndef FLAMEC_CLI_OPTIONS_H
+#define FLAMEC_CLI_OPTIONS_H
+
+#include "flamec.h"
+
+// What the command line asks for.
+struct request {
+    flamec_read_options read;
+    flamec_reshape_options reshape;
+    flamec_write_options write;
+    flamec_strings inputs, before;
+    const char *output;
+    bool normalize, consistent_palette, quiet, help, version;
+};
+
+enum value_type {
+    FLAG,     // bool
+    TEXT,     // const char *
+    PATH,     // const char *
+    TEXTS,    // flamec_strings; each use adds one
+    PATHS,    // flamec_strings
+    COUNT,    // unsigned, above 0
+    NUMBER,   // double, above 0
+    AMOUNT,   // double, 0 or more
+    DURATION, // int64_t nanoseconds
+    TIME,     // flamec_time
+    MINWIDTH, // these three set their own members
+    SORT,
+    WEIGHT
+};
+
+struct option {
+    const char *name;
+    const char *value_name; // NULL for a flag
+    const char *help;
+    enum value_type type;
+    size_t offset; // in struct request
+    char letter;   // 0 if it has no short form
+    bool from_flamegraph_pl;
+    const char *choices; // words with spaces between them, for completion
+    const flamec_format *(*formats)(size_t index);
+};
+
+struct option_group {
+    const char *heading;
+    const struct option *options;
+    size_t count;
+};
+
+extern const struct option_group option_groups[];
+extern const size_t option_group_count;
+
+// Returns the option at that place among all groups, or NULL past the end.
+const struct option *option_at(size_t index);
+
+#define USAGE_ARGUMENTS "[OPTION]... [FILE]..."
+#define DESCRIPTION                                                                                          \
+    "Draws profiles as one interactive SVG flame graph. Reads the files, or standard input, tells each "     \
+    "one's format and compression from its content, and adds them up."
+
+#endif

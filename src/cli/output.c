@@ -1,0 +1,135 @@
+#include "cli/output.h"
+
+#include "base/number.h"
+
+#include <stdio.h>
+#include <strings.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool take_extension(struct span *path, const char *extension) {
+    size_t length = strlen(extension);
+    bool has = path->length > length && strncasecmp(span_end(*path) - length, extension, length) == 0;
+    path->length -= has ? length : 0;
+    return has;
+}
+
+static bool choose_by_extension(struct request *request, struct report *report) {
+    static const struct {
+        const char *extension, *format;
+    } formats[] = {{".svg", "svg"},          {".html", "html"}, {".htm", "html"}, {".folded", "folded"},
+                   {".collapsed", "folded"}, {".json", "json"}, {".dot", "dot"},  {".gv", "dot"}};
+    static const char *const foreign[] = {".png", ".jpg", ".jpeg", ".pdf"};
+    flamec_write_options *options = &request->write;
+    struct span path = span_of(request->output);
+    options->gzip = take_extension(&path, ".svgz") || take_extension(&path, ".gz");
+    for (size_t i = 0; !options->format && i < COUNT_OF(formats); i++)
+        if (take_extension(&path, formats[i].extension))
+            options->format = formats[i].format;
+    for (size_t i = 0; !options->format && i < COUNT_OF(foreign); i++)
+        if (take_extension(&path, foreign[i]))
+            return report_fail(report,
+                               "%s: there is no such output format; write an SVG and convert that, for "
+                               "example with rsvg-convert",
+                               request->output);
+    return true;
+}
+
+static bool is_among(const struct stat *output, flamec_strings paths) {
+    for (size_t i = 0; i < paths.count; i++) {
+        struct stat input;
+        int result =
+            strcmp(paths.items[i], "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(paths.items[i], &input);
+        if (result == 0 && input.st_dev == output->st_dev && input.st_ino == output->st_ino)
+            return true;
+    }
+    return false;
+}
+
+static bool check_not_an_input(const struct request *request, struct report *report) {
+    struct stat output;
+    flamec_strings nameattr = {&request->write.nameattr, request->write.nameattr ? 1 : 0};
+    if (stat(request->output, &output) == 0 && S_ISREG(output.st_mode) &&
+        (is_among(&output, request->inputs) || is_among(&output, request->before) ||
+         is_among(&output, nameattr)))
+        return report_fail(report, "%s: refusing to overwrite an input; give -o another name",
+                           request->output);
+    return true;
+}
+
+static struct span variable(const char *name) {
+    const char *value = getenv(name);
+    return span_of(value ? value : "");
+}
+
+static unsigned terminal_columns(void) {
+    struct winsize size;
+    uint64_t columns;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col)
+        return size.ws_col;
+    return integer_parse(variable("COLUMNS"), &columns) && columns <= UINT16_MAX ? (unsigned)columns : 0;
+}
+
+static void describe_terminal(flamec_write_options *options, bool is_terminal) {
+    options->columns = options->width ? options->width : terminal_columns();
+    if (is_terminal && !variable("NO_COLOR").length && !span_is(variable("TERM"), "dumb")) {
+        bool true_color =
+            span_is(variable("COLORTERM"), "truecolor") || span_is(variable("COLORTERM"), "24bit");
+        options->terminal_color = true_color ? FLAMEC_COLOR_24BIT : FLAMEC_COLOR_256;
+    }
+}
+
+bool output_choose(struct request *request, struct report *report) {
+    if (request->output && strcmp(request->output, "-") == 0) {
+        request->output = NULL;
+        request->write.format = request->write.format ? request->write.format : "svg";
+    }
+    if (request->output && (!check_not_an_input(request, report) || !choose_by_extension(request, report)))
+        return false;
+    bool is_terminal = !request->output && isatty(STDOUT_FILENO);
+    if (!request->write.format)
+        request->write.format = is_terminal ? "term" : "svg";
+    if (strcmp(request->write.format, "term") == 0)
+        describe_terminal(&request->write, is_terminal);
+    return true;
+}
+
+static volatile sig_atomic_t caught_signal;
+
+static void catch_signal(int number) {
+    caught_signal = number;
+}
+
+// An interrupt waits for the library to remove its unfinished file, and then ends the program as usual.
+static flamec_status write_file(flamec_profile *profile, struct request *request) {
+    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    struct sigaction catching = {.sa_handler = catch_signal}, before[COUNT_OF(interrupts)];
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++)
+        if (sigaction(interrupts[i], NULL, &before[i]) == 0 && before[i].sa_handler != SIG_IGN)
+            sigaction(interrupts[i], &catching, NULL);
+    request->write.cancel = &caught_signal;
+    flamec_status status = flamec_write_file(profile, request->output, &request->write);
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++)
+        sigaction(interrupts[i], &before[i], NULL);
+    if (caught_signal)
+        raise(caught_signal);
+    return status;
+}
+
+static FILE *open_pager(const char *format) {
+    if ((strcmp(format, "tree") != 0 && strcmp(format, "top") != 0) || !isatty(STDOUT_FILENO))
+        return NULL;
+    // NOLINTNEXTLINE(cert-env33-c): PAGER is a shell command by convention
+    return popen("command -v less >/dev/null && : \"${PAGER=less -FRSX}\"; eval \"${PAGER:-cat}\"", "w");
+}
+
+flamec_status output_write(flamec_profile *profile, struct request *request) {
+    if (request->output)
+        return write_file(profile, request);
+    FILE *pager = open_pager(request->write.format);
+    flamec_status status = flamec_write_fd(profile, pager ? fileno(pager) : STDOUT_FILENO, &request->write);
+    if (pager)
+        pclose(pager);
+    return status;
+}

@@ -1,0 +1,53 @@
+# Tests and linters. TEST_ARGS goes to Criterion: make test-c TEST_ARGS="--filter 'folded/*'"
+TEST_SOURCES := $(sort $(wildcard tests/*.c))
+TEST_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags criterion libxml-2.0)) \
+	-DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FOLDER='"$(CURDIR)"'
+C_FILES = $(sort $(shell find include src tests bench -name '*.[ch]' -not -path '*/node_modules/*'))
+NODE_MODULES := tests/viewer/node_modules/.package-lock.json
+
+.PHONY: test test-c test-asan test-tsan test-viewer format lint lint-c lint-js
+
+test: test-c test-asan test-tsan test-viewer
+
+$(BUILD)/tests/%.o: tests/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(TEST_FLAGS) -O0 -c -o $@ $<
+
+$(BUILD)/run-tests: $(call objects,$(TEST_SOURCES)) $(LIB_OBJECTS)
+	$(LINK) -o $@ $^ $(shell $(PKG_CONFIG) --libs criterion libxml-2.0) $(LIBS) $(LDLIBS)
+
+test-c: $(BUILD)/run-tests $(BUILD)/flamec
+	@rm -rf $(BUILD)/scratch && mkdir $(BUILD)/scratch
+	$(BUILD)/run-tests $(TEST_ARGS)
+	@rm -rf $(BUILD)/scratch
+
+# Criterion sees a leak only if the sanitizer aborts.
+test-asan:
+	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 $(MAKE) test-c \
+		BUILD=$(BUILD)/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+# Criterion itself does not run under TSan, so the plain runner drives a flamec that does.
+test-tsan: $(BUILD)/run-tests
+	$(MAKE) $(BUILD)/tsan/flamec BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
+	@mkdir -p $(BUILD)/scratch
+	FLAMEC_FOLDER='$(abspath $(BUILD))/tsan' $(BUILD)/run-tests --filter '*threads/*'
+
+$(NODE_MODULES): tests/viewer/package-lock.json
+	npm --prefix tests/viewer ci
+
+test-viewer: $(BUILD)/flamec $(NODE_MODULES)
+	FLAMEC='$(abspath $(BUILD))/flamec' npm --prefix tests/viewer test
+
+format:
+	@clang-format -i $(C_FILES)
+
+lint: lint-c lint-js
+
+lint-c:
+	@clang-format --dry-run --Werror $(C_FILES)
+	$(CC) $(LANGUAGE_FLAGS) $(TEST_FLAGS) -Werror -fsyntax-only $(filter %.c,$(C_FILES))
+	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I {} \
+		clang-tidy --quiet {} -- $(LANGUAGE_FLAGS) $(TEST_FLAGS)
+
+lint-js: $(NODE_MODULES)
+	npm --prefix tests/viewer run lint
