@@ -1,0 +1,55 @@
+// Turns one chunk's methods, classes and threads into names, each only once.
+#ifndef FLAMEC_READ_JFR_NAMER_H
+#define FLAMEC_READ_JFR_NAMER_H
+
+#include "flamec.h"
+#include "profile/names.h"
+#include "read/jfr/values.h"
+
+struct jfr_method {
+    uint32_t name;
+    bool is_java;
+    bool is_recorder; // format 0.9's own code, which is left out of stacks
+    bool constructs_error;
+};
+
+struct jfr_thread {
+    uint32_t name;    // NO_ITEM unless the graph shows threads
+    uint64_t java_id; // 0 if it has none
+    uint64_t lane;    // the same in every chunk
+};
+
+// Starts zeroed but for the first three. A failure is the chunk's fault, and yields names that mean nothing.
+struct jfr_namer {
+    struct jfr_chunk *chunk;
+    const flamec_read_options *options;
+    struct names *names;
+
+    struct buffer name, part, descriptor;
+    // From a key in the chunk to a place in the arrays below, a name, or a frame type.
+    struct id_map method_places, thread_places, class_names, frame_types;
+    struct id_map detailed_names; // from a method, line and annotation
+    struct jfr_method *methods;
+    struct jfr_thread *threads;
+    size_t method_capacity, thread_capacity;
+};
+
+void jfr_namer_destroy(struct jfr_namer *namer);
+
+// The method of a frame. It is valid until the next call.
+const struct jfr_method *jfr_frame_method(struct jfr_namer *namer, const struct jfr_record *frame);
+
+// Returns NO_ITEM for a frame that is left out.
+uint32_t jfr_frame_name(struct jfr_namer *namer, const struct jfr_record *frame);
+
+// The class of the object that an event is about. Returns NO_ITEM if there is none.
+uint32_t jfr_class_name(struct jfr_namer *namer, const struct jfr_record *event);
+
+struct jfr_thread jfr_event_thread(struct jfr_namer *namer, const struct jfr_record *event);
+
+// Records a value in one of the chunk's caches. Returns false, and fails the chunk, when memory has run out.
+static inline bool jfr_remember(struct jfr_chunk *chunk, struct id_map *cache, uint64_t key, uint64_t value) {
+    return id_map_insert(cache, key, value) || jfr_abort(chunk, OUT_OF_MEMORY);
+}
+
+#endif

@@ -1,0 +1,204 @@
+#include "read/jfr/values.h"
+
+#include "base/text.h"
+#include "read/java_names.h"
+
+enum {
+    MAX_NESTING = 32,  // of structs; a type may hold itself
+    MAX_TEXT_HOPS = 8, // a class's name is a symbol, whose string may be pooled
+};
+
+// The offset of a value that is null, or is not defined.
+enum {
+    NOWHERE = 0
+};
+
+enum string_tag {
+    TAG_NULL,
+    TAG_EMPTY,
+    TAG_POOLED,
+    TAG_UTF8,
+    TAG_UTF16,
+    TAG_LATIN1
+};
+
+const struct jfr_type jfr_null_type = {0};
+
+// ---- Strings
+
+static void read_utf8(struct cursor *cursor, uint64_t length, struct buffer *out) {
+    struct span bytes = cursor_bytes(cursor, length);
+    if (out)
+        java_add_utf8(out, bytes);
+}
+
+static void read_latin1(struct cursor *cursor, uint64_t length, struct buffer *out) {
+    struct span bytes = cursor_bytes(cursor, length);
+    for (size_t i = 0; out && i < bytes.length; i++)
+        text_add_character(out, (uint8_t)bytes.at[i]);
+}
+
+static uint32_t read_unit(struct cursor *cursor, bool is_varint) {
+    return (uint16_t)(is_varint ? jfr_varint(cursor) : cursor_big_endian(cursor, 2));
+}
+
+static void read_utf16(struct cursor *cursor, uint64_t count, bool is_varint, struct buffer *out) {
+    for (; count > 0 && !cursor->overrun; count--) {
+        uint32_t character = read_unit(cursor, is_varint);
+        if ((character & 0xfc00) == 0xd800 && count > 1) {
+            struct cursor ahead = *cursor;
+            uint32_t low = read_unit(&ahead, is_varint);
+            if ((low & 0xfc00) == 0xdc00) {
+                character = 0x10000 + ((character & 0x3ff) << 10 | (low & 0x3ff));
+                *cursor = ahead;
+                count--;
+            }
+        }
+        if (out && character < 0x80)
+            buffer_add_byte(out, (int)character);
+        else if (out)
+            text_add_character(out, character);
+    }
+}
+
+bool jfr_read_string(struct cursor *cursor, struct buffer *out, uint64_t *key) {
+    uint8_t tag = cursor_byte(cursor);
+    if (tag == TAG_POOLED)
+        *key = jfr_varint(cursor);
+    else if (tag == TAG_UTF8)
+        read_utf8(cursor, jfr_varint(cursor), out);
+    else if (tag == TAG_UTF16)
+        read_utf16(cursor, jfr_varint(cursor), true, out);
+    else if (tag == TAG_LATIN1)
+        read_latin1(cursor, jfr_varint(cursor), out);
+    else if (tag != TAG_NULL && tag != TAG_EMPTY)
+        cursor_fail(cursor);
+    return tag == TAG_POOLED;
+}
+
+// Like jfr_read_string, for a string of any version.
+static bool read_any_string(struct cursor *cursor, enum jfr_encoding encoding, struct buffer *out,
+                            uint64_t *key) {
+    if (encoding == ENCODING_UTF8)
+        read_utf8(cursor, cursor_big_endian(cursor, 2), out);
+    else if (encoding == ENCODING_UTF16)
+        read_utf16(cursor, cursor_big_endian(cursor, 4), false, out);
+    return encoding == ENCODING_TAGGED_STRING && jfr_read_string(cursor, out, key);
+}
+
+// ---- Structs and arrays
+
+static uint64_t slot_between(const struct jfr_chunk *chunk, uint32_t start, const struct cursor *end) {
+    return start | (uint64_t)jfr_offset_of(chunk, end) << 32;
+}
+
+// NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds it
+static void read_fields(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_field *fields,
+                        uint32_t count, uint64_t slots[ROLE_COUNT], unsigned depth);
+
+static uint64_t read_element(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_field *field,
+                             unsigned depth) {
+    if (field->encoding == ENCODING_VARINT)
+        return jfr_varint(cursor);
+    if (field->encoding == ENCODING_FIXED)
+        return cursor_big_endian(cursor, field->size);
+    uint32_t start = jfr_offset_of(chunk, cursor);
+    uint64_t unused[ROLE_COUNT];
+    if (field->encoding != ENCODING_STRUCT)
+        read_any_string(cursor, field->encoding, NULL, unused);
+    else if (field->type && depth < MAX_NESTING && jfr_spend(chunk, field->type->field_count + 1))
+        read_fields(chunk, cursor, field->type->fields, field->type->field_count, unused, depth + 1);
+    else
+        cursor_fail(cursor);
+    return slot_between(chunk, start, cursor);
+}
+
+static uint64_t read_array(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_field *field,
+                           unsigned depth) {
+    uint32_t start = jfr_offset_of(chunk, cursor);
+    uint64_t count = jfr_count(chunk, cursor);
+    if (count > UINT32_MAX)
+        cursor_fail(cursor);
+    else if (field->encoding == ENCODING_STRUCT && field->type && field->type->is_all_varints)
+        jfr_skip_varints(cursor, count * field->type->field_count);
+    else
+        for (; count > 0 && !cursor->overrun; count--)
+            read_element(chunk, cursor, field, depth);
+    return slot_between(chunk, start, cursor);
+}
+
+static void read_fields(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_field *fields,
+                        uint32_t count, uint64_t slots[ROLE_COUNT], unsigned depth) {
+    for (uint32_t i = 0; i < count; i++) {
+        const struct jfr_field *field = &fields[i];
+        slots[field->role] = field->is_array                      ? read_array(chunk, cursor, field, depth)
+                             : field->encoding == ENCODING_VARINT ? jfr_varint(cursor)
+                                                                  : read_element(chunk, cursor, field, depth);
+    }
+}
+// NOLINTEND(misc-no-recursion)
+
+uint64_t jfr_read_element(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_field *field) {
+    return read_element(chunk, cursor, field, 0);
+}
+
+void jfr_read(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
+              struct jfr_record *record) {
+    record->type = type;
+    read_fields(chunk, cursor, type->fields, type->field_count, record->slots, 0);
+}
+
+bool jfr_peek(struct jfr_chunk *chunk, struct cursor cursor, const struct jfr_type *type,
+              struct jfr_record *record) {
+    if (chunk->fault)
+        return false;
+    const uint8_t *start = cursor.at;
+    record->type = type;
+    read_fields(chunk, &cursor, type->fields, type->useful_field_count, record->slots, 0);
+    return cursor.overrun ? jfr_fail(chunk, "is damaged: an event does not match its type")
+                          : jfr_spend(chunk, (uint64_t)(cursor.at - start));
+}
+
+// ---- References
+
+static uint32_t find_constant(const struct jfr_type *pool, uint64_t key) {
+    const struct id_map_entry *entry = pool ? id_map_find(&pool->constants, key) : NULL;
+    return entry ? (uint32_t)entry->value : NOWHERE;
+}
+
+// Returns the offset of the struct that a slot of the field holds or has the key of, or NOWHERE.
+static uint32_t locate(const struct jfr_field *field, uint64_t slot) {
+    if (!field || !field->type)
+        return NOWHERE;
+    return jfr_is_number(field) ? find_constant(field->type, slot) : (uint32_t)slot;
+}
+
+bool jfr_resolve(struct jfr_chunk *chunk, const struct jfr_field *field, uint64_t slot,
+                 struct jfr_record *out) {
+    uint32_t offset = locate(field, slot);
+    return offset != NOWHERE && jfr_peek(chunk, jfr_cursor_at(chunk, offset), field->type, out);
+}
+
+struct span jfr_text(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role,
+                     struct buffer *out) {
+    const struct jfr_field pooled = {.type = chunk->schema.strings, .encoding = ENCODING_VARINT};
+    const struct jfr_field *field = record->type->roles[role];
+    uint64_t slot = jfr_slot(record, role);
+    buffer_clear(out);
+    for (unsigned hop = 0; field && hop < MAX_TEXT_HOPS; hop++) {
+        if (!jfr_is_number(field) && field->encoding != ENCODING_STRUCT) {
+            struct cursor cursor = cursor_over(jfr_slot_bytes(chunk, slot));
+            if (!read_any_string(&cursor, field->encoding, out, &slot))
+                break;
+            field = &pooled;
+        }
+        struct jfr_record named;
+        if (!jfr_resolve(chunk, field, slot, &named))
+            break;
+        field = named.type->roles[ROLE_NAME];
+        slot = jfr_slot(&named, ROLE_NAME);
+    }
+    if (out->failed)
+        jfr_abort(chunk, OUT_OF_MEMORY);
+    return buffer_span(out);
+}

@@ -1,0 +1,69 @@
+// Reads a chunk's values as its schema describes them.
+//
+// A field's value is held in a 64-bit slot: a number or key as itself, anything else as the offset of its
+// first byte, with the offset of its end in the upper half.
+#ifndef FLAMEC_READ_JFR_VALUES_H
+#define FLAMEC_READ_JFR_VALUES_H
+
+#include "read/jfr/chunk.h"
+#include "read/jfr/varint.h"
+
+// An event, a constant or a struct. Only the slots of the roles that its type has are set.
+struct jfr_record {
+    const struct jfr_type *type;
+    uint64_t slots[ROLE_COUNT];
+};
+
+// Has no fields, so a record of this type stands for null.
+extern const struct jfr_type jfr_null_type;
+
+// Reads a record's size, a count, or a type's id.
+static inline uint64_t jfr_count(const struct jfr_chunk *chunk, struct cursor *cursor) {
+    return jfr_is_legacy(chunk) ? cursor_big_endian(cursor, 4) : jfr_varint(cursor);
+}
+
+// Reads one value of the field, or for an array one element, and returns its slot.
+uint64_t jfr_read_element(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_field *field);
+
+// Reads all of a value of that type.
+void jfr_read(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
+              struct jfr_record *record);
+
+// Reads as much as is of use of the value at the cursor. Fails the chunk if that is cut short.
+bool jfr_peek(struct jfr_chunk *chunk, struct cursor cursor, const struct jfr_type *type,
+              struct jfr_record *record);
+
+// Reads the struct that a slot of the field holds or has the key of. Returns false if either is null.
+bool jfr_resolve(struct jfr_chunk *chunk, const struct jfr_field *field, uint64_t slot,
+                 struct jfr_record *out);
+
+static inline uint64_t jfr_slot(const struct jfr_record *record, enum jfr_role role) {
+    return record->type->roles[role] ? record->slots[role] : 0;
+}
+
+// The bytes of a value that is not a number.
+static inline struct span jfr_slot_bytes(const struct jfr_chunk *chunk, uint64_t slot) {
+    return span_from(span_head(buffer_span(&chunk->bytes), slot >> 32), (uint32_t)slot);
+}
+
+// Like jfr_resolve, for the field that has the role.
+static inline bool jfr_follow(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role,
+                              struct jfr_record *out) {
+    return jfr_resolve(chunk, record->type->roles[role], jfr_slot(record, role), out);
+}
+
+// Returns 0 if there is no such number.
+static inline uint64_t jfr_number(const struct jfr_record *record, enum jfr_role role) {
+    const struct jfr_field *field = record->type->roles[role];
+    return field && jfr_is_number(field) ? record->slots[role] : 0;
+}
+
+// Reads a tagged string, and appends it as UTF-8 unless `out` is NULL. If it lies in the string pool, returns
+// true and sets `key` instead.
+bool jfr_read_string(struct cursor *cursor, struct buffer *out, uint64_t *key);
+
+// Puts in `out` the string in a field, or the name of what the field refers to. Null is empty.
+struct span jfr_text(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role,
+                     struct buffer *out);
+
+#endif
