@@ -1,0 +1,50 @@
+#include "read/visualvm/tags.h"
+
+#include "read/lines.h"
+
+#define RAW_TAG "property "
+
+enum {
+    WINDOW_BYTES = 256 << 10
+};
+
+// Brings more input into view. Returns false if there is none.
+static bool refill(struct tag_scanner *scanner) {
+    struct reading *reading = scanner->reading;
+    size_t kept = scanner->rest.length;
+    if (kept > MAX_RECORD_BYTES)
+        return reading_fail_at_line(reading, "a tag or cell is longer than the limit of %d MiB",
+                                    MAX_RECORD_BYTES >> 20);
+    if (reading_fault(reading))
+        return reading_fail(reading, "%s", reading_fault(reading));
+    source_skip(reading->source, scanner->peeked - kept);
+    scanner->rest = source_peek(reading->source, 2 * kept + WINDOW_BYTES);
+    scanner->peeked = scanner->rest.length;
+    return scanner->peeked > kept;
+}
+
+static bool scan_until(struct tag_scanner *scanner, char end, struct span *piece) {
+    size_t length;
+    while ((length = span_find_byte(scanner->rest, end)) == NOT_FOUND)
+        if (!refill(scanner))
+            return false;
+    *piece = span_head(scanner->rest, length);
+    // A line end stays, to be counted with the text that follows.
+    scanner->rest = span_from(scanner->rest, length + (end != '\n'));
+    return true;
+}
+
+bool scan_text(struct tag_scanner *scanner, struct span *text) {
+    if (scanner->reading->failed || !scan_until(scanner, '<', text))
+        return false;
+    struct span rest = *text;
+    for (size_t at; (at = span_find_byte(rest, '\n')) != NOT_FOUND; rest = span_from(rest, at + 1))
+        scanner->reading->place.line++;
+    return true;
+}
+
+bool scan_tag(struct tag_scanner *scanner, struct span *tag) {
+    if (scanner->rest.length < strlen(RAW_TAG))
+        refill(scanner);
+    return scan_until(scanner, span_starts(scanner->rest, RAW_TAG) ? '\n' : '>', tag);
+}
