@@ -57,8 +57,9 @@ void columns_add(struct columns *columns, struct span heading) {
 
 bool columns_are_known(const struct columns *columns) {
     const size_t *places = columns->place_plus_one;
-    return places[ROLE_NAME] && columns->count > 1 &&
-           (places[ROLE_WALL] || places[ROLE_CPU] || columns->view != VIEW_UNSTATED);
+    if (!places[ROLE_NAME])
+        return places[ROLE_WALL] && places[ROLE_CPU];
+    return columns->count > 1 && (places[ROLE_WALL] || places[ROLE_CPU] || columns->view != VIEW_UNSTATED);
 }
 
 enum view view_named(struct span title) {

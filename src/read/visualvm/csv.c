@@ -124,7 +124,7 @@ static bool has_odd_quotes(struct span line) {
 static void reject_row(struct table *table, struct span line) {
     reading_fail_at_line(table->rows->reading, "%s: '%s'",
                          has_odd_quotes(line)
-                             ? "a quote is not closed, so the file may be truncated"
+                             ? "a quote is not closed: the file is truncated, or a name holds a line break"
                              : "the cells do not fit the header; a number or name that holds "
                                "the separator needs quotes",
                          text_excerpt(span_trim(line)).text);
@@ -149,8 +149,8 @@ static void read_row(struct table *table, struct span line) {
     size_t name_place = column_place(&rows->columns, ROLE_NAME);
     struct span name = record_cell(record, name_place);
     size_t indent = span_take(&name, is_space).length + (name_place == 0 ? record->indent : 0);
-    if (figure.length == 0)
-        reading_skip_line(rows->reading, line, "its figure is missing");
+    if (figure.length == 0 || (name.length == 0 && !is_digit(figure.at[0])))
+        reading_skip_line(rows->reading, line, "it has no figure");
     else
         rows_add(rows, indent, span_trim_end(name), figure);
 }

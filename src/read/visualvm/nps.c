@@ -224,7 +224,7 @@ static bool read_body(struct snapshot *snapshot) {
     for (uint64_t i = 0; i < thread_count; i++)
         if (!read_thread(snapshot))
             return false;
-    if (start && end >= start)
+    if (start && end > start)
         reading_describe(reading, "duration", "%" PRIu64 " ms", end - start);
     reading_describe(reading, "threads", "%" PRIu64, thread_count);
     // Reading on to the end also has zlib check the body's checksum.

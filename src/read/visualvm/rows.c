@@ -64,10 +64,11 @@ bool rows_set_columns(struct rows *rows, const struct columns *columns) {
     struct reading *reading = rows->reading;
     struct columns earlier = rows->columns;
     rows->columns = *columns;
+    rows->first_indent_plus_one = 0;
     rows->frames.empty_lists_are_real = columns->instrumented;
     if (!rows_set_view(rows, columns->view))
         return false;
-    if (!columns_are_known(columns))
+    if (!columns_are_known(columns) || column_place(columns, ROLE_NAME) == NOT_FOUND)
         return refuse_export(reading, "a table without the columns Name and Total Time");
     if (rows->measure == MEASURE_WALL && rows_figure_place(rows) == NOT_FOUND)
         return reading_fail(reading, "there is no Total Time column; for the CPU time, give --weight cpu");
@@ -119,8 +120,23 @@ static uint64_t own_weight(const struct open_call *row, enum measure measure) {
     return row->total > row->callees ? row->total - row->callees : 0;
 }
 
+// A spreadsheet's sum under the table would count everything again.
+static bool skip_if_sum(struct rows *rows) {
+    struct span name = buffer_span(&rows->top_name);
+    if (name.length && !is_in_any_case(name, "total") && !is_in_any_case(name, "sum"))
+        return false;
+    struct place place = rows->reading->place;
+    rows->reading->place = rows->top_place;
+    reading_skip_line(rows->reading, name, "it names no thread or method");
+    rows->reading->place = place;
+    rows->call_count = 0;
+    return true;
+}
+
 static void close_row(struct rows *rows) {
     const struct open_call *row = &rows->path[--rows->depth];
+    if (rows->depth == 0 && !row->has_callees && skip_if_sum(rows))
+        return;
     bool is_thread = rows->depth == 0 && row->has_callees && !row->self_rows && !row->is_filtered;
     uint64_t weight = is_thread ? 0 : own_weight(row, rows->measure);
     rows->calls[row->call].weight = weight;
@@ -150,6 +166,7 @@ static bool open_row(struct rows *rows, size_t indent, struct span name, uint64_
         call = (struct call){.parent = parent->call, .name = method_name(rows, name)};
     } else {
         buffer_add(buffer_clear(&rows->top_name), name);
+        rows->top_place = rows->reading->place;
     }
     bool is_filtered = span_is(name, FILTERED_OUT);
     rows->is_filtered |= is_filtered;
@@ -187,12 +204,28 @@ static bool parse_figure(struct rows *rows, struct span cell, uint64_t *value) {
                                          : "a time with its unit, such as '1,234 ms'");
 }
 
+// The old layout starts with a row that stands for all threads. It has dummy figures in any language.
+static bool is_old_root(struct span name, struct span figure) {
+    return span_is(name, OLD_ROOT) || span_is(figure, "0") || span_is(figure, "N/A");
+}
+
 bool rows_add(struct rows *rows, size_t indent, struct span name, struct span figure) {
+    figure = span_trim(figure);
+    if (rows->first_indent_plus_one == 0) {
+        rows->first_indent_plus_one = indent + 1;
+        close_rows(rows, 0);
+        if (rows->columns.is_old && is_old_root(name, figure))
+            return true;
+    }
+    if (indent + 1 < rows->first_indent_plus_one)
+        return reading_fail_at_line(
+            rows->reading,
+            "'%s' is indented less than the first row, so it has no place in the tree: rows were added or "
+            "removed, or the spaces in front of a name changed",
+            text_excerpt(name).text);
     close_rows(rows, indent);
-    if (rows->depth == 0 && rows->columns.is_old && span_is(name, OLD_ROOT))
-        return true;
     uint64_t value;
-    if (!parse_figure(rows, span_trim(figure), &value))
+    if (!parse_figure(rows, figure, &value))
         return false;
     rows->row_count++;
     return is_in_any_case(name, "self time") ? add_self_time(rows, value)

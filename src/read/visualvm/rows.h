@@ -11,9 +11,11 @@ struct rows {
     struct columns columns;
     enum view view;
     struct java_frames frames;
+    size_t first_indent_plus_one; // of the first row under the latest header
 
     // The top row in hand and the rows below it, with the path from it to the latest row.
     struct buffer top_name;
+    struct place top_place;
     struct call *calls;
     size_t call_count, call_capacity;
     struct open_call *path;
