@@ -9,26 +9,68 @@ export LC_ALL=C
 viewer=$(dirname "$0")/viewer
 
 # A module comes after those whose constants and classes it needs while it loads.
-modules='main'
+modules='frames profile reshape walks tree functions search layout label color format state scene
+    dom mount history paint graph pointer commands keys toolbar details panel popups app main'
 
-# Drops comments, indentation and blank lines. So a string must neither span lines nor hold "/*".
-strip_layout() {
-    sed -e 's|/\*[^*]*\*\{1,\}\([^/*][^*]*\*\{1,\}\)*/ *||g' -e '\|^ */\*|,\|\*/|d' \
-        -e 's/^ *//' -e '\|^//|d' -e '/^$/d' "$@"
+# Every SVG carries the viewer, so it is made small. tests/viewer/embed.test.js checks that the steps below
+# change nothing but layout and identifiers. They need each statement to end in a semicolon, and each string
+# to be on one line, in single quotes or backquotes, without "/*".
+
+# Frequent words that are the viewer's alone: no browser API and no JSON member that it uses has such a name.
+own_words='app canvas character child column context defaults depth element format frame graph halves hits
+    hovered label members node popups rows scene selected tree weight weights zooms'
+tab=$(printf '\t')
+
+strip_comments() {
+    sed -E -e 's|/\*[^*]*\*+([^/*][^*]*\*+)*/ *||g' -e '\|^ */\*|,\|\*/|d' -e 's/^ *//' -e '\|^//|d' "$1"
+}
+
+join_lines() {
+    sed -e 'H;$!d' -e 'x;s/\n//g'
+}
+
+# The functions, classes, constants and class members whose names have a capital letter.
+declared_names() {
+    sed -E -n -e 's/^(export )?(async )?(function|class|const) ([a-z]*[A-Z][A-Za-z0-9_]*).*/\4/p' \
+        -e 's/^  (get )?([a-z]+[A-Z][A-Za-z]*)(\(.*\) \{| = .*)$/\2/p' "$viewer"/*.js
+}
+
+# Sed commands that give those names two characters each, where they stand between tabs.
+renaming() {
+    # shellcheck disable=SC2046,SC2086
+    set -- $own_words $(declared_names)
+    for letter in A B C D E F G H I J K L M N O P Q R S T U V W X Y Z; do
+        for digit in 0 1 2 3 4 5 6 7 8 9; do
+            [ $# -gt 0 ] || return 0
+            echo "s/$tab$1$tab/$letter$digit/g"
+            shift
+        done
+    done
+}
+
+# Puts each string on a line of its own, so that the next step can tell it from code.
+isolate_strings() {
+    sed -E -e '/^import /d' -e 's/^export //' -e "s/'([^'\\\\]|\\\\.)*'|\`.*\`/\\
+&\\
+/g"
+}
+
+shorten_code() {
+    sed -E -e "/^'/b" -e "s/[A-Za-z0-9_]+/$tab&$tab/g" -e "$renames" -e "s/${tab}const$tab/let/g" -e "s/$tab//g" \
+        -e '/^`/b' -e 's/ *([^A-Za-z0-9_ ]) */\1/g' -e 's/]]>/]] >/g' -e 's/^ //' -e 's/ $//'
 }
 
 script() {
+    renames=$(renaming)
     echo "(() => {'use strict';"
     for module in $modules; do
-        # Spaces next to punctuation go too, on lines that hold no string or regular expression.
-        strip_layout "$viewer/$module.js" | sed -e '/^import /d' -e 's/^export //' \
-            -e "/['\"\`/]/!s/ *\([=,;:?{}()*&|]\) */\1/g"
+        strip_comments "$viewer/$module.js" | isolate_strings | shorten_code | join_lines
     done
     echo '})();'
 }
 
 style() {
-    strip_layout "$viewer/viewer.css" | sed -e 's/\([:,]\) /\1/g' -e 's/ {$/{/'
+    strip_comments "$viewer/viewer.css" | join_lines | sed -E -e 's/([:;,{]) /\1/g' -e 's/ \{/{/g' -e 's/; ?}/}/g'
 }
 
 # Prints what the function $1 prints, unless that would end its CDATA section or its HTML element.

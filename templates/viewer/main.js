@@ -1,5 +1,53 @@
-// Starts the viewer in the SVG that holds this script.
+// Starts the viewer in the SVG that holds this script. The modules, from the data outward:
+//
+//   profile, frames          the embedded profile, as flat arrays
+//   reshape, walks, tree     the live filters, and the trees that are shown
+//   functions, search        weights by function; matches
+//   layout, label, color     boxes, their text and their fills
+//   format                   numbers as text
+//   state, scene             what the user chose, and the trees and figures that follow from it
+//
+// Those need no DOM. These do:
+//
+//   dom, mount, history      elements; the viewer's place in the page; the URL and Undo
+//   paint, graph             the canvas
+//   pointer, commands, keys  input
+//   toolbar, details, panel  the controls around the graph
+//   popups                   and those over it
+//   app                      ties them together
+import {App} from './app.js';
+import {mount, ownsPage} from './mount.js';
+import {decodeProfile} from './profile.js';
+import {Scene} from './scene.js';
 
-/** @type {Element | null | undefined} */
-const graph = document.currentScript?.closest('svg');
-graph?.setAttribute('data-viewer', 'loading');
+/**
+ * @param {SVGSVGElement} svg
+ * @param {string} section
+ */
+function sectionText(svg, section) {
+  const parts = svg.querySelectorAll(`.flamec-profile[data-section=${section}]`);
+  return [...parts].map((part) => part.textContent).join('');
+}
+
+/** @param {SVGSVGElement} svg */
+async function start(svg) {
+  const picture = /** @type {SVGElement} */ (svg.querySelector('.flamec-picture'));
+  // Laying out a picture that is about to go would only hold the viewer up.
+  picture.style.display = 'none';
+  try {
+    const settings = JSON.parse(svg.dataset.settings ?? '');
+    const scene = new Scene(await decodeProfile((section) => sectionText(svg, section)), settings);
+    // What else is on an HTML page is not known until it has been parsed.
+    if (document.body && document.readyState === 'loading') {
+      await new Promise((parsed) => document.addEventListener('readystatechange', parsed));
+    }
+    new App(mount(svg, settings), scene, ownsPage(svg));
+    svg.dataset.viewer = 'ready';
+  } catch (error) {
+    picture.style.display = '';
+    svg.dataset.viewer = 'failed';
+    console.error('flamec: the viewer could not start.', error);
+  }
+}
+
+start(/** @type {SVGSVGElement} */ (document.currentScript?.parentNode));

@@ -1,0 +1,90 @@
+// Colours, as numbers of the form 0xRRGGBB.
+
+/** @typedef {import('./tree.js').TreeNode} TreeNode */
+
+const GROWTH_BAR = 0xb2182b;
+const SHRINK_BAR = 0x2166ac;
+
+/** @param {number} color */
+export function cssColor(color) {
+  return '#' + color.toString(16).padStart(6, '0');
+}
+
+/** @param {string} text `#rrggbb` */
+export function parseColor(text) {
+  return parseInt(text.trim().slice(1), 16);
+}
+
+/**
+ * @param {number} color
+ * @param {number} other
+ * @param {number} amount How much of the other, from 0 to 1.
+ */
+export function mix(color, other, amount) {
+  let mixed = 0;
+  for (let shift = 0; shift < 24; shift += 8) {
+    mixed |= (((color >> shift) & 255) * (1 - amount) + ((other >> shift) & 255) * amount + 0.5) << shift;
+  }
+  return mixed;
+}
+
+/**
+ * Whether white has more WCAG contrast with a colour than black has.
+ * @param {number} color
+ */
+export function isDark(color) {
+  /** @param {number} shift */
+  const linear = (shift) => {
+    const value = ((color >> shift) & 255) / 255;
+    return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
+  };
+  return (0.2126 * linear(16) + 0.7152 * linear(8) + 0.0722 * linear(0) + 0.05) ** 2 < 1.05 * 0.05;
+}
+
+/**
+ * @param {import('./profile.js').Profile} profile
+ * @param {number} name
+ */
+export function nameColor({colors}, name) {
+  return (colors[name * 3] << 16) | (colors[name * 3 + 1] << 8) | colors[name * 3 + 2];
+}
+
+/**
+ * Gives the function that fills boxes: by name, or in a differential by own change. That scale is the stored
+ * profile's in every view, so that a shade keeps its meaning.
+ * @param {import('./profile.js').Profile} profile
+ * @param {boolean} negate
+ * @returns {(node: TreeNode) => number}
+ */
+export function makeFill(profile, negate) {
+  const [after, before] = profile.frames.self;
+  if (!before) return (node) => nameColor(profile, node.name);
+  let largest = 10 ** profile.head.decimals;
+  for (let frame = 0; frame < after.length; frame++) {
+    largest = Math.max(largest, Math.abs(after[frame] - before[frame]));
+  }
+  return ({own, ownBefore}) => {
+    if (own === ownBefore) return 0xffffff;
+    const pale = Math.floor((210 * Math.max(0, largest - Math.abs(own - ownBefore))) / largest);
+    return own > ownBefore !== negate ? 0xff0000 + pale * 0x101 : 0xff + pale * 0x10100;
+  };
+}
+
+/**
+ * A differential's fill for a dark page, where no change is grey and not a glaring white.
+ * @param {number} color
+ */
+export function darkenChange(color) {
+  return color - Math.round(((color >> 8) & 255) * 0.7) * 0x10101;
+}
+
+/**
+ * The bar that shows a node's inclusive change: its share of the box's width, and its colour.
+ * @param {TreeNode} node
+ * @param {boolean} negate
+ * @returns {[number, number]}
+ */
+export function changeBar({total, totalBefore}, negate) {
+  const length = Math.abs(total - totalBefore) / Math.max(total, totalBefore);
+  return [length, total > totalBefore !== negate ? GROWTH_BAR : SHRINK_BAR];
+}

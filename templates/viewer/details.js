@@ -1,0 +1,125 @@
+// The figures of the frame under the pointer, or else of the selected one.
+import {cssColor} from './color.js';
+import {FRAME_COMMANDS} from './commands.js';
+import {button, div, element, fill, span, swatch} from './dom.js';
+import {formatShare, signOf} from './format.js';
+import {fitLabel} from './label.js';
+import {linkOf} from './pointer.js';
+import {commandButton} from './toolbar.js';
+
+/**
+ * @typedef {import('./scene.js').Scene} Scene
+ * @typedef {import('./tree.js').TreeNode} TreeNode
+ */
+
+const KIND_NAMES = ['', 'native', 'C++', 'Java', 'JIT', 'inlined', 'kernel', 'waker'];
+const HOTTEST_COLUMNS = 36;
+
+/**
+ * @param {string} label
+ * @param {string} value
+ */
+function figure(label, value, remark = '') {
+  return span('figure', `${label} `, element('b', '', value), remark && ` ${remark}`);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {string} label
+ * @param {number[]} weights One for each column.
+ */
+function weightFigure(scene, label, [after, before]) {
+  const {format} = scene;
+  if (!scene.isDiff) {
+    const exact = format.human(after) && `(${format.exact(after)}) `;
+    return figure(label, format.withUnit(after), `${exact}${formatShare(after, scene.whole())} of all`);
+  }
+  const change = after - before;
+  const ratio = !before ? 'new' : !after ? 'removed' : signOf(change) + formatShare(Math.abs(change), before);
+  const remark = change ? `${format.change(after, before)} (${ratio})` : 'no change';
+  return figure(label, `${format.short(before)} → ${format.withUnit(after)}`, remark);
+}
+
+/**
+ * The frame's total and self weight, and its shares.
+ * @param {Scene} scene
+ * @param {TreeNode} node
+ */
+export function frameFigures(scene, node) {
+  const zoom = scene.zooms.find(({tree}) => tree === node.tree);
+  const inZoom = zoom?.name && node !== zoom && node.path[zoom.depth] === zoom;
+  return [
+    weightFigure(scene, 'Total', [node.total, node.totalBefore]),
+    scene.isDiff && figure('', formatShare(node.weight, scene.whole()), 'of all'),
+    !!inZoom && figure('', formatShare(node.weight, zoom.weight), 'of the zoom'),
+    node.name > 0 && weightFigure(scene, 'Self', scene.selfOf(node)),
+  ];
+}
+
+/**
+ * A function's cost over all its boxes, which no one box shows.
+ * @param {Scene} scene
+ * @param {number} name
+ */
+function functionFigure(scene, name) {
+  const [total, self] = /** @type {const} */ (['total', 'self']).map((key) =>
+    scene.tallies().map((tally, column) => formatShare(tally[key][name], scene.whole(column))).reverse().join(' → '));
+  return figure('All its calls', total, `total, ${self} self`);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {TreeNode} node
+ */
+export function frameName(scene, node) {
+  const {attributes, kinds} = scene.profile;
+  const remark = attributes[node.name]?.title ?? KIND_NAMES[kinds[node.name]];
+  const {nameType} = scene.settings;
+  return div('name', swatch(cssColor(scene.fill(node))), nameType && span('muted', `${nameType} `),
+    element('b', '', scene.label(node.name)), !!remark && span('muted', `  ${remark}`));
+}
+
+/**
+ * The function with the most self weight, or the largest change in it.
+ * @param {import('./app.js').App} app
+ */
+function hottestFunction(app) {
+  const {scene} = app;
+  const [after, before] = scene.tallies();
+  const sizes = after.self.map((weight, name) => name && Math.abs(weight - (before?.self[name] ?? 0)));
+  const name = sizes.reduce((best, size, index) => (size > sizes[best] ? index : best), 0);
+  if (!name) return false;
+  const text = fitLabel(scene.label(name), HOTTEST_COLUMNS);
+  const link = button(text, 'Show its callers and callees', () => app.focusOn(name), 'link');
+  app.lightOnHover(link, name);
+  const self = after.self[name];
+  const amount = before ? scene.format.change(self, before.self[name]) : formatShare(self, scene.whole());
+  return span('figure', before ? 'Biggest mover ' : 'Hottest ', link, ` ${amount} self`);
+}
+
+export class Details {
+  element = element('footer', '');
+
+  /** @param {import('./app.js').App} app */
+  constructor(app) {
+    this.app = app;
+    this.actions = div('plain actions', ...FRAME_COMMANDS.map((command) => commandButton(app, command)));
+  }
+
+  render() {
+    const {app} = this;
+    const {scene, hovered, selected} = app;
+    const node = hovered ?? selected ?? scene.zooms[0];
+    const name = frameName(scene, node);
+    const click = linkOf(scene.profile, node.name) ? 'Click to follow the link, Ctrl-click' : 'Click a frame';
+    const hint = node.tree.root.weight ? `${click} to zoom, right-click for more` : 'No stacks are left to draw';
+    // A screen reader should follow the keys, but not every move of the mouse.
+    this.element.ariaLive = hovered ? 'off' : 'polite';
+    fill(this.element, [
+      name,
+      node === selected && node.name ? this.actions : div('hint', hint),
+      div('figures', ...frameFigures(scene, node), node.name ? functionFigure(scene, node.name) : hottestFunction(app)),
+    ]);
+    if (name.scrollHeight > name.clientHeight) name.classList.add('long');
+  }
+}

@@ -1,0 +1,240 @@
+// The graph's area: which rows stand where, scrolling, and what is under the pointer.
+import {cssColor} from './color.js';
+import {div, element, setPixels} from './dom.js';
+import {boxOf, hitBoxes, layOut} from './layout.js';
+import {Painter} from './paint.js';
+
+/**
+ * @typedef {import('./tree.js').TreeNode} TreeNode
+ * @typedef {{zoom: TreeNode, scale: number, up: boolean, rows: import('./layout.js').Box[][]}} Half
+ */
+
+const PADDING = 10;
+/** Rows are placed this many at a time, as scrolling comes near them. */
+const ROW_BATCH = 256;
+/** Between a function's callers and its callees, for their caption. */
+const DIVIDER_HEIGHT = 26;
+const RAIL_HEIGHT = 4;
+
+export class Graph {
+  canvas = element('canvas', '');
+  hoverMark = div('mark');
+  selectionMark = div('mark selection');
+  divider = div('divider');
+  sheet = div('sheet', this.canvas, this.divider, this.hoverMark, this.selectionMark);
+  element = div('graph', this.sheet);
+  /** @type {Half[]} */
+  halves = [];
+  rowLimit = ROW_BATCH;
+  width = 0;
+  height = 0;
+  /** Where the roots meet, from the top of the sheet. */
+  baseline = 0;
+  /** The same, from the top of the window onto the sheet. */
+  anchor = 0;
+
+  /** @param {import('./app.js').App} app */
+  constructor(app) {
+    this.app = app;
+    this.scene = app.scene;
+    this.rowHeight = app.scene.settings.rowHeight;
+    this.painter = new Painter(this.canvas, app.scene);
+    this.element.classList.toggle('diff', app.scene.isDiff);
+    this.element.tabIndex = 0;
+    this.element.role = 'application';
+    this.element.ariaLabel = 'Flame graph. Press ? for the keys.';
+    this.element.onscroll = () => this.onScroll();
+    new ResizeObserver(() => this.resize()).observe(this.element);
+  }
+
+  render() {
+    const {halves, scene} = this;
+    const old = halves[0];
+    const [zoom] = scene.zooms;
+    const sameWay = old?.zoom.tree === zoom.tree && old.up === scene.growsUp(zoom.tree);
+    if (sameWay && old.zoom === zoom) return this.resize() || this.paint();
+    this.rowLimit = ROW_BATCH;
+    this.place(sameWay && halves.length === scene.zooms.length);
+    // A zoom may reveal deeper frames: bring them into view, but not at the cost of the zoomed frame.
+    if (zoom.parent) this.scrollToRows(zoom, this.halves[0].rows.length, zoom.depth - 2);
+    this.paint();
+  }
+
+  /** Returns whether the size had changed. */
+  resize() {
+    const {width, height} = this.measure();
+    if (!this.halves.length || (width === this.width && height === this.height)) return false;
+    this.anchor += (height - this.height) * this.rootPlace;
+    // A graph that was hidden had no place on the screen to keep.
+    this.place(this.height > 0);
+    this.paint();
+    return true;
+  }
+
+  measure() {
+    const {clientWidth, clientHeight} = this.element;
+    const width = Math.round(this.scene.settings.width || clientWidth) - 2 * PADDING;
+    return {width: Math.max(1, width), height: clientHeight};
+  }
+
+  /** How far down the window the roots rest: 0 at the top, 1 at the bottom. */
+  get rootPlace() {
+    return this.halves.length > 1 ? 0.5 : +this.halves[0].up;
+  }
+
+  get dividerHeight() {
+    return this.halves.length > 1 ? DIVIDER_HEIGHT : 0;
+  }
+
+  /**
+   * Lays the rows out and sizes the sheet for them.
+   * @param {boolean} steady Whether rows stay where they are on the screen. If not, the root comes into view.
+   */
+  place(steady) {
+    const {scene} = this;
+    const {width, height} = Object.assign(this, this.measure());
+    this.halves = scene.zooms.map((zoom) => {
+      const scale = width / zoom.weight;
+      return {zoom, scale, up: scene.growsUp(zoom.tree), rows: layOut(zoom, scale, this.rowLimit)};
+    });
+    const [above, below] = [true, false].map((up) => {
+      const rows = this.halves.find((half) => half.up === up)?.rows.length ?? 0;
+      return rows * this.rowHeight + PADDING + this.dividerHeight / 2;
+    });
+    const spare = Math.max(0, height - above - below);
+    this.baseline = Math.round(above + spare * this.rootPlace);
+    setPixels(this.sheet, {width, height: above + below + spare});
+    setPixels(this.canvas, {width, height});
+    setPixels(this.divider, {top: this.baseline - DIVIDER_HEIGHT / 2, height: DIVIDER_HEIGHT});
+    this.divider.hidden = !this.dividerHeight;
+    this.divider.textContent = this.halves[0].up ? '↑ Callees  ·  Callers ↓' : '↑ Callers  ·  Callees ↓';
+    if (!steady) this.anchor = PADDING + (height - 2 * PADDING) * this.rootPlace;
+    this.element.scrollTop = this.baseline - this.anchor;
+  }
+
+  /**
+   * The top of a row, on the sheet.
+   * @param {boolean} up
+   * @param {number} depth
+   */
+  rowTop(up, depth) {
+    const distance = this.dividerHeight / 2 + depth * this.rowHeight;
+    return this.baseline + (up ? -distance - this.rowHeight : distance);
+  }
+
+  /**
+   * Scrolls no further than it takes to see each row in turn, so the last is sure to be in view.
+   * @param {TreeNode} node Any node of their tree.
+   * @param {number[]} depths
+   */
+  scrollToRows(node, ...depths) {
+    for (const depth of depths) {
+      const top = this.rowTop(this.scene.growsUp(node.tree), depth);
+      const least = top + this.rowHeight + PADDING - this.height;
+      this.element.scrollTop = Math.min(top - PADDING, Math.max(least, this.element.scrollTop));
+    }
+  }
+
+  /** @param {TreeNode} node */
+  scrollTo(node) {
+    const depth = node.depth - this.scene.zooms[0].depth;
+    if (depth >= this.rowLimit) this.extend(depth + ROW_BATCH);
+    this.scrollToRows(node, node.depth);
+  }
+
+  /** @param {number} rowLimit */
+  extend(rowLimit) {
+    this.rowLimit = rowLimit;
+    this.anchor = this.baseline - this.element.scrollTop;
+    this.place(true);
+    this.paint();
+  }
+
+  onScroll() {
+    if (this.anchor === this.baseline - this.element.scrollTop) return;
+    this.app.hover(null);
+    const needsMore = this.halves.some(({zoom, up, rows}) =>
+      rows.length > zoom.depth + this.rowLimit &&
+      Math.abs(this.rowTop(up, rows.length) - this.element.scrollTop) < 2 * this.height);
+    if (needsMore) this.extend(2 * this.rowLimit);
+    else this.paint();
+  }
+
+  paint() {
+    const {app, height} = this;
+    const {scrollTop} = this.element;
+    const lit = app.lit ?? this.scene.hits;
+    const visible = [];
+    for (const {up, rows} of this.halves) {
+      for (let depth = 0; depth < rows.length; depth++) {
+        const y = this.rowTop(up, depth) - scrollTop;
+        if (y > -this.rowHeight && y < height) visible.push({boxes: rows[depth], y});
+      }
+    }
+    this.anchor = this.baseline - scrollTop;
+    this.painter.paint(visible, app.theme, lit, this.width, height);
+    if (lit) for (const half of this.halves) this.paintRail(half, lit);
+    this.renderMarks();
+  }
+
+  /**
+   * Marks, along the edge, each column that holds a hit.
+   * @param {Half} half
+   * @param {Uint8Array} lit
+   */
+  paintRail({rows, zoom, up}, lit) {
+    const {context} = this.painter;
+    const columns = this.scene.cached(`rail${up}`, [rows, lit], () => {
+      const marked = new Uint8Array(this.width);
+      for (const {x, width} of hitBoxes(rows, zoom, lit, this.scene.matcher(zoom.tree, lit))) {
+        const left = Math.min(Math.round(x), this.width - 1);
+        marked.fill(1, left, Math.max(left + 1, Math.round(x + width)));
+      }
+      return marked;
+    });
+    const y = up === (this.halves.length > 1) ? 2 : this.height - RAIL_HEIGHT - 2;
+    context.clearRect(0, y - 2, this.width, RAIL_HEIGHT + 4);
+    context.fillStyle = cssColor(this.app.theme.highlight);
+    columns.forEach((marked, x) => marked && context.fillRect(x, y, 1, RAIL_HEIGHT));
+  }
+
+  /** @param {TreeNode | null} node */
+  halfOf(node) {
+    return this.halves.find(({zoom}) => zoom.tree === node?.tree);
+  }
+
+  /** @param {TreeNode | null} node */
+  findBox(node) {
+    const half = this.halfOf(node);
+    return half && node?.weight ? boxOf(node, half.zoom, half.scale) : null;
+  }
+
+  renderMarks() {
+    this.renderMark(this.hoverMark, this.app.hovered);
+    this.renderMark(this.selectionMark, this.app.selected);
+  }
+
+  /**
+   * @param {HTMLElement} mark
+   * @param {TreeNode | null} node
+   */
+  renderMark(mark, node) {
+    const box = this.findBox(node);
+    mark.hidden = !box;
+    if (!box) return;
+    const top = this.rowTop(this.scene.growsUp(box.node.tree), box.node.depth);
+    setPixels(mark, {left: Math.round(box.x), top, width: Math.max(1, box.width - 1), height: this.rowHeight - 1});
+  }
+
+  /** @param {MouseEvent} event */
+  nodeAt({clientX, clientY}) {
+    const sheet = this.sheet.getBoundingClientRect();
+    // The page around an inline graph may have scaled it.
+    const shrink = this.width / sheet.width;
+    const x = Math.floor((clientX - sheet.left) * shrink);
+    const y = Math.floor((clientY - sheet.top) * shrink) + 0.5 - this.baseline;
+    const depth = Math.floor((Math.abs(y) - this.dividerHeight / 2) / this.rowHeight);
+    const row = this.halves.find(({up}) => up === y < 0)?.rows[depth];
+    return row?.find((box) => Math.round(box.x) <= x && x < Math.round(box.x + box.width))?.node ?? null;
+  }
+}

@@ -1,0 +1,101 @@
+// The keyboard.
+import {ALL_COMMANDS, isAvailable} from './commands.js';
+
+/**
+ * @typedef {import('./app.js').App} App
+ * @typedef {import('./tree.js').TreeNode} TreeNode
+ */
+
+/**
+ * The next sibling, however thin, or else the next box in the row.
+ * @param {App} app
+ * @param {TreeNode} node
+ * @param {number} step
+ */
+function neighbour({graph}, node, step) {
+  const half = graph.halfOf(node);
+  const box = graph.findBox(node);
+  if (!half || !box || !node.parent || node.depth <= half.zoom.depth) return node;
+  const siblings = node.parent.children.filter((child) => child.weight);
+  const row = half.rows[node.depth] ?? [];
+  const beyond = row.filter((other) => other.node.parent !== node.parent && (other.x - box.x) * step > 0);
+  return siblings[siblings.indexOf(node) + step] ?? beyond.at(step > 0 ? 0 : -1)?.node ?? node;
+}
+
+/**
+ * @param {App} app
+ * @param {TreeNode} node
+ * @param {boolean} upward
+ */
+function aboveOrBelow({scene}, node, upward) {
+  const otherRoot = scene.zooms.find((root) => root.tree !== node.tree);
+  if (upward !== scene.growsUp(node.tree)) return node.parent ?? otherRoot ?? node;
+  const next = scene.zooms[0].path[node.depth + 1] ?? node.heaviestChildren[0];
+  return next?.weight ? next : node;
+}
+
+/**
+ * @param {App} app
+ * @param {string} key
+ */
+function walk(app, key) {
+  let node = app.selected;
+  if (!node || !app.graph.findBox(node)) node = app.scene.zooms[0];
+  else if (/Up|Down/.test(key)) node = aboveOrBelow(app, node, key === 'ArrowUp');
+  else node = neighbour(app, node, key === 'ArrowRight' ? 1 : -1);
+  app.select(node);
+  app.graph.scrollTo(node);
+}
+
+/**
+ * Each press takes back one thing: a dialog, the search being typed, the zoom, the focus, the search.
+ * @param {App} app
+ * @param {boolean} typing
+ */
+function escape(app, typing) {
+  const {zoom, focus} = app.scene.state;
+  if (app.popups.close()) return;
+  if (!typing) app.select(null);
+  app.update(typing || !(zoom.length || focus) ? {search: ''} : zoom.length ? {zoom: []} : {focus: ''});
+  app.graph.element.focus();
+}
+
+/**
+ * What a key does, or nothing if it is the browser's.
+ * @param {App} app
+ * @param {KeyboardEvent} event
+ * @returns {(() => void) | undefined | false}
+ */
+function actionFor(app, {key, ctrlKey, metaKey, altKey, shiftKey}) {
+  const active = app.root.activeElement;
+  const typing = active === app.toolbar.input;
+  const control = (ctrlKey || metaKey) && !altKey && key.toLowerCase();
+  const search = () => app.toolbar.focusSearch();
+  const step = () => app.stepToHit(shiftKey ? -1 : 1);
+  if (key === 'Escape') return () => escape(app, typing);
+  if (key === 'F3' || control === 'g') return app.scene.hits ? step : search;
+  if (control === 'f' && !shiftKey) return search;
+  if (control === 'z' && !typing) return () => app.undo();
+  if (typing && key === 'Enter') return step;
+  if (control === 'i' && !shiftKey) key = 'Ctrl-I';
+  else if (control || altKey || typing) return;
+  if (key === '/') return search;
+  if (key.startsWith('Arrow')) return !app.popups.isOpen && (() => walk(app, key));
+  if (key === 'Enter') return active?.localName !== 'button' && (() => app.selected && app.zoomTo(app.selected));
+  const found = ALL_COMMANDS.find((command) => command.key === key && isAvailable(app, command));
+  return found && (() => found.run(app));
+}
+
+/**
+ * @param {App} app
+ * @param {GlobalEventHandlers} target The window, or inside someone else's page only the graph.
+ */
+export function listenToKeys(app, target) {
+  target.addEventListener('keydown', (event) => {
+    const action = !event.defaultPrevented && !event.isComposing && actionFor(app, event);
+    if (!action) return;
+    event.preventDefault();
+    if (event.key !== 'Escape') app.popups.close();
+    action();
+  });
+}

@@ -1,0 +1,74 @@
+// The live filters. Siblings that become equal stay apart here: a CallTree merges those that come into view.
+import {makeFrames} from './frames.js';
+
+/** @typedef {import('./frames.js').Frames} Frames */
+
+/**
+ * Keeps either the stacks that have a frame of this name, or the others.
+ * @param {Frames} frames
+ * @param {number} wanted
+ * @param {boolean} keep
+ */
+function selectStacks({name, parent, end, self, gap}, wanted, keep) {
+  const kept = self.map((weights) => (keep ? new Float64Array(name.length) : weights.slice()));
+  for (const frame of outermostFrames(name, end, wanted)) {
+    kept.forEach((weights, column) => {
+      if (keep) weights.set(self[column].subarray(frame, end[frame]), frame);
+      else weights.fill(0, frame, end[frame]);
+    });
+  }
+  return makeFrames(name, parent, kept, gap);
+}
+
+/**
+ * The frames of a name that have no ancestor of that name.
+ * @param {Int32Array} name
+ * @param {Int32Array} end
+ * @param {number} wanted
+ */
+export function outermostFrames(name, end, wanted) {
+  const found = [];
+  for (let at = name.indexOf(wanted, 1); at > 0; at = name.indexOf(wanted, end[at])) found.push(at);
+  return found;
+}
+
+/**
+ * Takes frames out, and leaves their children and self weight to the nearest ancestor that stays.
+ * @param {Frames} frames
+ * @param {number[]} hidden
+ * @param {boolean} fold Whether a frame goes when that ancestor has the same name.
+ * @returns {Frames}
+ */
+function removeFrames(frames, hidden, fold) {
+  const moved = new Int32Array(frames.name.length);
+  const name = frames.name.slice();
+  const parent = frames.parent.slice();
+  const start = frames.start?.slice();
+  let count = 1;
+  for (let frame = 1; frame < moved.length; frame++) {
+    const caller = moved[frames.parent[frame]];
+    const stays = !hidden.includes(name[frame]) && !(fold && name[frame] === name[caller]);
+    moved[frame] = stays ? count : caller;
+    if (!stays) continue;
+    if (start) start[count] = start[frame];
+    name[count] = name[frame];
+    parent[count++] = caller;
+  }
+  const self = frames.self.map((weights) => {
+    const merged = new Float64Array(count);
+    for (let frame = 0; frame < moved.length; frame++) merged[moved[frame]] += weights[frame];
+    return merged;
+  });
+  return {...makeFrames(name.subarray(0, count), parent.subarray(0, count), self), start};
+}
+
+/**
+ * Applies the filters in the order of --include, --exclude, --hide and --fold-recursion.
+ * @param {Frames} frames
+ * @param {{keep: number[], drop: number[], hide: number[], fold: boolean}} filters
+ */
+export function reshape(frames, {keep, drop, hide, fold}) {
+  for (const name of keep) frames = selectStacks(frames, name, true);
+  for (const name of drop) frames = selectStacks(frames, name, false);
+  return hide.length || fold ? removeFrames(frames, hide, fold) : frames;
+}

@@ -1,0 +1,117 @@
+// The headings, the search box, the view's buttons and the list of filters in force.
+import {COMMANDS, isAvailable} from './commands.js';
+import {button, div, element, fill, span, swatch} from './dom.js';
+import {formatShare} from './format.js';
+import {fitLabel} from './label.js';
+import {shownName} from './profile.js';
+import {matchedTotal} from './search.js';
+import {sideOf} from './scene.js';
+
+/**
+ * @typedef {import('./app.js').App} App
+ * @typedef {import('./commands.js').Command} Command
+ */
+
+const CHIP_COLUMNS = 28;
+const FILTER_LABELS = /** @type {const} */ ([['keep', 'Only through'], ['drop', 'Dropped'], ['hide', 'Hidden']]);
+
+/**
+ * @param {App} app
+ * @param {Command} command
+ */
+export function commandButton(app, command) {
+  return button(command.label, `${command.hint} (${command.key})`, () => command.run(app));
+}
+
+/**
+ * @param {import('./scene.js').Scene} scene
+ * @param {Uint8Array} hits
+ */
+function describeHits(scene, hits) {
+  const {frames, zooms} = scene;
+  const weights = frames.total.map((total, column) => matchedTotal(frames, hits, column));
+  if (!weights.some(Boolean)) return [span('none', 'No matches')];
+  const ofAll = weights.map((weight, column) => formatShare(weight, scene.whole(column))).reverse().join(' → ');
+  const ofZooms = zooms.filter((zoom) => zoom.name).map((zoom) => {
+    const share = formatShare(scene.matcher(zoom.tree, hits)(zoom), zoom.weight);
+    return span('', element('b', '', share), ` of ${zoom.parent ? 'the zoom' : sideOf(zoom.tree)}`);
+  });
+  const weight = scene.format.withUnit(weights[scene.column]);
+  return [...ofZooms, span('', element('b', '', ofAll), ' of all'), span('', weight)];
+}
+
+export class Toolbar {
+  input = element('input', '');
+  matches = div('matches');
+  chips = div('chips');
+  /** @type {[HTMLButtonElement, Command][]} */
+  buttons = [];
+
+  /** @param {App} app */
+  constructor(app) {
+    this.app = app;
+    const {title, subtitle, captions, legend} = app.scene.settings;
+    this.input.placeholder = 'Search (/)';
+    Object.assign(this.input, {ariaLabel: 'Search', spellcheck: false, autocapitalize: 'off'});
+    this.input.oninput = () => app.update({search: this.input.value}, 'search');
+    this.matches.role = 'status';
+    const search = this.group('search', 'matchCase', 'previous', 'next');
+    search.prepend(this.input);
+    const heading = div('heading', element('h1', '', title), span('subtitle', subtitle));
+    heading.title = `${title}\n${subtitle}`;
+    const order = this.group('group', 'byTime', 'byWidth', 'byName');
+    const notes = legend.map(([label, color]) => span('', swatch(color), label));
+    notes.push(...captions.map((text) => span('', text)));
+    this.element = element('header', '',
+      div('bar', heading, search, this.group('group', 'functions', 'callTree'), this.group('plain', 'theme', 'help')),
+      div('bar', this.group('group', 'reverse', 'icicle', 'fold', 'before'), order, this.chips, this.matches,
+        this.group('plain', 'undo', 'reset', 'link')),
+      notes.length > 0 && div('notes', ...notes));
+  }
+
+  /**
+   * @param {string} className
+   * @param {(keyof typeof COMMANDS)[]} ids
+   */
+  group(className, ...ids) {
+    return div(className, ...ids.map((id) => {
+      const made = commandButton(this.app, COMMANDS[id]);
+      made.dataset.command = id;
+      if (made.textContent.length < 3) made.ariaLabel = COMMANDS[id].hint;
+      this.buttons.push([made, COMMANDS[id]]);
+      return made;
+    }));
+  }
+
+  focusSearch() {
+    this.input.focus();
+    this.input.select();
+  }
+
+  render() {
+    const {app} = this;
+    const {state, hits} = app.scene;
+    for (const [made, command] of this.buttons) {
+      made.disabled = !isAvailable(app, command);
+      if (command.pressed) made.ariaPressed = String(command.pressed(app));
+    }
+    if (this.input.value !== state.search) this.input.value = state.search;
+    fill(this.matches, hits ? describeHits(app.scene, hits) : []);
+    fill(this.chips, [
+      !!state.focus && this.chip('Callers & callees of', state.focus, {focus: '', zoom: []}),
+      ...FILTER_LABELS.flatMap(([list, label]) =>
+        state[list].map((name) => this.chip(label, name, {[list]: state[list].filter((other) => other !== name)}))),
+      state.zoom.length > 0 && button('Reset zoom', 'Reset zoom (Esc)', () => app.update({zoom: []}), 'chip'),
+    ]);
+  }
+
+  /**
+   * @param {string} label
+   * @param {string} name
+   * @param {Partial<import('./state.js').State>} removal
+   */
+  chip(label, name, removal) {
+    const text = span('', `${label} `, element('b', '', fitLabel(shownName(name), CHIP_COLUMNS)));
+    return button(text, `Remove: ${label} ${name}`, () => this.app.update(removal), 'chip');
+  }
+}
