@@ -1,0 +1,161 @@
+// Times flamec's viewer in headless Chromium, beside those of inferno and flamegraph.pl.
+//
+//   node bench/browser.js FLAMEC INPUT.folded [RUNS]
+//
+// It needs `npm --prefix tests/viewer ci`. The peers are looked for in $INFERNO_FLAMEGRAPH and $FLAMEGRAPH_PL,
+// then on PATH. An action is timed from its input event to the second animation frame after it, and a load
+// from the start of navigation. All tools zoom to the same frame and search for the same text.
+const assert = require('node:assert/strict');
+const {execFileSync} = require('node:child_process');
+const {mkdtempSync, readFileSync, rmSync, statSync, writeFileSync} = require('node:fs');
+const {tmpdir} = require('node:os');
+const {join} = require('node:path');
+const {pathToFileURL} = require('node:url');
+
+const VIEWPORT = {width: 1220, height: 900};
+const MEASURES = ['load', 'zoom', 'search', 'load + zoom', 'reverse', 'callers'];
+
+/** Runs in the page before its own script. */
+function installStopwatch(query) {
+  const drawn = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  window.prompt = () => query;
+  window.loaded = new Promise((done) => addEventListener('load', done)).then(async () => {
+    const svg = document.documentElement;
+    if (svg.classList.contains('flamec') && !svg.dataset.viewer) {
+      await new Promise((done) => new MutationObserver(done).observe(svg, {attributeFilter: ['data-viewer']}));
+    }
+    await drawn();
+    return performance.now();
+  });
+  window.startStopwatch = async (type) => {
+    await drawn();
+    window.elapsed = new Promise((done) => addEventListener(type, done, {capture: true, once: true})).then((event) =>
+      drawn().then(() => performance.now() - event.timeStamp),
+    );
+  };
+}
+
+async function time(page, eventType, act) {
+  await page.waitForTimeout(200);
+  await page.evaluate((type) => window.startStopwatch(type), eventType);
+  await act();
+  return page.evaluate(() => window.elapsed);
+}
+
+async function timeClick(page, x, y) {
+  await page.mouse.move(x, y);
+  return time(page, 'click', () => page.mouse.click(x, y));
+}
+
+async function driveFlamec(page, {name, across, depth}, query) {
+  const text = (selector) => page.locator(selector).first().textContent();
+  const canvas = await page.locator('canvas').boundingBox();
+  const rowMiddle = (row) => canvas.y + canvas.height - 10 - (row + 0.5) * 16;
+  const zoom = await timeClick(page, canvas.x + canvas.width * across, rowMiddle(depth));
+  assert.match(page.url(), /#zoom=/);
+  await page.mouse.move(0, 0);
+  assert.equal(await text('footer .name b'), name);
+  const callers = await time(page, 'keydown', () => page.keyboard.press('c'));
+  assert.ok(await page.locator('.divider').isVisible());
+  await page.keyboard.press('0');
+  await page.keyboard.press('/');
+  const search = await time(page, 'beforeinput', () => page.keyboard.insertText(query));
+  assert.match(await text('.matches'), /% of all/);
+  await page.keyboard.press('Escape');
+  const reverse = await time(page, 'keydown', () => page.keyboard.press('r'));
+  await page.mouse.move(canvas.x + 1, rowMiddle(1));
+  const [total, self] = await page.locator('footer .figure b').allTextContents();
+  assert.equal(self, total, 'the first row should hold leaves');
+  return {zoom, search, reverse, callers};
+}
+
+async function drivePeer(page, {name, weight}) {
+  const rect = await page.evaluateHandle((title) => {
+    const found = [...document.querySelectorAll('#frames title')].find((each) => each.textContent.startsWith(title));
+    found.parentNode.scrollIntoView({block: 'center'});
+    return found.parentNode.querySelector('rect');
+  }, `${name} (${weight} `);
+  const bounds = () => rect.evaluate((element) => element.getBoundingClientRect().toJSON());
+  const {x, y, width, height} = await bounds();
+  const zoom = await timeClick(page, x + width / 2, y + height / 2);
+  assert.ok((await bounds()).width > 1100, 'the frame should span the graph');
+  await page.locator('#unzoom').dispatchEvent('click');
+  assert.ok((await bounds()).width < 1100, 'the zoom should have been reset');
+  const search = await time(page, 'keydown', () => page.keyboard.press('F3'));
+  assert.match(await page.locator('#matched').textContent(), /Matched: [\d.]+%/);
+  return {zoom, search};
+}
+
+/** The widest frame in flamec's static picture that has under half of all, in a row that is in view. */
+function chooseFrame(svg) {
+  const pattern = /<title>([^&<]*) \(([\d,]+) [^<]*<\/title><rect x="(.*?)" y="(.*?)" width="(.*?)"/g;
+  const [root, ...boxes] = [...svg.matchAll(pattern)].map(([, name, weight, x, y, width]) => ({
+    name,
+    weight,
+    x: +x,
+    y: +y,
+    width: +width,
+  }));
+  const candidates = boxes.filter(({y, width}) => width < root.width / 2 && root.y - y < VIEWPORT.height - 250);
+  const {name, weight, x, y, width} = candidates.sort((a, b) => b.width - a.width)[0];
+  return {name, weight, across: (x + width / 2 - root.x) / root.width, depth: (root.y - y) / 16};
+}
+
+async function measure(browser, {path, drive}, frame) {
+  const query = frame.name.match(/\w+/g).at(-1);
+  const page = await browser.newPage({viewport: VIEWPORT});
+  page.setDefaultTimeout(300000);
+  await page.addInitScript(installStopwatch, query);
+  await page.goto(pathToFileURL(path).href);
+  const load = await page.evaluate(() => window.loaded);
+  const times = await drive(page, frame, query);
+  await page.close();
+  return {load, ...times, 'load + zoom': load + times.zoom};
+}
+
+function report(tools) {
+  const median = ({runs}, key) => runs.map((times) => times[key]).sort((a, b) => a - b)[runs.length >> 1];
+  const print = (label, cells) => console.log(label.padEnd(22) + cells.map((cell) => cell.padStart(13)).join(''));
+  const [flamec, ...peers] = tools;
+  print('', ['file', ...MEASURES]);
+  for (const tool of tools) {
+    const times = MEASURES.map((key) => median(tool, key)).map((ms) => (ms ? `${ms.toFixed(0)} ms` : '-'));
+    print(tool.name, [`${(statSync(tool.path).size / 1e6).toFixed(2)} MB`, ...times]);
+  }
+  if (!peers.length) return console.log('No peer was found.');
+  const ratios = MEASURES.map((key) => Math.min(...peers.map((peer) => median(peer, key))) / median(flamec, key));
+  print('best peer / flamec', ['', ...ratios.map((ratio) => (ratio ? `${ratio.toFixed(1)}x` : '-'))]);
+}
+
+async function main(flamec, input, runs = 3) {
+  const {findProgram, launchChromium} = await import('../tests/viewer/chromium.js');
+  const folder = mkdtempSync(join(tmpdir(), 'flamec-bench-'));
+  process.on('exit', () => rmSync(folder, {recursive: true}));
+  const tools = [
+    ['flamec', flamec, driveFlamec],
+    ['inferno', findProgram('INFERNO_FLAMEGRAPH', 'inferno-flamegraph'), drivePeer],
+    ['flamegraph.pl', findProgram('FLAMEGRAPH_PL', 'flamegraph.pl'), drivePeer],
+  ]
+    .filter(([, program]) => program)
+    .map(([name, program, drive]) => {
+      const path = join(folder, `${name}.svg`);
+      writeFileSync(path, execFileSync(program, [input], {maxBuffer: 2 ** 30}));
+      return {name, path, drive, runs: []};
+    });
+  const frame = chooseFrame(readFileSync(tools[0].path, 'utf8'));
+  console.log(`${input}: medians of ${runs} runs, zooming to ${frame.name}`);
+  const browser = await launchChromium();
+  try {
+    // Taking turns spreads any drift in the machine's load over all the tools.
+    for (let run = 0; run < runs; run++) for (const tool of tools) tool.runs.push(await measure(browser, tool, frame));
+  } finally {
+    await browser.close();
+  }
+  report(tools);
+}
+
+if (process.argv.length < 4) {
+  console.error('usage: node bench/browser.js FLAMEC INPUT.folded [RUNS]');
+  process.exit(2);
+}
+main(...process.argv.slice(2));
