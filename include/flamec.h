@@ -65,7 +65,7 @@ typedef struct {
     const char *format;   // skips detection; see flamec_input_format
     const char *encoding; // of text input, as iconv names it
     const char *event;
-    const char *unit; // of folded input, which states none; "samples" by default
+    const char *unit; // of input that states none, such as folded stacks; "samples" by default
     flamec_weight weight;
     flamec_time start, end;
     bool threads, pid, tid;                                // more detail in root frames

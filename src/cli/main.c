@@ -38,7 +38,9 @@ static void complete_request(struct program *program) {
     struct request *request = &program->request;
     request->write.jobs = request->read.jobs;
     request->write.palette_map = request->consistent_palette ? "palette.map" : NULL;
-    request->read.unit = request->write.countname;
+    // With --factor, the name is that of the weights shown, not of those read.
+    request->read.unit =
+        request->write.factor == 0 || request->write.factor == 1 ? request->write.countname : NULL;
     request->read.timed = request->write.interval > 0;
     request->read.describe = strcmp(request->write.format, "info") == 0;
     request->reshape.mark_wakers = request->write.colors && strcmp(request->write.colors, "chain") == 0;

@@ -1,6 +1,6 @@
 #include "layout/boxes.h"
 
-bool boxes_place(struct boxes *boxes, const struct outline *outline, double least_width) {
+const char *boxes_place(struct boxes *boxes, const struct outline *outline, double least_width) {
     *boxes = (struct boxes){0};
     uint64_t *next_start = NULL; // by depth
     size_t capacity = 0;
@@ -25,5 +25,5 @@ bool boxes_place(struct boxes *boxes, const struct outline *outline, double leas
         boxes->rows = walk.depth >= boxes->rows ? (size_t)walk.depth + 1 : boxes->rows;
     } while (walk_next(&walk, outline));
     free(next_start);
-    return placed;
+    return !placed ? OUT_OF_MEMORY : boxes->rows > MAX_STACK_DEPTH + 1 ? TOO_DEEP : NULL;
 }

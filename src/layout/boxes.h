@@ -16,7 +16,7 @@ struct boxes {
     size_t rows;
 };
 
-// The root always gets a box. Returns false when memory has run out. Either way, free `items`.
-bool boxes_place(struct boxes *boxes, const struct outline *outline, double least_width);
+// The root always gets a box. Returns NULL, or why it failed. Either way, free `items`.
+const char *boxes_place(struct boxes *boxes, const struct outline *outline, double least_width);
 
 #endif

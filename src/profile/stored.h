@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define STORED_VERSION "1"
-#define STORED_ELEMENT "<metadata class=\"flamec-profile\""
+#define STORED_CLASS "flamec-profile"
 #define BASE64_DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
 enum section {

@@ -18,6 +18,12 @@ enum {
     MAX_NODES = 500000000
 };
 
+// The limit on a stack's depth, which keeps a picture's height within what a renderer can take.
+enum {
+    MAX_STACK_DEPTH = 1000000
+};
+#define TOO_DEEP "a stack is deeper than the limit of 1,000,000 frames"
+
 // In a map from nodes to nodes: the stacks that end here are left out.
 #define DROPPED UINT32_MAX
 
@@ -121,6 +127,9 @@ void tree_multiply(struct tree *tree, uint64_t factor);
 
 // Puts an ordered tree's samples in the order of their moments.
 void tree_sort_samples(struct tree *tree);
+
+// Initialises `into` with the stacks of `from`, leaf first. Failure shows as its fault.
+void tree_reverse(struct tree *into, const struct tree *from);
 
 // Returns each node's distance from the root, or NULL when memory has run out.
 uint32_t *tree_depths(const struct tree *tree);

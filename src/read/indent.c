@@ -11,8 +11,8 @@ static void close_rows(struct indent_stack *stack, struct tree *tree, size_t ind
 uint32_t indent_add_row(struct indent_stack *stack, struct tree *tree, size_t indent, uint32_t name,
                         uint64_t weight, bool inclusive) {
     close_rows(stack, tree, indent);
-    if (!ARRAY_RESERVE(stack->rows, stack->capacity, stack->count + 1)) {
-        tree->fault = OUT_OF_MEMORY;
+    if (stack->count == MAX_STACK_DEPTH || !ARRAY_RESERVE(stack->rows, stack->capacity, stack->count + 1)) {
+        tree->fault = stack->count == MAX_STACK_DEPTH ? TOO_DEEP : OUT_OF_MEMORY;
         return ROOT;
     }
     struct open_row *parent = stack->count ? &stack->rows[stack->count - 1] : NULL;

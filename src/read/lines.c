@@ -266,7 +266,7 @@ bool read_in_parallel(struct reading *reading, const struct block_parser *parser
     }
     count_from_start(&reading->failure.place, &driver.line_counts);
     count_from_start(&reading->first_skipped.place, &driver.line_counts);
-    for (size_t i = 0; i < driver.worker_count; i++)
+    for (size_t i = 0; parser->collect && i < driver.worker_count; i++)
         parser->collect(reading, driver.workers[i]->state, shared);
     merge_workers(&driver);
 

@@ -33,7 +33,8 @@ struct block_parser {
     bool (*starts_record)(struct span previous_line, struct span line);
     // Takes one block's lines from reading_next_line. Each thread has its own reading and profile.
     void (*parse)(struct reading *reading, void *state, const void *shared);
-    // Called for each thread's state in turn, after all parsing: gathers what it found, and frees it.
+    // Called for each thread's state in turn, after all parsing: gathers what it found, and frees it. May be
+    // NULL.
     void (*collect)(struct reading *reading, void *state, void *shared);
 };
 

@@ -1,6 +1,7 @@
 #include "read/reader.h"
 
 #include "base/text.h"
+#include "profile/rebuild.h"
 #include "profile/waits.h"
 
 #include <stdio.h>
@@ -89,7 +90,9 @@ bool reading_load(struct reading *reading, struct buffer *content) {
 
 void reading_add_frames(struct reading *reading, uint64_t weight, const struct moment *moment) {
     struct tree *tree = &reading->profile->tree;
-    if (weight) {
+    if (reading->frames.count > MAX_STACK_DEPTH) {
+        reading_fail(reading, TOO_DEEP);
+    } else if (weight) {
         uint32_t leaf = tree_descend_leaf_first(tree, ROOT, &reading->frames);
         tree_add(tree, profile_node_or_no_stack(reading->profile, tree, leaf), weight, moment);
     }
@@ -106,6 +109,34 @@ static int64_t resolve_time(flamec_time time, int64_t recording_start, int64_t u
 struct window reading_window(const struct reading *reading, int64_t recording_start) {
     return (struct window){resolve_time(reading->options->start, recording_start, INT64_MIN),
                            resolve_time(reading->options->end, recording_start, INT64_MAX)};
+}
+
+struct event_test {
+    const struct names *names;
+    bool (*is_wanted)(struct span event, const void *context);
+    const void *context;
+};
+
+// Stands for the old root, whose children are the events.
+#define ABOVE_EVENTS (DROPPED - 1)
+
+static uint32_t place_under_event(void *context, struct tree *tree, uint32_t parent, uint32_t name) {
+    const struct event_test *test = context;
+    if (parent == ABOVE_EVENTS)
+        return test->is_wanted(name_text(test->names, name), test->context) ? ROOT : DROPPED;
+    return parent == DROPPED ? DROPPED : tree_child(tree, parent, name);
+}
+
+void reading_keep_events(struct reading *reading, bool (*is_wanted)(struct span event, const void *context),
+                         const void *context) {
+    struct event_test test = {&reading->profile->names, is_wanted, context};
+    rebuild_tree(reading->profile, ABOVE_EVENTS, place_under_event, &test);
+    reading->profile->filtered_out[AFTER] = 0;
+}
+
+void reading_use_given_unit(struct reading *reading) {
+    if (reading->options->unit)
+        profile_measure(reading->profile, reading->options->unit, 0, "");
 }
 
 bool reading_choose_cpu_or_wall(struct reading *reading, bool *wall) {

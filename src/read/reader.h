@@ -124,6 +124,14 @@ static inline bool window_holds(struct window window, int64_t time) {
     return time >= window.start && time < window.end;
 }
 
+// For formats that hold several events, and tell only at the end which one to draw: the reader puts each
+// stack under a root that names its event, then keeps those under the roots that pass this test.
+void reading_keep_events(struct reading *reading, bool (*is_wanted)(struct span event, const void *context),
+                         const void *context);
+
+// For formats that state no unit: the one that the user gave, or samples.
+void reading_use_given_unit(struct reading *reading);
+
 // For formats that sample threads, not CPUs. Checks that --event is cpu or wall, and sets `wall`.
 bool reading_choose_cpu_or_wall(struct reading *reading, bool *wall);
 

@@ -1,9 +1,9 @@
 #include "reshape/reshape.h"
 
 #include "profile/java_package.h"
+#include "profile/rebuild.h"
 #include "profile/waits.h"
 #include "reshape/pattern.h"
-#include "reshape/rebuild.h"
 
 struct reshaping {
     struct profile *profile;

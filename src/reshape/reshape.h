@@ -11,7 +11,4 @@ bool reshape_profile(struct profile *profile, const flamec_reshape_options *opti
 // Adds `before` as the second column; it may be NULL if the profile has one. See flamec_diff.
 bool reshape_diff(struct profile *profile, struct profile *before, bool normalize, struct report *report);
 
-// Initialises `into` with the stacks of `from`, leaf first. Failure shows as its fault.
-void reshape_reverse(struct tree *into, const struct tree *from);
-
 #endif

@@ -158,8 +158,9 @@ static bool write_term(struct writing *writing) {
     double half_a_cell_percent = 50.0 / (double)screen.columns;
     double least =
         writing_least_weight(writing, (double)frame_width(&writing->outline, ROOT), half_a_cell_percent);
+    const char *fault = boxes_place(&screen.boxes, &writing->outline, least);
     bool ready =
-        (boxes_place(&screen.boxes, &writing->outline, least) || writing_fail(writing, OUT_OF_MEMORY)) &&
+        (!fault || writing_fail(writing, fault)) &&
         (!options->palette_map || fills_use_palette_map(&screen.fills, options->palette_map, &screen.boxes));
     if (ready)
         draw(&screen);

@@ -2,7 +2,6 @@
 
 #include "io/file.h"
 #include "layout/palette.h"
-#include "reshape/reshape.h"
 #include "write/slices.h"
 
 #include <stdio.h>
@@ -84,7 +83,7 @@ static bool write_graph(const struct job *job, const struct profile *profile, st
     struct profile view = *profile;
     view.reversed = profile->reversed && job->writer->shows_reverse;
     if (view.reversed)
-        reshape_reverse(&view.tree, &profile->tree);
+        tree_reverse(&view.tree, &profile->tree);
     struct writing writing = {
         .profile = &view, .options = job->options, .sink = sink, .out = &sink->out, .report = job->report};
     const char *fault = profile_fault(&view);

@@ -228,7 +228,7 @@ static bool read_stacks(struct reading *reading, bool may_have_one, bool may_hav
     static const struct block_parser parser = {sizeof(struct worker), NULL, parse_block, collect};
     struct folded folded = {.may_have_one = may_have_one, .may_have_two = may_have_two};
     struct profile *profile = reading->profile;
-    profile_measure(profile, reading->options->unit ? reading->options->unit : "samples", 0, "");
+    reading_use_given_unit(reading);
     if (!read_in_parallel(reading, &parser, &folded) || !check_lines(reading, &folded.tally))
         return false;
 

@@ -87,7 +87,8 @@ static bool find_names(struct stack_parser *parser, struct names *names, struct 
             if (!have_guess_for(parser, name))
                 return false;
         }
-        if (!ARRAY_RESERVE(parser->steps, parser->step_capacity, parser->step_count + 1))
+        if (parser->step_count == MAX_STACK_DEPTH ||
+            !ARRAY_RESERVE(parser->steps, parser->step_capacity, parser->step_count + 1))
             return false;
         parser->steps[parser->step_count++] = (struct step){.end = (uint32_t)offset, .name = name};
     }
@@ -105,7 +106,7 @@ uint32_t stack_parse(struct stack_parser *parser, struct profile *profile, struc
     struct tree *tree = &profile->tree;
     if (!have_guess_for(parser, ROOT_NAME) ||
         !find_names(parser, &profile->names, stack, kept ? parser->steps[kept - 1].end + 1 : 0)) {
-        tree->fault = OUT_OF_MEMORY;
+        tree->fault = parser->step_count == MAX_STACK_DEPTH ? TOO_DEEP : OUT_OF_MEMORY;
         stack_parser_forget(parser);
         return ROOT;
     }

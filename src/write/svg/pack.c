@@ -79,7 +79,10 @@ static struct piece *add_section(struct buffer *out, struct piece *piece, struct
     for (int shift = 24; shift >= 0; shift -= 8)
         buffer_add_byte(stream, (int)(checksum >> shift & 0xff));
     for (struct span rest = buffer_span(stream); rest.length; rest = span_from(rest, ELEMENT_BYTES)) {
-        buffer_printf(out, STORED_ELEMENT " data-version=\"" STORED_VERSION "\" data-section=\"%s\">", name);
+        buffer_printf(out,
+                      "<metadata class=\"" STORED_CLASS "\" data-version=\"" STORED_VERSION
+                      "\" data-section=\"%s\">",
+                      name);
         add_base64(out, span_head(rest, ELEMENT_BYTES));
         buffer_add_string(out, "</metadata>\n");
     }

@@ -66,8 +66,9 @@ static bool place_boxes(struct graph *graph) {
     struct writing *writing = graph->writing;
     double default_percent = 100 * DEFAULT_LEAST_PIXELS / (graph->width - 2 * SIDE_PADDING);
     double least = writing_least_weight(writing, (double)graph->full_width, default_percent);
-    if (!boxes_place(&graph->boxes, &writing->outline, least))
-        return writing_fail(writing, OUT_OF_MEMORY);
+    const char *fault = boxes_place(&graph->boxes, &writing->outline, least);
+    if (fault)
+        return writing_fail(writing, fault);
     graph->legend = fills_legend(&graph->fills, &graph->boxes);
     return true;
 }

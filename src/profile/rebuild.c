@@ -1,4 +1,4 @@
-#include "reshape/rebuild.h"
+#include "profile/rebuild.h"
 
 // Frames that earlier filters emptied are left behind.
 static uint8_t *find_live_nodes(const struct tree *tree) {

@@ -1,4 +1,4 @@
-#include "reshape/reshape.h"
+#include "profile/tree.h"
 
 // A deep tree with weight at every level has quadratically many frames once reversed.
 #define MAX_REVERSED_STEPS 2000000000U
@@ -14,7 +14,7 @@ static uint64_t mark_leaves(const struct tree *tree, uint32_t *depths) {
     return steps;
 }
 
-void reshape_reverse(struct tree *into, const struct tree *from) {
+void tree_reverse(struct tree *into, const struct tree *from) {
     uint32_t *node_map = tree_depths(from);
     if (!tree_init(into, from->column_count, from->ordered) || !node_map)
         into->fault = OUT_OF_MEMORY;

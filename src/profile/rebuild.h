@@ -1,6 +1,6 @@
 // Builds a profile's tree anew, frame by frame.
-#ifndef FLAMEC_RESHAPE_REBUILD_H
-#define FLAMEC_RESHAPE_REBUILD_H
+#ifndef FLAMEC_PROFILE_REBUILD_H
+#define FLAMEC_PROFILE_REBUILD_H
 
 #include "profile/profile.h"
 

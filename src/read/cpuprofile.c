@@ -1,0 +1,220 @@
+// V8's .cpuprofile, from Node or Chrome:
+//
+//     {"nodes": [{"id": 1, "callFrame": {"functionName": "(root)", …}, "children": [2]}, …],
+//      "samples": [2, 2, 5], "timeDeltas": [1032, 1020, 998]}
+//
+// Each sample is a node's id and weighs 1. The nodes' hitCount does not add up to the samples, and is not
+// used. Jansson parses one node at a time, since its values take many times the room of their text.
+#include "base/id_map.h"
+#include "read/reader.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+
+struct v8_node {
+    uint32_t name;   // NO_ITEM until it is defined; ROOT_NAME for (root)
+    uint32_t parent; // its place among the nodes, or NO_ITEM
+    uint32_t place;  // in the call tree; NO_ITEM until a sample needs it
+};
+
+struct cpuprofile {
+    struct reading *reading;
+    struct span whole, rest;
+    struct id_map ids; // in step with `nodes`
+    struct v8_node *nodes;
+    size_t capacity;
+    struct span samples; // from their opening bracket on
+};
+
+static bool fail_here(const struct cpuprofile *profile, const char *cause) {
+    return reading_fail(profile->reading, "the JSON is %s at byte %zu: %s",
+                        profile->rest.length ? "damaged" : "truncated",
+                        profile->whole.length - profile->rest.length, cause);
+}
+
+static bool skip_mark(struct cpuprofile *profile, const char *mark) {
+    span_take(&profile->rest, is_space);
+    return span_skip(&profile->rest, mark);
+}
+
+static bool expect_mark(struct cpuprofile *profile, const char *mark) {
+    return skip_mark(profile, mark) || fail_here(profile, "a bracket, colon or comma is missing");
+}
+
+// Returns the next value, or NULL after a failure.
+static json_t *take_value(struct cpuprofile *profile) {
+    json_error_t error;
+    json_t *value = json_loadb(profile->rest.at, profile->rest.length,
+                               JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &error);
+    profile->rest = span_from(profile->rest, (size_t)error.position);
+    if (!value)
+        fail_here(profile, error.text);
+    return value;
+}
+
+// Returns the node's place, adding it if this is its first mention; NO_ITEM after a failure.
+static uint32_t node_with_id(struct cpuprofile *profile, uint64_t id) {
+    size_t count = profile->ids.count;
+    struct id_map_entry *entry = ARRAY_RESERVE(profile->nodes, profile->capacity, count + 1)
+                                     ? id_map_insert(&profile->ids, id, count)
+                                     : NULL;
+    if (!entry) {
+        reading_fail(profile->reading, OUT_OF_MEMORY);
+        return NO_ITEM;
+    }
+    if (entry->value == count)
+        profile->nodes[count] = (struct v8_node){NO_ITEM, NO_ITEM, NO_ITEM};
+    return (uint32_t)entry->value;
+}
+
+static struct span string_member(const json_t *object, const char *key) {
+    const json_t *member = json_object_get(object, key);
+    return json_is_string(member) ? (struct span){json_string_value(member), json_string_length(member)}
+                                  : SPAN("");
+}
+
+static uint32_t call_frame_name(struct reading *reading, const json_t *frame) {
+    struct span name = string_member(frame, "functionName"), url = string_member(frame, "url");
+    if (span_is(name, "(root)"))
+        return ROOT_NAME;
+    if (name.length == 0 && url.length) {
+        uint64_t line = (uint64_t)json_integer_value(json_object_get(frame, "lineNumber")) + 1;
+        buffer_printf(buffer_clear(&reading->scratch), "(anonymous %.*s:%" PRIu64 ")",
+                      SPAN_ARG(span_basename(url)), line);
+        name = buffer_span(&reading->scratch);
+    }
+    return reading_name(reading, name.length ? name : SPAN("(anonymous)"), KIND_UNKNOWN);
+}
+
+static void link_nodes(struct cpuprofile *profile, const json_t *parent_id, const json_t *child_id) {
+    uint32_t parent = node_with_id(profile, (uint64_t)json_integer_value(parent_id));
+    uint32_t child = node_with_id(profile, (uint64_t)json_integer_value(child_id));
+    if (child != NO_ITEM)
+        profile->nodes[child].parent = parent;
+}
+
+// Profiles cut from a trace give each node's parent instead of its children.
+static void add_node(struct cpuprofile *profile, const json_t *node) {
+    const json_t *id = json_object_get(node, "id"), *children = json_object_get(node, "children");
+    if (!json_is_integer(id)) {
+        fail_here(profile, "a node has no id");
+        return;
+    }
+    uint32_t place = node_with_id(profile, (uint64_t)json_integer_value(id));
+    if (place != NO_ITEM)
+        profile->nodes[place].name = call_frame_name(profile->reading, json_object_get(node, "callFrame"));
+    for (size_t i = 0; i < json_array_size(children); i++)
+        link_nodes(profile, id, json_array_get(children, i));
+    if (json_is_integer(json_object_get(node, "parent")))
+        link_nodes(profile, json_object_get(node, "parent"), id);
+}
+
+static bool take_node(struct cpuprofile *profile) {
+    json_t *node = take_value(profile);
+    if (node)
+        add_node(profile, node);
+    json_decref(node);
+    return !profile->reading->failed;
+}
+
+static bool take_items(struct cpuprofile *profile, const char *open, const char *close,
+                       bool (*take_item)(struct cpuprofile *)) {
+    if (!expect_mark(profile, open))
+        return false;
+    if (skip_mark(profile, close))
+        return true;
+    do
+        if (!take_item(profile))
+            return false;
+    while (skip_mark(profile, ","));
+    return expect_mark(profile, close);
+}
+
+static bool take_member(struct cpuprofile *profile) {
+    json_t *key = take_value(profile);
+    const char *text = json_is_string(key) ? json_string_value(key) : "";
+    bool is_nodes = strcmp(text, "nodes") == 0, is_samples = strcmp(text, "samples") == 0;
+    bool is_numbers = is_samples || strcmp(text, "timeDeltas") == 0;
+    json_decref(key);
+    if (!key || !expect_mark(profile, ":"))
+        return false;
+    if (is_nodes)
+        return take_items(profile, "[", "]", take_node);
+    profile->samples = is_samples ? profile->rest : profile->samples;
+    if (is_numbers) {
+        profile->rest = span_from(profile->rest, span_find_byte(profile->rest, ']'));
+        return expect_mark(profile, "]");
+    }
+    json_t *value = take_value(profile);
+    json_decref(value);
+    return value;
+}
+
+// Finds a node's place in the call tree, from the nearest ancestor that has one.
+static bool place_node(struct cpuprofile *profile, uint32_t node) {
+    struct id_list *path = &profile->reading->frames;
+    for (path->count = 0; node != NO_ITEM && profile->nodes[node].place == NO_ITEM;
+         node = profile->nodes[node].parent) {
+        if (profile->nodes[node].name == NO_ITEM || path->count > profile->ids.count || path->failed)
+            return fail_here(profile, "a sample's node is missing, or is its own ancestor");
+        id_list_push(path, node);
+    }
+    uint32_t place = node == NO_ITEM ? ROOT : profile->nodes[node].place;
+    while (path->count > 0) {
+        struct v8_node *next = &profile->nodes[path->ids[--path->count]];
+        place =
+            next->name == ROOT_NAME ? place : tree_child(&profile->reading->profile->tree, place, next->name);
+        next->place = place;
+    }
+    return !path->failed;
+}
+
+static bool take_sample(struct cpuprofile *profile) {
+    struct profile *into = profile->reading->profile;
+    uint64_t id;
+    span_take(&profile->rest, is_space);
+    if (!integer_parse(span_take(&profile->rest, is_digit), &id))
+        return fail_here(profile, "a sample is not a node's id");
+    uint32_t node = node_with_id(profile, id);
+    if (node == NO_ITEM || !place_node(profile, node))
+        return false;
+    tree_add(&into->tree, profile_node_or_no_stack(into, &into->tree, profile->nodes[node].place), 1, NULL);
+    return true;
+}
+
+static bool decode(struct cpuprofile *profile) {
+    if (!take_items(profile, "{", "}", take_member))
+        return false;
+    if (span_trim(profile->rest).length)
+        return fail_here(profile, "more follows the profile; give each profile as a file of its own");
+    if (!profile->samples.at)
+        return reading_fail_empty(profile->reading, "the profile has no \"samples\"");
+    profile->rest = profile->samples;
+    return take_items(profile, "[", "]", take_sample);
+}
+
+static bool read_cpuprofile(struct reading *reading) {
+    struct buffer content = {0};
+    struct cpuprofile profile = {.reading = reading};
+    profile_measure(reading->profile, "samples", 0, "CPU samples");
+    bool read = reading_load(reading, &content);
+    profile.whole = profile.rest = buffer_span(&content);
+    read = read && decode(&profile);
+    id_map_destroy(&profile.ids);
+    free(profile.nodes);
+    buffer_destroy(&content);
+    return read;
+}
+
+static enum bid bid_cpuprofile(struct span head) {
+    bool is_object = span_starts(span_trim(head), "{");
+    return is_object && span_has(head, "\"nodes\"") && span_has(head, "\"callFrame\"") ? BID_LIKELY
+                                                                                       : BID_NONE;
+}
+
+const struct reader cpuprofile_reader = {
+    .format = {"cpuprofile", "V8's .cpuprofile, from Node or Chrome"},
+    .bid = bid_cpuprofile,
+    .read = read_cpuprofile,
+    .honours = HONOURS_WEIGHT_COUNT | HONOURS_ORDER,
+};

@@ -1,0 +1,27 @@
+// The clean-up of symbols that the native profilers' readers share.
+#ifndef FLAMEC_READ_NATIVE_SYMBOL_H
+#define FLAMEC_READ_NATIVE_SYMBOL_H
+
+#include "read/reader.h"
+
+// Removes a final +0x1f.
+struct span symbol_without_offset(struct span symbol);
+
+// Removes a parameter list, a clone mark, or the L of a JVM class: `f(int) const` becomes `f`, while
+// `V::operator()` and `E<(Mode)1>::step` stay as they are.
+struct span symbol_trim(struct span symbol);
+
+// Returns where the ( is that matches the text's final ), or NOT_FOUND.
+size_t opening_bracket(struct span text);
+
+// Splits `SYMBOL (MODULE)`: returns the symbol, and sets the module, which is empty if there is none.
+struct span symbol_take_module(struct span text, struct span *module);
+
+// Adds the symbol's frames to the reading's list, leaf first: one, or one for each call in a chain of
+// inlined calls such as A::f->B::g. `mark` is put after the outermost, and _[i] after the others.
+void symbol_push(struct reading *reading, struct span symbol, enum kind kind, const char *mark);
+
+// Returns the line number at the end of `file.c:12`, or an empty span if there is none above 0.
+struct span line_number_of(struct span location);
+
+#endif
