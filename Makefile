@@ -67,4 +67,5 @@ clean:
 	rm -rf $(BUILD)
 
 include tests/tests.mk
+include bench/bench.mk
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,170 @@
+#!/bin/sh
+# Times flamec beside the peers that it finds, and beside `wc -l` as the floor. `make bench` calls this.
+#
+#   run.sh BUILD_FOLDER [FILE]...
+#
+# With files it times those; without, the inputs that it generates. PARTS picks among the tables, and RUNS
+# is how many runs a median is taken of. A peer is found on PATH, or in the variable that is named below.
+set -eu
+build=$(cd "$1" && pwd)
+shift
+samples=$(cd "$(dirname "$0")/../samples" && pwd)
+inputs=$build/bench-inputs
+runs=${RUNS:-5}
+PATH=$build:$build/bench/bin:$PATH
+
+find_peer() {
+    command -v "$1" || true
+}
+inferno=$(find_peer "${INFERNO_FLAMEGRAPH:-inferno-flamegraph}")
+inferno_perf=$(find_peer "${INFERNO_COLLAPSE_PERF:-inferno-collapse-perf}")
+inferno_dtrace=$(find_peer "${INFERNO_COLLAPSE_DTRACE:-inferno-collapse-dtrace}")
+inferno_diff=$(find_peer "${INFERNO_DIFF_FOLDED:-inferno-diff-folded}")
+perl=$(find_peer "${FLAMEGRAPH_PL:-flamegraph.pl}")
+perl_perf=$(find_peer "${STACKCOLLAPSE_PERF_PL:-stackcollapse-perf.pl}")
+jfrconv=$(find_peer "${JFRCONV:-jfrconv}")
+# flamec may be installed under that name.
+case $([ -n "$perl" ] && "$perl" --version 2>&1) in flamec*) perl= ;; esac
+
+heading() {
+    printf '\n%s\n%-34s %8s %9s %7s   %s\n' "$1" '' 'in MB' 'ms' 'peak MB' \
+        'the others: ms, time against flamec, peak MB'
+}
+
+# row LABEL FILE COMMAND [NAME COMMAND]...: a comparison whose command is empty is left out.
+row() {
+    label=$1 bytes=$(wc -c <"$2") own=$3 names=
+    shift 3
+    left=$(($# / 2))
+    while [ "$left" -gt 0 ]; do
+        if [ -n "$2" ]; then
+            names="$names|$1"
+            set -- "$@" "$2"
+        fi
+        shift 2
+        left=$((left - 1))
+    done
+    figures=$(measure "$([ "$bytes" -lt 1000000 ] && echo $((runs * 4)) || echo "$runs")" "$own" "$@")
+    echo "$figures" | awk -v label="$label" -v bytes="$bytes" -v names="$names" '
+        BEGIN { split(names, name, "|") }
+        NR == 1 { own = $1; printf "%-34s %8.1f %9.1f %7.0f", label, bytes / 1e6, $1, $2 / 1e3 }
+        NR > 1 { printf "   %s %.1f %.*fx %.0f", name[NR], $1, ($1 < 2 * own ? 2 : 1), $1 / own, $2 / 1e3 }
+        END { print "" }'
+}
+
+# Prints the path of a generated input, making it first if need be.
+input() {
+    [ -f "$inputs/$1" ] || {
+        mkdir -p "$inputs/new"
+        case $1 in
+        *.gz) gzip -1 <"$(input "${1%.gz}")" >"$inputs/new/$1" ;;
+        *.svg) flamec "$(input "${1%.svg}")" >"$inputs/new/$1" ;;
+        copies.jfr) for _ in $(seq 500); do cat "$(small_jfr)"; done >"$inputs/new/$1" ;;
+        *) generate "$inputs/new/$1" ;;
+        esac
+        mv "$inputs/new/$1" "$inputs/$1"
+    }
+    echo "$inputs/$1"
+}
+
+small_jfr() {
+    find "$samples/jfr" -name '*.jfr' | sort | head -n 1
+}
+
+# Prints the command that draws a file with these two programs, if both were found.
+collapse_and_draw() {
+    if [ -n "$1" ] && [ -n "$2" ]; then echo "$1 $3 2>/dev/null | $2"; fi
+}
+
+folded_row() {
+    row "${1##*/}" "$1" "flamec $1" inferno "${inferno:+$inferno $1}" flamegraph.pl "${perl:+$perl $1}" 'wc -l' "wc -l $1"
+}
+
+options_rows() {
+    for option in --reverse --flamechart; do
+        row "${1##*/} $option" "$1" "flamec $option $1" inferno "${inferno:+$inferno $option $1}"
+    done
+}
+
+pipe_row() {
+    row "cat ${1##*/} |" "$1" "cat $1 | flamec" 'from the file' "flamec $1" 'cat | wc -l' "cat $1 | wc -l" \
+        inferno "${2:+cat $1 | $2}"
+}
+
+jfr_rows() {
+    row "${1##*/}" "$1" "flamec $1" jfrconv "${jfrconv:+$jfrconv -o html $1 $inputs/jfrconv.html}" 'wc -l' "wc -l $1"
+    if flamec --event alloc -f top "$1" >/dev/null 2>&1; then
+        row "${1##*/} --event alloc" "$1" "flamec --event alloc $1" \
+            jfrconv "${jfrconv:+$jfrconv --alloc --total -o html $1 $inputs/jfrconv.html}"
+    fi
+}
+
+file_rows() {
+    case $(flamec -q -f info "$1" | awk '$1 == "format:" { print $2 }') in
+    folded) folded_row "$1" ;;
+    jfr) jfr_rows "$1" ;;
+    perf)
+        row "${1##*/}" "$1" "flamec $1" inferno "$(collapse_and_draw "$inferno_perf" "$inferno" "$1")" \
+            Perl "$(collapse_and_draw "$perl_perf" "$perl" "$1")" 'wc -l' "wc -l $1"
+        ;;
+    dtrace)
+        row "${1##*/}" "$1" "flamec $1" inferno "$(collapse_and_draw "$inferno_dtrace" "$inferno" "$1")" 'wc -l' "wc -l $1"
+        ;;
+    *) row "${1##*/}" "$1" "flamec $1" 'wc -l' "wc -l $1" ;;
+    esac
+}
+
+part_folded() {
+    heading 'Folded stacks to an SVG'
+    for name in service sorted raw native small; do folded_row "$(input $name.folded)"; done
+    service=$(input service.folded) before=$(input service-before.folded)
+    options_rows "$service"
+    row 'service.folded --diff' "$service" "flamec --diff $before $service" \
+        inferno "$(collapse_and_draw "$inferno_diff" "$inferno" "$before $service")"
+}
+
+part_interfaces() {
+    heading 'Pipes, gzip and the library'
+    service=$(input service.folded)
+    pipe_row "$service" "$inferno"
+    pipe_row "$(input perf.txt)"
+    pipe_row "$(input copies.jfr)"
+    for packed in "$(input service.folded.gz)" "$(input perf.txt.gz)" "$(input copies.jfr.gz)"; do
+        row "${packed##*/}" "$packed" "flamec $packed" 'gzip -dc | wc -l' "gzip -dc $packed | wc -l"
+    done
+    row 'library, service.folded' "$service" "library $service" 'the program' "flamec $service"
+    row 'library, a million stacks' /dev/null library
+}
+
+part_readers() {
+    heading 'The other readers'
+    jfr_rows "$(small_jfr)"
+    for name in copies.jfr perf.txt dtrace.txt bcc.txt stap.txt bpftrace.txt gdb.txt ljp.txt sample.txt \
+        instruments.txt vtune.csv v8.cpuprofile pprof.pb visualvm.csv visualvm.xml visualvm.html visualvm.nps \
+        visualvm.npss hprof.txt jstack.txt service.folded.svg; do
+        file_rows "$(input $name)"
+    done
+}
+
+part_writers() {
+    heading 'Filters and writers on service.folded'
+    service=$(input service.folded)
+    for arguments in '--include Ledger' '--exclude TokenToken' --no-idle '--focus Ledger' '--hide Ledger' \
+        '--rename s/Ledger/Book/g' --simple-names --short-packages --fold-recursion --reverse '--sort name' \
+        --static '-f html' "-o $inputs/out.svgz" '-f folded' '-f json' '-f tree' '-f top' '-f term' '-f dot' '-f info'; do
+        row "$(echo "$arguments" | sed 's| /.*/| |')" "$service" "flamec $arguments $service" 'plain SVG' "flamec $service"
+    done
+}
+
+mkdir -p "$inputs"
+echo "$(flamec --version) on $(uname -sm), $(getconf _NPROCESSORS_ONLN) cores. Medians of $runs runs; output is discarded."
+if [ $# -gt 0 ]; then
+    heading 'The given files'
+    for file in "$@"; do
+        file_rows "$file"
+        if flamec -q -f info "$file" | grep -q '^format: *folded'; then options_rows "$file"; fi
+        pipe_row "$file"
+    done
+else
+    for part in ${PARTS:-folded interfaces readers writers}; do "part_$part"; done
+fi
