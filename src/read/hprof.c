@@ -236,9 +236,8 @@ static void note_unlisted(struct reading *reading, struct coverage coverage) {
     if (coverage.listed >= coverage.total)
         return;
     struct buffer *share = buffer_clear(&reading->scratch);
-    buffer_add_percent(share, (double)(coverage.total - coverage.listed), (double)coverage.total);
-    reading_note(reading, "hprof's table leaves out %s of its total, in rows below its cutoff.",
-                 buffer_string(share));
+    buffer_add_percent(share, (double)coverage.listed, (double)coverage.total);
+    reading_note(reading, "hprof lists only its heaviest stacks: %s of its total.", buffer_string(share));
 }
 
 static void set_measure(struct hprof *hprof) {

@@ -153,6 +153,9 @@ static void parse_block(struct reading *reading, void *state, const void *shared
         } else if (line.length == 0 || span_starts(line, DUMP_LABEL)) {
             end_thread(reading, worker, shared, &thread);
             worker->tally.dumps += line.length > 0;
+        } else if ((!thread.is_open || thread.has_frames) && span_starts(line, STATE_LABEL)) {
+            end_thread(reading, worker, shared, &thread);
+            reading_skip_line(reading, line, "its thread lacks a first line, and is left out");
         } else {
             read_remark(reading, &thread, line);
         }

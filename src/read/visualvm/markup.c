@@ -11,6 +11,7 @@
 //
 // The flat views are tables in XML too, so one set of tags serves all, and the header refuses those.
 #include "base/text.h"
+#include "read/lines.h"
 #include "read/visualvm/layouts.h"
 #include "read/visualvm/tags.h"
 
@@ -152,16 +153,26 @@ static const struct action {
     {TAG("/table"), .run = close_document},
 };
 
+// With the length, the second byte tells nearly all tags apart.
 static const struct action *find_action(struct span tag) {
     for (size_t i = 0; i < COUNT_OF(actions); i++)
-        if (tag.length == actions[i].tag.length && starts_in_any_case(tag, actions[i].tag.at))
+        if (tag.length == actions[i].tag.length && (tag.at[1] | 0x20) == actions[i].tag.at[1] &&
+            starts_in_any_case(tag, actions[i].tag.at))
             return &actions[i];
     return NULL;
 }
 
+static void add_text(struct page *page, struct span text) {
+    if (page->text.length > MAX_RECORD_BYTES)
+        reading_fail_at_line(page->rows->reading, "a cell is longer than the limit of %d MiB",
+                             MAX_RECORD_BYTES >> 20);
+    else
+        buffer_add(&page->text, text);
+}
+
 static void read_tag(struct page *page, struct span tag) {
     if (page->in_element && span_skip(&tag, "![CDATA[") && span_skip_last(&tag, "]]")) {
-        buffer_add(&page->text, tag);
+        add_text(page, tag);
         return;
     }
     const struct action *action = find_action(span_take(&tag, is_not_space));
@@ -183,8 +194,8 @@ bool read_markup_export(struct rows *rows) {
     struct tag_scanner scanner = {.reading = reading};
     reading->place.line = 1;
     for (struct span piece; scan_text(&scanner, &piece);) {
-        if (page.in_element)
-            buffer_add(&page.text, piece);
+        if (page.in_element && piece.length)
+            add_text(&page, piece);
         if (!scan_tag(&scanner, &piece))
             break;
         read_tag(&page, piece);

@@ -36,6 +36,8 @@ enum key {
 static const char *const keys[] = {"threadId",  "threadName", "threadState",  "stackTrace",
                                    "className", "methodName", "nativeMethod", "lineNumber"};
 
+_Static_assert(COUNT_OF(keys) <= SERIAL_MAX_KEYS, "too many keys");
+
 struct thread {
     uint64_t id;
     uint32_t node;   // where its stack ends; ROOT if it has none, or does not count

@@ -37,6 +37,18 @@ struct serial_class {
     size_t generations;
 };
 
+enum {
+    HANDLE_NUMBER_BITS = 28
+};
+
+// A value in half the space. Each frame of each dump takes three, so they are most of the reader's memory.
+struct serial_handle {
+    uint32_t id;
+    unsigned kind : 3;
+    unsigned is_wide : 1; // `number` is a place in `wide_numbers`
+    unsigned number : HANDLE_NUMBER_BITS;
+};
+
 static const struct serial_value nothing = {SERIAL_OTHER, 0, 0};
 
 bool serial_fail(struct serial_stream *stream, const char *fault) {
@@ -49,6 +61,7 @@ void serial_destroy(struct serial_stream *stream) {
     buffer_destroy(&stream->field_types);
     free(stream->elements.ids);
     free(stream->handles);
+    free(stream->wide_numbers);
     free(stream->classes);
 }
 
@@ -71,7 +84,9 @@ static inline struct cursor *need(struct serial_stream *stream, size_t size) {
 }
 
 static inline uint64_t take(struct serial_stream *stream, size_t size) {
-    return cursor_big_endian(need(stream, size), size);
+    // With the length known, the compiler makes one load of this.
+    struct cursor *window = need(stream, size);
+    return cursor_left(window) >= size ? cursor_big_endian(window, size) : 0;
 }
 
 static struct span take_bytes(struct serial_stream *stream, size_t size) {
@@ -90,7 +105,7 @@ static inline struct serial_value read_value(struct serial_stream *stream);
 // An object gets its handle before its content, and its value after.
 static size_t new_handle(struct serial_stream *stream) {
     if (ARRAY_RESERVE(stream->handles, stream->handle_capacity, stream->handle_count + 1))
-        stream->handles[stream->handle_count++] = nothing;
+        stream->handles[stream->handle_count++] = (struct serial_handle){0};
     else
         reading_fail(stream->reading, OUT_OF_MEMORY);
     return stream->handle_count - 1;
@@ -98,12 +113,31 @@ static size_t new_handle(struct serial_stream *stream) {
 
 static struct serial_value set_handle(struct serial_stream *stream, size_t handle,
                                       struct serial_value value) {
-    return stream->reading->failed ? nothing : (stream->handles[handle] = value);
+    bool is_wide = value.number >> HANDLE_NUMBER_BITS;
+    uint64_t number = is_wide ? stream->wide_count : value.number;
+    if (is_wide && (number >> HANDLE_NUMBER_BITS ||
+                    !ARRAY_RESERVE(stream->wide_numbers, stream->wide_capacity, number + 1)))
+        reading_fail(stream->reading, OUT_OF_MEMORY);
+    if (stream->reading->failed)
+        return nothing;
+    if (is_wide)
+        stream->wide_numbers[stream->wide_count++] = value.number;
+    stream->handles[handle] = (struct serial_handle){value.id, value.kind, is_wide, (unsigned)number};
+    return value;
 }
 
 static struct serial_value damaged(struct serial_stream *stream, const char *fault) {
     serial_fail(stream, fault);
     return nothing;
+}
+
+static inline struct serial_value read_reference(struct serial_stream *stream) {
+    uint64_t place = take(stream, 4) - FIRST_HANDLE;
+    if (place >= stream->handle_count)
+        return damaged(stream, "a reference leads nowhere");
+    struct serial_handle handle = stream->handles[place];
+    return (struct serial_value){(enum serial_kind)handle.kind, handle.id,
+                                 handle.is_wide ? stream->wide_numbers[handle.number] : handle.number};
 }
 
 static uint32_t intern(struct serial_stream *stream, struct span text) {
@@ -259,11 +293,8 @@ static struct serial_value read_new_value(struct serial_stream *stream, uint64_t
 
 static inline struct serial_value read_value(struct serial_stream *stream) {
     uint64_t tag = take(stream, 1);
-    if (tag == TAG_REFERENCE) {
-        uint64_t handle = take(stream, 4) - FIRST_HANDLE;
-        return handle < stream->handle_count ? stream->handles[handle]
-                                             : damaged(stream, "a reference leads nowhere");
-    }
+    if (tag == TAG_REFERENCE)
+        return read_reference(stream);
     if (tag == TAG_NULL || stream->reading->failed)
         return nothing;
     if (stream->depth == MAX_DEPTH)
@@ -285,7 +316,7 @@ static bool has_bytes(struct serial_stream *stream) {
 static void follow_resets(struct serial_stream *stream) {
     while (has_bytes(stream) && peek_tag(stream) == TAG_RESET) {
         take(stream, 1);
-        stream->handle_count = stream->class_count = stream->elements.count = 0;
+        stream->handle_count = stream->wide_count = stream->class_count = stream->elements.count = 0;
         buffer_clear(&stream->field_types);
     }
 }

@@ -25,7 +25,7 @@ struct serial_value {
 };
 
 enum {
-    SERIAL_MAX_KEYS = 12
+    SERIAL_MAX_KEYS = 8
 };
 
 // Starts zeroed, but for the first group.
@@ -44,8 +44,10 @@ struct serial_stream {
     size_t window_size;
     uint64_t window_start;
     size_t block_left; // bytes of the data block in hand
-    struct serial_value *handles;
+    struct serial_handle *handles;
     size_t handle_count, handle_capacity;
+    uint64_t *wide_numbers; // those that do not fit in a handle
+    size_t wide_count, wide_capacity;
     struct serial_class *classes;
     size_t class_count, class_capacity;
     struct buffer field_types; // of all classes

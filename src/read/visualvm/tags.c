@@ -5,7 +5,8 @@
 #define RAW_TAG "property "
 
 enum {
-    WINDOW_BYTES = 256 << 10
+    WINDOW_BYTES = 256 << 10,
+    NEARBY_BYTES = 6
 };
 
 // Brings more input into view. Returns false if there is none.
@@ -23,9 +24,17 @@ static bool refill(struct tag_scanner *scanner) {
     return scanner->peeked > kept;
 }
 
-static bool scan_until(struct tag_scanner *scanner, char end, struct span *piece) {
+// Most tags, and the gaps between them, are shorter than a call of memchr is worth.
+static inline size_t find_nearby(struct span text, char byte) {
+    for (size_t at = 0; at < NEARBY_BYTES && at < text.length; at++)
+        if (text.at[at] == byte)
+            return at;
+    return span_find_byte(text, byte);
+}
+
+static inline bool scan_until(struct tag_scanner *scanner, char end, struct span *piece) {
     size_t length;
-    while ((length = span_find_byte(scanner->rest, end)) == NOT_FOUND)
+    while ((length = find_nearby(scanner->rest, end)) == NOT_FOUND)
         if (!refill(scanner))
             return false;
     *piece = span_head(scanner->rest, length);
