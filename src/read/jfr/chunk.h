@@ -46,6 +46,11 @@ static inline bool jfr_spend(struct jfr_chunk *chunk, uint64_t steps) {
     return chunk->allowance >= 0 || jfr_fail(chunk, "expands out of all proportion to its size");
 }
 
+// Records a value in one of the chunk's maps. Returns false, and fails the chunk, when memory has run out.
+static inline bool jfr_remember(struct jfr_chunk *chunk, struct id_map *map, uint64_t key, uint64_t value) {
+    return id_map_insert(map, key, value) || jfr_abort(chunk, OUT_OF_MEMORY);
+}
+
 // Format 0.9 has fixed-width numbers and metadata of its own.
 static inline bool jfr_is_legacy(const struct jfr_chunk *chunk) {
     return chunk->major == 0;

@@ -47,9 +47,4 @@ uint32_t jfr_class_name(struct jfr_namer *namer, const struct jfr_record *event)
 
 struct jfr_thread jfr_event_thread(struct jfr_namer *namer, const struct jfr_record *event);
 
-// Records a value in one of the chunk's caches. Returns false, and fails the chunk, when memory has run out.
-static inline bool jfr_remember(struct jfr_chunk *chunk, struct id_map *cache, uint64_t key, uint64_t value) {
-    return id_map_insert(cache, key, value) || jfr_abort(chunk, OUT_OF_MEMORY);
-}
-
 #endif

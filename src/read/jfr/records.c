@@ -44,11 +44,10 @@ static void index_pool(struct jfr_chunk *chunk, struct cursor *body) {
         cursor_fail(body);
     for (struct jfr_record unused; type && count > 0 && !body->overrun; count--) {
         uint64_t key = type->key_size ? cursor_big_endian(body, type->key_size) : jfr_varint(body);
-        if (!id_map_insert(&type->constants, key, jfr_offset_of(chunk, body))) {
-            jfr_abort(chunk, OUT_OF_MEMORY);
+        uint32_t start = jfr_offset_of(chunk, body);
+        jfr_read(chunk, body, type, type->field_count, &unused);
+        if (!jfr_remember(chunk, &type->constants, key, jfr_slot_between(chunk, start, body)))
             cursor_fail(body);
-        }
-        jfr_read(chunk, body, type, &unused);
     }
 }
 
@@ -96,5 +95,12 @@ bool jfr_read_event(struct jfr_chunk *chunk, const struct jfr_type *type, size_t
                     struct jfr_record *event) {
     struct cursor cursor = jfr_cursor_at(chunk, type->events.ids[index]);
     uint64_t type_id;
-    return jfr_peek(chunk, take_record(chunk, &cursor, &type_id), type, event);
+    struct cursor body = take_record(chunk, &cursor, &type_id);
+    // Varints are read fastest far from a cursor's end.
+    body.end = cursor.end;
+    if (!chunk->fault)
+        jfr_read(chunk, &body, type, type->useful_field_count, event);
+    if (body.overrun || body.at > cursor.at)
+        jfr_fail(chunk, "is damaged: an event does not match its type");
+    return !chunk->fault;
 }

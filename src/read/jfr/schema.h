@@ -61,7 +61,7 @@ struct jfr_type {
     uint32_t useful_field_count; // none after these has a role
     bool is_all_varints;
 
-    struct id_map constants; // from key to offset in the chunk
+    struct id_map constants; // from key to slot; see values.h
     struct id_list events;   // their offsets, if the type has stacks
 };
 

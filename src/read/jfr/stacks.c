@@ -37,11 +37,11 @@ static struct frames frames_of(struct jfr_chunk *chunk, const struct jfr_record 
 }
 
 // The JDK writes frames inline, but a writer is free to pool them.
-static void take_frame(struct jfr_chunk *chunk, struct frames *frames, struct jfr_record *frame) {
+static inline void take_frame(struct jfr_chunk *chunk, struct frames *frames, struct jfr_record *frame) {
     const struct jfr_field *field = frames->field;
     frames->count--;
     if (field->encoding == ENCODING_STRUCT && field->type)
-        jfr_read(chunk, &frames->cursor, field->type, frame);
+        jfr_read(chunk, &frames->cursor, field->type, field->type->field_count, frame);
     else if (!jfr_resolve(chunk, field, jfr_read_element(chunk, &frames->cursor, field), frame))
         frame->type = &jfr_null_type;
 }
@@ -67,22 +67,26 @@ static size_t common_suffix(struct span a, struct span b) {
 }
 
 // Stacks that are close in time share most of their outer frames, which come last. This names frames until
-// the rest have the same bytes as the last stack's, and returns how many that is.
-static size_t name_new_frames(struct jfr_stacks *stacks, struct frames frames, size_t comparable_steps) {
+// the rest have the same bytes as the last stack's, and returns how many outer frames have the same names.
+static size_t name_frames(struct jfr_stacks *stacks, struct frames frames, size_t comparable_steps) {
     struct span bytes = {(const char *)frames.cursor.at, cursor_left(&frames.cursor)};
     size_t same_bytes = comparable_steps ? common_suffix(bytes, stacks->last_frames) : 0;
+    size_t shared = frames.count < comparable_steps ? frames.count : comparable_steps;
     stacks->last_frames = bytes;
     while (frames.count > 0) {
         struct jfr_step *step = &stacks->steps[frames.count - 1];
         size_t left = cursor_left(&frames.cursor);
-        if (left <= same_bytes && frames.count <= comparable_steps && step->bytes_left == left)
+        bool is_comparable = frames.count <= comparable_steps;
+        if (left <= same_bytes && is_comparable && step->bytes_left == left)
             break;
         struct jfr_record frame;
         take_frame(stacks->namer->chunk, &frames, &frame);
+        uint32_t name = jfr_frame_name(stacks->namer, &frame);
+        shared = is_comparable && name != step->name ? frames.count : shared;
         step->bytes_left = (uint32_t)left;
-        step->name = jfr_frame_name(stacks->namer, &frame);
+        step->name = name;
     }
-    return frames.count;
+    return shared;
 }
 
 static uint32_t marker_node(struct jfr_stacks *stacks, struct tree *tree, struct span name) {
@@ -98,7 +102,7 @@ static uint32_t decode_stack(struct jfr_stacks *stacks, struct tree *tree, const
         return ROOT;
     }
     uint32_t base = frames.is_truncated ? marker_node(stacks, tree, SPAN("[truncated]")) : ROOT;
-    size_t shared = name_new_frames(stacks, frames, base == stacks->last_base ? stacks->step_count : 0);
+    size_t shared = name_frames(stacks, frames, base == stacks->last_base ? stacks->step_count : 0);
     stacks->last_base = base;
     stacks->step_count = frames.count;
 

@@ -8,11 +8,6 @@ enum {
     MAX_TEXT_HOPS = 8, // a class's name is a symbol, whose string may be pooled
 };
 
-// The offset of a value that is null, or is not defined.
-enum {
-    NOWHERE = 0
-};
-
 enum string_tag {
     TAG_NULL,
     TAG_EMPTY,
@@ -88,10 +83,6 @@ static bool read_any_string(struct cursor *cursor, enum jfr_encoding encoding, s
 
 // ---- Structs and arrays
 
-static uint64_t slot_between(const struct jfr_chunk *chunk, uint32_t start, const struct cursor *end) {
-    return start | (uint64_t)jfr_offset_of(chunk, end) << 32;
-}
-
 // NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds it
 static void read_fields(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_field *fields,
                         uint32_t count, uint64_t slots[ROLE_COUNT], unsigned depth);
@@ -110,7 +101,7 @@ static uint64_t read_element(struct jfr_chunk *chunk, struct cursor *cursor, con
         read_fields(chunk, cursor, field->type->fields, field->type->field_count, unused, depth + 1);
     else
         cursor_fail(cursor);
-    return slot_between(chunk, start, cursor);
+    return jfr_slot_between(chunk, start, cursor);
 }
 
 static uint64_t read_array(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_field *field,
@@ -124,7 +115,7 @@ static uint64_t read_array(struct jfr_chunk *chunk, struct cursor *cursor, const
     else
         for (; count > 0 && !cursor->overrun; count--)
             read_element(chunk, cursor, field, depth);
-    return slot_between(chunk, start, cursor);
+    return jfr_slot_between(chunk, start, cursor);
 }
 
 static void read_fields(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_field *fields,
@@ -142,41 +133,37 @@ uint64_t jfr_read_element(struct jfr_chunk *chunk, struct cursor *cursor, const 
     return read_element(chunk, cursor, field, 0);
 }
 
-void jfr_read(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
-              struct jfr_record *record) {
+void jfr_read_fields(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
+                     uint32_t count, struct jfr_record *record) {
     record->type = type;
-    read_fields(chunk, cursor, type->fields, type->field_count, record->slots, 0);
-}
-
-bool jfr_peek(struct jfr_chunk *chunk, struct cursor cursor, const struct jfr_type *type,
-              struct jfr_record *record) {
-    if (chunk->fault)
-        return false;
-    const uint8_t *start = cursor.at;
-    record->type = type;
-    read_fields(chunk, &cursor, type->fields, type->useful_field_count, record->slots, 0);
-    return cursor.overrun ? jfr_fail(chunk, "is damaged: an event does not match its type")
-                          : jfr_spend(chunk, (uint64_t)(cursor.at - start));
+    read_fields(chunk, cursor, type->fields, count, record->slots, 0);
 }
 
 // ---- References
 
-static uint32_t find_constant(const struct jfr_type *pool, uint64_t key) {
-    const struct id_map_entry *entry = pool ? id_map_find(&pool->constants, key) : NULL;
-    return entry ? (uint32_t)entry->value : NOWHERE;
-}
-
-// Returns the offset of the struct that a slot of the field holds or has the key of, or NOWHERE.
-static uint32_t locate(const struct jfr_field *field, uint64_t slot) {
+// Returns the slot of the struct, or 0 for null.
+static uint64_t locate(const struct jfr_field *field, uint64_t slot) {
     if (!field || !field->type)
-        return NOWHERE;
-    return jfr_is_number(field) ? find_constant(field->type, slot) : (uint32_t)slot;
+        return 0;
+    if (!jfr_is_number(field))
+        return slot;
+    const struct id_map_entry *constant = id_map_find(&field->type->constants, slot);
+    return constant ? constant->value : 0;
 }
 
 bool jfr_resolve(struct jfr_chunk *chunk, const struct jfr_field *field, uint64_t slot,
                  struct jfr_record *out) {
-    uint32_t offset = locate(field, slot);
-    return offset != NOWHERE && jfr_peek(chunk, jfr_cursor_at(chunk, offset), field->type, out);
+    uint64_t place = chunk->fault ? 0 : locate(field, slot);
+    if (!place)
+        return false;
+    const struct jfr_type *type = field->type;
+    struct cursor cursor = jfr_cursor_at(chunk, (uint32_t)place);
+    // Frames that come last end where their stack does, which spares a second pass over them.
+    bool ends_in_frames = type->field_count && type->fields[type->field_count - 1].role == ROLE_FRAMES;
+    jfr_read(chunk, &cursor, type, type->useful_field_count - ends_in_frames, out);
+    if (ends_in_frames)
+        out->slots[ROLE_FRAMES] = place >> 32 << 32 | jfr_offset_of(chunk, &cursor);
+    return jfr_spend(chunk, jfr_slot_bytes(chunk, place).length);
 }
 
 struct span jfr_text(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role,

@@ -25,13 +25,23 @@ static inline uint64_t jfr_count(const struct jfr_chunk *chunk, struct cursor *c
 // Reads one value of the field, or for an array one element, and returns its slot.
 uint64_t jfr_read_element(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_field *field);
 
-// Reads all of a value of that type.
-void jfr_read(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
-              struct jfr_record *record);
+// Reads the first `count` fields of a value of that type.
+void jfr_read_fields(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
+                     uint32_t count, struct jfr_record *record);
 
-// Reads as much as is of use of the value at the cursor. Fails the chunk if that is cut short.
-bool jfr_peek(struct jfr_chunk *chunk, struct cursor cursor, const struct jfr_type *type,
-              struct jfr_record *record);
+// The same, with a fast path for most frames and events.
+static inline void jfr_read(struct jfr_chunk *chunk, struct cursor *cursor, const struct jfr_type *type,
+                            uint32_t count, struct jfr_record *record) {
+    struct cursor copy = *cursor;
+    if (!type->is_all_varints) {
+        jfr_read_fields(chunk, cursor, type, count, record);
+        return;
+    }
+    record->type = type;
+    for (const struct jfr_field *field = type->fields, *end = field + count; field < end; field++)
+        record->slots[field->role] = jfr_varint(&copy);
+    *cursor = copy;
+}
 
 // Reads the struct that a slot of the field holds or has the key of. Returns false if either is null.
 bool jfr_resolve(struct jfr_chunk *chunk, const struct jfr_field *field, uint64_t slot,
@@ -41,7 +51,12 @@ static inline uint64_t jfr_slot(const struct jfr_record *record, enum jfr_role r
     return record->type->roles[role] ? record->slots[role] : 0;
 }
 
-// The bytes of a value that is not a number.
+// The slot of a value that is not a number, and the bytes that such a slot stands for.
+static inline uint64_t jfr_slot_between(const struct jfr_chunk *chunk, uint32_t start,
+                                        const struct cursor *end) {
+    return start | (uint64_t)jfr_offset_of(chunk, end) << 32;
+}
+
 static inline struct span jfr_slot_bytes(const struct jfr_chunk *chunk, uint64_t slot) {
     return span_from(span_head(buffer_span(&chunk->bytes), slot >> 32), (uint32_t)slot);
 }

@@ -1,5 +1,9 @@
 #include "read/jfr/varint.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 // Blocks overlap by a word, so that a nine-byte varint is seen in the block where it starts.
 enum {
     BLOCK_BYTES = 64,
@@ -17,15 +21,28 @@ uint64_t jfr_varint_bytewise(struct cursor *cursor) {
     return value | (uint64_t)cursor_byte(cursor) << 56;
 }
 
-// Returns the top bit of each byte in a block.
+// Returns the top bits of 16 bytes.
+static uint64_t top_bits(const uint8_t *bytes) {
+#ifdef __SSE2__
+    return (uint64_t)_mm_movemask_epi8(_mm_loadu_si128((const __m128i *)bytes));
+#else
+    const uint64_t gather = 0x0002040810204081U;
+    uint64_t words[2];
+    memcpy(words, bytes, sizeof words);
+    return (words[0] & CONTINUATION_BITS) * gather >> 56 | (words[1] & CONTINUATION_BITS) * gather >> 56 << 8;
+#endif
+}
+
 static uint64_t continuation_mask(const uint8_t *block) {
-    uint64_t mask = 0;
-    for (unsigned at = 0; at < BLOCK_BYTES; at += 8) {
-        uint64_t word;
-        memcpy(&word, block + at, sizeof word);
-        mask |= ((word & CONTINUATION_BITS) * 0x0002040810204081U >> 56) << at;
-    }
-    return mask;
+    return top_bits(block) | top_bits(block + 16) << 16 | top_bits(block + 32) << 32 |
+           top_bits(block + 48) << 48;
+}
+
+// The builtin is a call unless the build assumes a newer x86 processor.
+static unsigned count_bits(uint64_t bits) {
+    bits -= bits >> 1 & 0x5555555555555555U;
+    bits = (bits & 0x3333333333333333U) + (bits >> 2 & 0x3333333333333333U);
+    return (unsigned)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0fU) * 0x0101010101010101U >> 56);
 }
 
 static bool has_eight_in_a_row(uint64_t bits) {
@@ -41,7 +58,7 @@ static uint64_t skip_blocks(struct cursor *cursor, uint64_t count) {
         if (has_eight_in_a_row(continued))
             break;
         uint64_t last_bytes = ~continued & (((uint64_t)1 << STRIDE_BYTES) - 1);
-        unsigned found = (unsigned)__builtin_popcountll(last_bytes);
+        unsigned found = count_bits(last_bytes);
         if (found >= count) {
             while (--count)
                 last_bytes &= last_bytes - 1;

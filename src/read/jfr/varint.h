@@ -18,8 +18,13 @@ static inline uint64_t jfr_varint(struct cursor *cursor) {
     if (cursor_left(cursor) >= sizeof word)
         memcpy(&word, cursor->at, sizeof word);
     uint64_t last_bytes = ~word & CONTINUATION_BITS;
-    if (!last_bytes)
-        return jfr_varint_bytewise(cursor);
+    if (!last_bytes) {
+        // Through a copy, so that the caller's cursor can stay in registers.
+        struct cursor copy = *cursor;
+        word = jfr_varint_bytewise(&copy);
+        *cursor = copy;
+        return word;
+    }
     // Lengths follow no pattern that a processor could predict, so the groups are packed without a branch.
     cursor->at += __builtin_ctzll(last_bytes) / 8 + 1;
     word &= last_bytes ^ (last_bytes - 1);
