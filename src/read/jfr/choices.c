@@ -1,7 +1,6 @@
 #include "read/jfr/choices.h"
 
 #define EXECUTION_SAMPLE "jdk.ExecutionSample"
-#define CPU_TIME_SAMPLE "jdk.CPUTimeSample"
 #define WALL_SAMPLE "profiler.WallClockSample"
 #define NEW_TLAB "jdk.ObjectAllocationInNewTLAB"
 #define OUTSIDE_TLAB "jdk.ObjectAllocationOutsideTLAB"
@@ -16,7 +15,7 @@ const struct jfr_choice jfr_choices[JFR_CHOICE_COUNT] = {
      "CPU samples",
      "CPU samples",
      EXECUTION_SAMPLE "#enabled=true",
-     {{.types = {CPU_TIME_SAMPLE}},
+     {{.types = {JFR_CPU_TIME_SAMPLE}},
       {.types = {EXECUTION_SAMPLE}, .filter = FILTER_STATE_DEFAULT},
       {.types = {EXECUTION_SAMPLE}, .filter = FILTER_NOT_SLEEPING}}},
     {"wall",
@@ -55,7 +54,7 @@ const struct jfr_choice jfr_choices[JFR_CHOICE_COUNT] = {
 
 static const struct jfr_rule rules[] = {
     {EXECUTION_SAMPLE, WEIGH_SAMPLE, false},
-    {CPU_TIME_SAMPLE, WEIGH_SAMPLE, false},
+    {JFR_CPU_TIME_SAMPLE, WEIGH_SAMPLE, false},
     {"jdk.NativeMethodSample", WEIGH_SAMPLE, false},
     {WALL_SAMPLE, WEIGH_BATCH, false},
     {NEW_TLAB, WEIGH_TLAB, true},

@@ -4,6 +4,8 @@
 
 #include "read/jfr/values.h"
 
+#define JFR_CPU_TIME_SAMPLE "jdk.CPUTimeSample"
+
 enum jfr_weighing {
     WEIGH_EVENT,
     WEIGH_SAMPLE,

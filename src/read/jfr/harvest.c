@@ -1,5 +1,6 @@
 #include "read/jfr/harvest.h"
 
+#include "read/jfr/records.h"
 #include "read/jfr/select.h"
 #include "read/jfr/stacks.h"
 
@@ -34,7 +35,7 @@ static void add_event(void *context, const struct jfr_event *event) {
                                 .moment = {thread.lane, jfr_event_time(&event->record, &chunk->clock),
                                            chunk->position + event->offset}};
     if (window_holds(harvester->request->window, sample.moment.time)) {
-        harvest->in_window++;
+        harvest->tally.in_window++;
         sample.node = find_leaf(harvester, event, thread.name);
     }
     // Which sample is a thread's first does not depend on the window.
@@ -42,6 +43,32 @@ static void add_event(void *context, const struct jfr_event *event) {
         jfr_first_samples_offer(&harvest->firsts, &harvest->profile.tree, thread.java_id, sample);
     else if (sample.node != DROPPED)
         tree_add(&harvest->profile.tree, sample.node, sample.weight, &sample.moment);
+}
+
+static uint64_t sum_losses(struct jfr_chunk *chunk, const struct jfr_type *type, struct window window) {
+    uint64_t sum = 0;
+    struct jfr_record event;
+    for (size_t i = 0; i < type->events.count && jfr_read_event(chunk, type, i, &event); i++)
+        if (window_holds(window, jfr_event_time(&event, &chunk->clock)))
+            sum = saturating_add(sum, jfr_number(&event, ROLE_LOST));
+    return sum;
+}
+
+static void survey(struct harvester *harvester) {
+    const struct jfr_request *request = harvester->request;
+    struct jfr_tally *tally = &harvester->harvest->tally;
+    struct jfr_chunk *chunk = harvester->namer.chunk;
+    bool draws_cpu_time = strcmp(request->choice.sources[0].types[0], JFR_CPU_TIME_SAMPLE) == 0;
+    for (size_t i = 0; i < chunk->schema.type_count; i++) {
+        const struct jfr_type *type = &chunk->schema.types[i];
+        tally->lacks_stacks |= !type->roles[ROLE_STACK] && span_is(type->name, request->choice.name);
+        if (draws_cpu_time && span_is(type->name, "jdk.CPUTimeSamplesLost"))
+            tally->lost_samples = sum_losses(chunk, type, request->window);
+        if (span_is(type->name, "jdk.DataLoss"))
+            tally->lost_bytes = sum_losses(chunk, type, request->window);
+    }
+    for (size_t i = 0; i < JFR_CHOICE_COUNT && (request->options->describe || !tally->selected); i++)
+        tally->choice_counts[i] = jfr_select(&harvester->namer, &jfr_choices[i], NULL, NULL);
 }
 
 void jfr_harvest(struct jfr_harvest *harvest, struct jfr_chunk *chunk, const struct jfr_request *request) {
@@ -56,11 +83,20 @@ void jfr_harvest(struct jfr_harvest *harvest, struct jfr_chunk *chunk, const str
         .request = request,
         .namer = {.chunk = chunk, .options = request->options, .names = &profile->names}};
     jfr_stacks_init(&harvester.stacks, &harvester.namer, &profile->tree);
-    harvest->selected = jfr_select(&harvester.namer, &request->choice, add_event, &harvester);
-    for (size_t i = 0; i < JFR_CHOICE_COUNT && (request->options->describe || !harvest->selected); i++)
-        harvest->choice_counts[i] = jfr_select(&harvester.namer, &jfr_choices[i], NULL, NULL);
+    harvest->tally.selected = jfr_select(&harvester.namer, &request->choice, add_event, &harvester);
+    survey(&harvester);
     jfr_stacks_destroy(&harvester.stacks);
     jfr_namer_destroy(&harvester.namer);
     if (profile_fault(profile))
         jfr_abort(chunk, profile_fault(profile));
+}
+
+void jfr_tally_add(struct jfr_tally *sum, const struct jfr_tally *part) {
+    sum->selected += part->selected;
+    sum->in_window += part->in_window;
+    sum->lost_samples = saturating_add(sum->lost_samples, part->lost_samples);
+    sum->lost_bytes = saturating_add(sum->lost_bytes, part->lost_bytes);
+    sum->lacks_stacks |= part->lacks_stacks;
+    for (size_t i = 0; i < JFR_CHOICE_COUNT; i++)
+        sum->choice_counts[i] += part->choice_counts[i];
 }

@@ -47,13 +47,10 @@ bool jfr_inventory_add(struct jfr_inventory *inventory, const struct jfr_chunk *
         inventory->start = chunk->clock.start;
     if (is_first || chunk->clock.end > inventory->end)
         inventory->end = chunk->clock.end;
-    inventory->selected += harvest->selected;
-    inventory->in_window += harvest->in_window;
-    for (size_t i = 0; i < JFR_CHOICE_COUNT; i++)
-        inventory->choice_counts[i] += harvest->choice_counts[i];
+    jfr_tally_add(&inventory->tally, &harvest->tally);
     for (size_t i = 0; i < chunk->schema.type_count; i++) {
         const struct jfr_type *type = &chunk->schema.types[i];
-        if (type->events.count && !count_type(inventory, type->name, type->events.count))
+        if (jfr_has_stacks(type) && !count_type(inventory, type->name, type->events.count))
             return false;
     }
     return add_version(inventory, chunk);
@@ -111,9 +108,9 @@ static struct offer *list_offers(const struct jfr_inventory *inventory, struct r
     }
     struct offer *next = offers;
     for (size_t i = 0; i < JFR_CHOICE_COUNT; i++)
-        if (inventory->choice_counts[i])
-            *next++ =
-                (struct offer){jfr_choices[i].name, jfr_choices[i].weighed, inventory->choice_counts[i]};
+        if (inventory->tally.choice_counts[i])
+            *next++ = (struct offer){jfr_choices[i].name, jfr_choices[i].weighed,
+                                     inventory->tally.choice_counts[i]};
     for (uint32_t i = 0; i < inventory->types.count; i++)
         next[i] = (struct offer){dictionary_key(&inventory->types, i).at, NULL, inventory->type_counts[i]};
     qsort(next, inventory->types.count, sizeof *next, compare_offers);
@@ -181,7 +178,10 @@ bool jfr_fail_absent(const struct jfr_inventory *inventory, struct reading *read
     struct buffer *text = buffer_clear(&reading->scratch);
     buffer_printf(text, "the recording has no stacks for the event '%s'",
                   text_excerpt(span_of(choice->name)).text);
-    add_setting(text, choice);
+    if (inventory->tally.lacks_stacks)
+        buffer_add_string(text, ", since that type never has any");
+    else
+        add_setting(text, choice);
     buffer_add_string(text, ".\n");
     add_offers(text, offers);
     free(offers);

@@ -9,8 +9,7 @@ struct jfr_inventory {
     uint64_t chunk_count;
     int64_t start, end;
     struct dictionary versions;
-    uint64_t selected, in_window;
-    uint64_t choice_counts[JFR_CHOICE_COUNT];
+    struct jfr_tally tally;
     struct dictionary types; // those that have events with stacks
     uint64_t *type_counts;
     size_t type_capacity;

@@ -109,16 +109,21 @@ static bool report_damage(struct recording *recording) {
     return true;
 }
 
-static void release_first_samples(struct recording *recording) {
+// Tells the graph's reader of an amount that the graph lacks.
+static void note_missing(struct reading *reading, const char *before, uint64_t amount, const char *after) {
+    buffer_add_grouped(buffer_clear(&reading->scratch), amount, 0);
+    if (amount)
+        reading_note(reading, "%s %s %s.", before, buffer_string(&reading->scratch), after);
+}
+
+static void finish_graph(struct recording *recording) {
     struct reading *reading = recording->reading;
+    const struct jfr_tally *tally = &recording->inventory.tally;
     uint64_t excess = jfr_first_samples_release(&recording->firsts, &reading->profile->tree);
-    if (excess == 0)
-        return;
-    buffer_add_grouped(buffer_clear(&reading->scratch), excess, 0);
-    reading_note(
-        reading,
-        "Each thread's first sample is capped, as it counts from before the recording: %s bytes less.",
-        buffer_string(&reading->scratch));
+    note_missing(reading, "Each thread's first sample counts from before the recording, so", excess,
+                 "bytes are left out");
+    note_missing(reading, "The JVM's sampler lost", tally->lost_samples, "samples");
+    note_missing(reading, "The JVM's buffers overflowed, and it lost", tally->lost_bytes, "bytes of events");
 }
 
 static bool conclude(struct recording *recording) {
@@ -128,13 +133,14 @@ static bool conclude(struct recording *recording) {
         return !reading->failed;
     if (recording->damage && !report_damage(recording))
         return false;
-    release_first_samples(recording);
+    finish_graph(recording);
     if (reading->options->describe)
         jfr_inventory_describe(inventory, reading);
-    if (inventory->selected == 0)
+    if (inventory->tally.selected == 0)
         return (reading->options->describe && !reading->options->event) ||
                jfr_fail_absent(inventory, reading, &recording->request.choice);
-    return inventory->in_window > 0 || jfr_fail_empty_window(inventory, reading, &recording->request.choice);
+    return inventory->tally.in_window > 0 ||
+           jfr_fail_empty_window(inventory, reading, &recording->request.choice);
 }
 
 static bool read_jfr(struct reading *reading) {

@@ -68,7 +68,7 @@ static void index_checkpoint(struct jfr_chunk *chunk, struct cursor body) {
 }
 
 static void index_event(struct jfr_chunk *chunk, struct jfr_type *type, uint32_t offset) {
-    if (!type || !type->roles[ROLE_STACK])
+    if (!type || !(type->roles[ROLE_STACK] || type->roles[ROLE_LOST]))
         return;
     id_list_push(&type->events, offset);
     if (type->events.failed)

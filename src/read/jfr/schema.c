@@ -26,6 +26,8 @@ static const struct {
     NAMED("weight", ROLE_WEIGHT),
     NAMED("tlabSize", ROLE_TLAB_SIZE),
     NAMED("allocationSize", ROLE_ALLOCATION_SIZE),
+    NAMED("lostSamples", ROLE_LOST),
+    NAMED("amount", ROLE_LOST),
     NAMED("objectClass", ROLE_TYPE),
     NAMED("monitorClass", ROLE_TYPE),
     NAMED("parkedClass", ROLE_TYPE),

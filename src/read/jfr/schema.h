@@ -18,6 +18,7 @@ enum jfr_role {
     ROLE_WEIGHT,
     ROLE_TLAB_SIZE,
     ROLE_ALLOCATION_SIZE,
+    ROLE_LOST, // how much the JVM could not record
     ROLE_TYPE, // the class of a method or of an event's object; how a frame ran
     ROLE_NAME, // also the text of a symbol or a pooled string
     ROLE_TRUNCATED,
@@ -62,7 +63,7 @@ struct jfr_type {
     bool is_all_varints;
 
     struct id_map constants; // from key to slot; see values.h
-    struct id_list events;   // their offsets, if the type has stacks
+    struct id_list events;   // their offsets, if the type has stacks or tells of losses
 };
 
 // Starts zeroed.
@@ -96,6 +97,10 @@ void jfr_schema_link(struct jfr_schema *schema);
 static inline struct jfr_type *jfr_schema_find(const struct jfr_schema *schema, uint64_t id) {
     const struct id_map_entry *entry = id_map_find(&schema->type_ids, id);
     return entry && id != JFR_NO_TYPE ? &schema->types[entry->value] : NULL;
+}
+
+static inline bool jfr_has_stacks(const struct jfr_type *type) {
+    return type->roles[ROLE_STACK] && type->events.count > 0;
 }
 
 static inline bool jfr_is_number(const struct jfr_field *field) {

@@ -77,7 +77,7 @@ static uint64_t select_of_source(struct selection *selection, const struct jfr_s
     for (size_t i = 0; i < JFR_MAX_SOURCE_TYPES && source->types[i]; i++) {
         struct jfr_event event = {.source = source, .rule = jfr_rule_for(source->types[i])};
         for (size_t type = 0; type < schema->type_count; type++)
-            if (schema->types[type].events.count && span_is(schema->types[type].name, source->types[i]))
+            if (jfr_has_stacks(&schema->types[type]) && span_is(schema->types[type].name, source->types[i]))
                 count += select_of_type(selection, &schema->types[type], &event);
     }
     return count;
