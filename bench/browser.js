@@ -4,7 +4,8 @@
 //
 // It needs `npm --prefix tests/viewer ci`. The peers are looked for in $INFERNO_FLAMEGRAPH and $FLAMEGRAPH_PL,
 // then on PATH. An action is timed from its input event to the second animation frame after it, and a load
-// from the start of navigation. All tools zoom to the same frame and search for the same text.
+// from the start of navigation. All tools zoom to the same frame, and search for its function's name and then
+// for that name's last word, which has many more matches.
 const assert = require('node:assert/strict');
 const {execFileSync} = require('node:child_process');
 const {mkdtempSync, readFileSync, rmSync, statSync, writeFileSync} = require('node:fs');
@@ -13,12 +14,11 @@ const {join} = require('node:path');
 const {pathToFileURL} = require('node:url');
 
 const VIEWPORT = {width: 1220, height: 900};
-const MEASURES = ['load', 'zoom', 'search', 'load + zoom', 'reverse', 'callers'];
+const MEASURES = ['load', 'zoom', 'search name', 'search word', 'load + zoom', 'reverse', 'callers'];
 
 /** Runs in the page before its own script. */
-function installStopwatch(query) {
+function installStopwatch() {
   const drawn = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-  window.prompt = () => query;
   window.loaded = new Promise((done) => addEventListener('load', done)).then(async () => {
     const svg = document.documentElement;
     if (svg.classList.contains('flamec') && !svg.dataset.viewer) {
@@ -47,7 +47,7 @@ async function timeClick(page, x, y) {
   return time(page, 'click', () => page.mouse.click(x, y));
 }
 
-async function driveFlamec(page, {name, across, depth}, query) {
+async function driveFlamec(page, {name, across, depth, queries}) {
   const text = (selector) => page.locator(selector).first().textContent();
   const canvas = await page.locator('canvas').boundingBox();
   const rowMiddle = (row) => canvas.y + canvas.height - 10 - (row + 0.5) * 16;
@@ -58,18 +58,21 @@ async function driveFlamec(page, {name, across, depth}, query) {
   const callers = await time(page, 'keydown', () => page.keyboard.press('c'));
   assert.ok(await page.locator('.divider').isVisible());
   await page.keyboard.press('0');
-  await page.keyboard.press('/');
-  const search = await time(page, 'beforeinput', () => page.keyboard.insertText(query));
-  assert.match(await text('.matches'), /% of all/);
-  await page.keyboard.press('Escape');
+  const searches = {};
+  for (const [measure, query] of Object.entries(queries)) {
+    await page.keyboard.press('/');
+    searches[measure] = await time(page, 'beforeinput', () => page.keyboard.insertText(query));
+    assert.match(await text('.matches'), /% of all/);
+    await page.keyboard.press('Escape');
+  }
   const reverse = await time(page, 'keydown', () => page.keyboard.press('r'));
   await page.mouse.move(canvas.x + 1, rowMiddle(1));
   const [total, self] = await page.locator('footer .figure b').allTextContents();
   assert.equal(self, total, 'the first row should hold leaves');
-  return {zoom, search, reverse, callers};
+  return {zoom, ...searches, reverse, callers};
 }
 
-async function drivePeer(page, {name, weight}) {
+async function drivePeer(page, {name, weight, queries}) {
   const rect = await page.evaluateHandle((title) => {
     const found = [...document.querySelectorAll('#frames title')].find((each) => each.textContent.startsWith(title));
     found.parentNode.scrollIntoView({block: 'center'});
@@ -81,9 +84,15 @@ async function drivePeer(page, {name, weight}) {
   assert.ok((await bounds()).width > 1100, 'the frame should span the graph');
   await page.locator('#unzoom').dispatchEvent('click');
   assert.ok((await bounds()).width < 1100, 'the zoom should have been reset');
-  const search = await time(page, 'keydown', () => page.keyboard.press('F3'));
-  assert.match(await page.locator('#matched').textContent(), /Matched: [\d.]+%/);
-  return {zoom, search};
+  const searches = {};
+  for (const [measure, query] of Object.entries(queries)) {
+    await page.evaluate((query) => void (window.prompt = () => query), query);
+    searches[measure] = await time(page, 'keydown', () => page.keyboard.press('F3'));
+    assert.match(await page.locator('#matched').textContent(), /Matched: [\d.]+%/);
+    await page.keyboard.press('F3');
+    assert.equal(await page.locator('#matched').textContent(), '');
+  }
+  return {zoom, ...searches};
 }
 
 /** The widest frame in flamec's static picture that has under half of all, in a row that is in view. */
@@ -98,17 +107,20 @@ function chooseFrame(svg) {
   }));
   const candidates = boxes.filter(({y, width}) => width < root.width / 2 && root.y - y < VIEWPORT.height - 250);
   const {name, weight, x, y, width} = candidates.sort((a, b) => b.width - a.width)[0];
-  return {name, weight, across: (x + width / 2 - root.x) / root.width, depth: (root.y - y) / 16};
+  const queries = {
+    'search name': name.match(/\w+/g).at(-1),
+    'search word': name.match(/[A-Z]?[a-z]+|\d+|[A-Z]+/g).at(-1),
+  };
+  return {name, weight, queries, across: (x + width / 2 - root.x) / root.width, depth: (root.y - y) / 16};
 }
 
 async function measure(browser, {path, drive}, frame) {
-  const query = frame.name.match(/\w+/g).at(-1);
   const page = await browser.newPage({viewport: VIEWPORT});
   page.setDefaultTimeout(300000);
-  await page.addInitScript(installStopwatch, query);
+  await page.addInitScript(installStopwatch);
   await page.goto(pathToFileURL(path).href);
   const load = await page.evaluate(() => window.loaded);
-  const times = await drive(page, frame, query);
+  const times = await drive(page, frame);
   await page.close();
   return {load, ...times, 'load + zoom': load + times.zoom};
 }
@@ -144,6 +156,7 @@ async function main(flamec, input, runs = 3) {
     });
   const frame = chooseFrame(readFileSync(tools[0].path, 'utf8'));
   console.log(`${input}: medians of ${runs} runs, zooming to ${frame.name}`);
+  console.log(`searching for ${Object.values(frame.queries).join(' and ')}`);
   const browser = await launchChromium();
   try {
     // Taking turns spreads any drift in the machine's load over all the tools.

@@ -17,8 +17,9 @@ modules='frames profile reshape walks tree functions search layout label color f
 # to be on one line, in single quotes or backquotes, without "/*".
 
 # Frequent words that are the viewer's alone: no browser API and no JSON member that it uses has such a name.
-own_words='app canvas character child column context defaults depth element format frame graph halves hits
-    hovered label members node popups rows scene selected tree weight weights zooms'
+own_words='app canvas character child column context defaults depth element event format found frame graph
+    halves hits hovered label members node offset popup popups rows scene selected state
+    tree weight weights zooms'
 tab=$(printf '\t')
 
 strip_comments() {

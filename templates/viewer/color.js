@@ -2,8 +2,8 @@
 
 /** @typedef {import('./tree.js').TreeNode} TreeNode */
 
-const GROWTH_BAR = 0xb2182b;
-const SHRINK_BAR = 0x2166ac;
+/** For shrinking, and for growth. */
+export const BAR_COLORS = [0x2166ac, 0xb2182b];
 
 /** @param {number} color */
 export function cssColor(color) {
@@ -86,5 +86,5 @@ export function darkenChange(color) {
  */
 export function changeBar({total, totalBefore}, negate) {
   const length = Math.abs(total - totalBefore) / Math.max(total, totalBefore);
-  return [length, total > totalBefore !== negate ? GROWTH_BAR : SHRINK_BAR];
+  return [length, BAR_COLORS[+(total > totalBefore !== negate)]];
 }

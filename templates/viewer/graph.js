@@ -10,8 +10,10 @@ import {Painter} from './paint.js';
  */
 
 const PADDING = 10;
-/** Rows are placed this many at a time, as scrolling comes near them. */
-const ROW_BATCH = 256;
+/** The rows in view are placed at once, those up to EAGER_ROWS soon after, and the rest as scrolling nears them. */
+const ROW_BATCH = 48;
+const EAGER_ROWS = 300;
+const BATCH_MILLISECONDS = 80;
 /** Between a function's callers and its callees, for their caption. */
 const DIVIDER_HEIGHT = 26;
 const RAIL_HEIGHT = 4;
@@ -25,7 +27,8 @@ export class Graph {
   element = div('graph', this.sheet);
   /** @type {Half[]} */
   halves = [];
-  rowLimit = ROW_BATCH;
+  rowLimit = 0;
+  batchTimer = 0;
   width = 0;
   height = 0;
   /** Where the roots meet, from the top of the sheet. */
@@ -40,6 +43,8 @@ export class Graph {
     this.rowHeight = app.scene.settings.rowHeight;
     this.painter = new Painter(this.canvas, app.scene);
     this.element.classList.toggle('diff', app.scene.isDiff);
+    // A scroll bar that showed for a moment while the window shrank would shift the rows.
+    if (!app.scene.settings.width) this.element.style.overflowX = 'hidden';
     this.element.tabIndex = 0;
     this.element.role = 'application';
     this.element.ariaLabel = 'Flame graph. Press ? for the keys.';
@@ -53,7 +58,7 @@ export class Graph {
     const [zoom] = scene.zooms;
     const sameWay = old?.zoom.tree === zoom.tree && old.up === scene.growsUp(zoom.tree);
     if (sameWay && old.zoom === zoom) return this.resize() || this.paint();
-    this.rowLimit = ROW_BATCH;
+    this.rowLimit = 0;
     this.place(sameWay && halves.length === scene.zooms.length);
     // A zoom may reveal deeper frames: bring them into view, but not at the cost of the zoomed frame.
     if (zoom.parent) this.scrollToRows(zoom, this.halves[0].rows.length, zoom.depth - 2);
@@ -93,6 +98,7 @@ export class Graph {
   place(steady) {
     const {scene} = this;
     const {width, height} = Object.assign(this, this.measure());
+    this.rowLimit = Math.max(this.rowLimit, Math.ceil(height / this.rowHeight) + 1);
     this.halves = scene.zooms.map((zoom) => {
       const scale = width / zoom.weight;
       return {zoom, scale, up: scene.growsUp(zoom.tree), rows: layOut(zoom, scale, this.rowLimit)};
@@ -110,6 +116,15 @@ export class Graph {
     this.divider.textContent = this.halves[0].up ? '↑ Callees  ·  Callers ↓' : '↑ Callers  ·  Callees ↓';
     if (!steady) this.anchor = PADDING + (height - 2 * PADDING) * this.rootPlace;
     this.element.scrollTop = this.baseline - this.anchor;
+    clearTimeout(this.batchTimer);
+    if (this.rowLimit < EAGER_ROWS && this.unfinished.length) {
+      this.batchTimer = window.setTimeout(() => this.extend(this.rowLimit + ROW_BATCH), BATCH_MILLISECONDS);
+    }
+  }
+
+  /** The halves that have more rows than have been placed. */
+  get unfinished() {
+    return this.halves.filter(({zoom, rows}) => rows.length > zoom.depth + this.rowLimit);
   }
 
   /**
@@ -153,8 +168,7 @@ export class Graph {
   onScroll() {
     if (this.anchor === this.baseline - this.element.scrollTop) return;
     this.app.hover(null);
-    const needsMore = this.halves.some(({zoom, up, rows}) =>
-      rows.length > zoom.depth + this.rowLimit &&
+    const needsMore = this.unfinished.some(({up, rows}) =>
       Math.abs(this.rowTop(up, rows.length) - this.element.scrollTop) < 2 * this.height);
     if (needsMore) this.extend(2 * this.rowLimit);
     else this.paint();

@@ -15,8 +15,11 @@ const INDENT = 10;
 const MAX_INDENTS = 14;
 /** In pixels: a character, a cell's share and margins, and a row's swatch and margins. */
 const CHARACTER_WIDTH = 7;
-const SHARE_WIDTH = 70;
+const SHARE_WIDTH = 74;
 const ROW_MARGINS = 50;
+/** The arrow and the zoom button of a row in the call tree. */
+const NODE_MARGINS = 30;
+const MIN_NAME_WIDTH = 140;
 
 export class Panel {
   caption = div('caption');
@@ -82,23 +85,36 @@ export class Panel {
     const {scrollTop} = list;
     const focused = [...list.children].findIndex((row) => row.contains(this.app.root.activeElement));
     this.whole = scope ? scope.total || scope.totalBefore : scene.whole(0);
-    const cell = SHARE_WIDTH + CHARACTER_WIDTH * (scene.format.briefLength(this.whole) + 2 * +scene.isDiff);
-    setPixels(this.element, {'--cell': cell});
-    this.nameWidth = this.element.clientWidth - 2 * cell - ROW_MARGINS;
+    this.sizeColumns(isTree);
     this.renderHeadings(isTree);
     fill(list, isTree ? this.treeRows() : this.functionRows());
     list.scrollTop = scrollTop;
     list.children[focused]?.querySelector('button')?.focus();
   }
 
+  /**
+   * Where the names would have too little room, the weights give way to them.
+   * @param {boolean} isTree
+   */
+  sizeColumns(isTree) {
+    const {format, isDiff} = this.scene;
+    const room = this.element.clientWidth - 2 * SHARE_WIDTH - ROW_MARGINS;
+    const wanted = CHARACTER_WIDTH * (format.briefLength(this.whole) + 2 * +isDiff);
+    const isTight = this.element.classList.toggle('tight', room - 2 * wanted < (isTree ? 2.5 : 1) * MIN_NAME_WIDTH);
+    const weightWidth = isTight ? 0 : wanted;
+    setPixels(this.element, {'--cell': SHARE_WIDTH + weightWidth});
+    this.nameWidth = room - 2 * weightWidth;
+  }
+
   /** @param {boolean} isTree */
   renderHeadings(isTree) {
     const {scene, scope} = this;
     const ranking = scene.hits ? 'Matching functions' : scene.isDiff ? 'Biggest movers' : 'Hot functions';
-    const where = scope ? `the zoom on ${scene.label(scope.name)}` : 'all stacks';
-    fill(this.caption, [element('b', '', isTree ? 'Call tree' : ranking), ` in ${where}`]);
+    const where = scope ? `under ${scene.label(scope.name)}` : 'in all';
+    const title = element('b', '', isTree ? 'Call tree' : ranking);
+    fill(this.caption, [title, ` · shares of ${scene.format.withUnit(this.whole)} ${where}`]);
     const columns = [this.columnHeading('self', !isTree), this.columnHeading('total', !isTree)];
-    fill(this.heading, [span('label', scene.format.unit), ...columns]);
+    fill(this.heading, [span('label', 'Function'), ...columns]);
   }
 
   /**
@@ -106,7 +122,7 @@ export class Panel {
    * @param {boolean} sortable
    */
   columnHeading(key, sortable) {
-    const label = (key === 'self' ? 'Self' : 'Total') + (this.scene.isDiff ? ' change' : '');
+    const label = (this.scene.isDiff ? 'Δ ' : '') + (key === 'self' ? 'Self' : 'Total');
     if (!sortable) return span('cell', label);
     const made = button(label, `Sort by ${key}`, () => {
       this.sortKey = key;
@@ -201,7 +217,7 @@ export class Panel {
       if (app.graph.findBox(node)) app.graph.scrollTo(node);
       this.redraw();
     };
-    const row = this.row(node.name, figures, 'Click to open or close', toggle, indent + 40);
+    const row = this.row(node.name, figures, 'Click to open or close', toggle, indent + NODE_MARGINS);
     const label = /** @type {HTMLElement} */ (row.firstChild);
     label.classList.add('node');
     label.style.marginLeft = `${indent}px`;

@@ -4,7 +4,7 @@ import {WeightFormat} from './format.js';
 import {tallyFunctions} from './functions.js';
 import {shownName} from './profile.js';
 import {reshape} from './reshape.js';
-import {findNames} from './search.js';
+import {findNames, weighHits} from './search.js';
 import {followSteps, initialState, stepsTo} from './state.js';
 import {CallTree} from './tree.js';
 
@@ -142,12 +142,17 @@ export class Scene {
       search ? findNames(this.profile.names, search, matchCase) : null);
   }
 
+  /** @param {Uint8Array} hits */
+  hitWeigher(hits) {
+    return this.cached('weigher', [this.frames, hits], () => weighHits(this.frames, hits));
+  }
+
   /**
    * @param {CallTree} tree
    * @param {Uint8Array} hits
    */
   matcher(tree, hits) {
-    return this.cached(sideOf(tree), [tree, hits], () => tree.matcher(hits));
+    return this.cached(sideOf(tree), [tree, hits], () => tree.matcher(hits, this.hitWeigher(hits)));
   }
 
   /**

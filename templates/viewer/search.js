@@ -4,6 +4,7 @@ import {shownName} from './profile.js';
 /**
  * @typedef {import('./tree.js').TreeNode} TreeNode
  * @typedef {import('./tree.js').Matcher} Matcher
+ * @typedef {(frame: number, column: number) => number} HitWeigher The weight with a hit at a frame or under it.
  */
 
 /**
@@ -37,17 +38,40 @@ export function findNames(names, query, matchCase) {
 }
 
 /**
- * The weight of the stacks that have a hit.
+ * The index of the first entry that is not less than a value.
+ * @param {number[]} sorted
+ * @param {number} value
+ */
+function lowerBound(sorted, value) {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/**
+ * Goes over the frames once; after that, weighing a subtree costs only its hits.
  * @param {import('./frames.js').Frames} frames
  * @param {Uint8Array} hits
- * @param {number} column
+ * @returns {HitWeigher}
  */
-export function matchedTotal({name, end, total}, hits, column) {
-  let weight = 0;
-  for (let frame = 1; frame < name.length; frame = hits[name[frame]] ? end[frame] : frame + 1) {
-    if (hits[name[frame]]) weight += total[column][frame];
-  }
-  return weight;
+export function weighHits({name, end, total}, hits) {
+  /** @type {number[]} */
+  const found = [];
+  for (let frame = 1; frame < name.length; frame++) if (hits[name[frame]]) found.push(frame);
+  return (frame, column) => {
+    let weight = 0;
+    let countedUntil = 0;
+    for (let at = lowerBound(found, frame); found[at] < end[frame]; at++) {
+      if (found[at] < countedUntil) continue;
+      weight += total[column][found[at]];
+      countedUntil = end[found[at]];
+    }
+    return weight;
+  };
 }
 
 /**

@@ -46,7 +46,8 @@ export function initialState(head, settings) {
 /** @param {State[keyof State]} value */
 function encodeValue(value) {
   // A lone surrogate, which a half-deleted emoji leaves, cannot be encoded.
-  return [value].flat().map((item) => encodeURIComponent(String(item).replace(/\p{Cs}/gu, ''))).join('/');
+  const items = [value].flat().map((item) => encodeURIComponent(String(item).replace(/\p{Cs}/gu, '')));
+  return items.join('/').replaceAll('%3A', ':');
 }
 
 /**

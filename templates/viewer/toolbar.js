@@ -1,10 +1,10 @@
 // The headings, the search box, the view's buttons and the list of filters in force.
+import {BAR_COLORS, parseColor} from './color.js';
 import {COMMANDS, isAvailable} from './commands.js';
 import {button, div, element, fill, span, swatch} from './dom.js';
 import {formatShare} from './format.js';
 import {fitLabel} from './label.js';
 import {shownName} from './profile.js';
-import {matchedTotal} from './search.js';
 import {sideOf} from './scene.js';
 
 /**
@@ -29,7 +29,7 @@ export function commandButton(app, command) {
  */
 function describeHits(scene, hits) {
   const {frames, zooms} = scene;
-  const weights = frames.total.map((total, column) => matchedTotal(frames, hits, column));
+  const weights = frames.total.map((total, column) => scene.hitWeigher(hits)(0, column));
   if (!weights.some(Boolean)) return [span('none', 'No matches')];
   const ofAll = weights.map((weight, column) => formatShare(weight, scene.whole(column))).reverse().join(' → ');
   const ofZooms = zooms.filter((zoom) => zoom.name).map((zoom) => {
@@ -60,7 +60,8 @@ export class Toolbar {
     const heading = div('heading', element('h1', '', title), span('subtitle', subtitle));
     heading.title = `${title}\n${subtitle}`;
     const order = this.group('group', 'byTime', 'byWidth', 'byName');
-    const notes = legend.map(([label, color]) => span('', swatch(color), label));
+    const notes = legend.map(([label, color]) =>
+      span(BAR_COLORS.includes(parseColor(color)) ? 'change-bar' : '', swatch(color), label));
     notes.push(...captions.map((text) => span('', text)));
     this.element = element('header', '',
       div('bar', heading, search, this.group('group', 'functions', 'callTree'), this.group('plain', 'theme', 'help')),

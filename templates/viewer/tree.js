@@ -141,10 +141,11 @@ export class CallTree {
 
   /**
    * @param {Uint8Array} hits A flag for each name.
+   * @param {import('./search.js').HitWeigher} weigh
    * @returns {Matcher}
    */
-  matcher(hits) {
-    const matchedIn = this.walk.matcher(hits, this.shape.column);
+  matcher(hits, weigh) {
+    const matchedIn = this.walk.matcher(hits, this.shape.column, weigh);
     return (node) => {
       if (hits[node.name]) return node.weight;
       let weight = 0;

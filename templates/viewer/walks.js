@@ -4,6 +4,8 @@ import {outermostFrames} from './reshape.js';
 /**
  * @typedef {import('./frames.js').Frames} Frames
  * @typedef {import('./tree.js').TreeNode} TreeNode
+ * @typedef {import('./search.js').HitWeigher} HitWeigher
+ * @typedef {(member: number, depth: number) => number} MemberMatcher Its weight with a hit beyond that depth.
  */
 
 /**
@@ -16,23 +18,8 @@ import {outermostFrames} from './reshape.js';
  * @property {(member: number) => number} frameOf
  * @property {(node: TreeNode, member: number) => void} absorb Adds a member's weights to its node.
  * @property {(member: number) => [number, number]} stacksOf The range of frames whose self weights it stands for.
- * @property {(hits: Uint8Array, column: number) => (member: number, depth: number) => number} matcher
+ * @property {(hits: Uint8Array, column: number, weigh: HitWeigher) => MemberMatcher} matcher
  */
-
-/**
- * For each frame, the weight under it that has a hit at it or beyond it.
- * @param {Frames} frames
- * @param {Uint8Array} hits
- * @param {number} column
- */
-function matchedWeights({name, parent, total}, hits, column) {
-  const matched = new Float64Array(name.length);
-  for (let frame = name.length - 1; frame > 0; frame--) {
-    if (hits[name[frame]]) matched[frame] = total[column][frame];
-    if (matched[frame]) matched[parent[frame]] += matched[frame];
-  }
-  return matched;
-}
 
 /**
  * From the stored root to the leaves. A member is a frame.
@@ -40,8 +27,7 @@ function matchedWeights({name, parent, total}, hits, column) {
  * @param {number} focus
  * @returns {Walk}
  */
-export function walkOutward(frames, focus) {
-  const {name, end, self, total} = frames;
+export function walkOutward({name, end, self, total}, focus) {
   const members = new Int32Array(name.length);
   const roots = focus ? outermostFrames(name, end, focus) : [0];
   let used = roots.length;
@@ -67,10 +53,7 @@ export function walkOutward(frames, focus) {
       node.ownBefore += self[1][frame];
     },
     stacksOf: (frame) => [frame, end[frame]],
-    matcher(hits, column) {
-      const matched = matchedWeights(frames, hits, column);
-      return (frame) => matched[frame];
-    },
+    matcher: (hits, column, weigh) => (frame) => weigh(frame, column),
   };
 }
 

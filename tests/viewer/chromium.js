@@ -12,5 +12,9 @@ export function findProgram(variable, ...names) {
 export function launchChromium() {
   const executablePath = findProgram('CHROMIUM', 'chromium', 'chromium-browser', 'google-chrome');
   if (!executablePath) throw new Error('Chromium is not on PATH: install it, or set CHROMIUM to its path');
-  return chromium.launch({executablePath, args: ['--disable-gpu', '--disable-quic']});
+  return chromium.launch({
+    executablePath,
+    args: ['--disable-gpu', '--disable-quic'],
+    ignoreDefaultArgs: ['--hide-scrollbars'],
+  });
 }

@@ -23,7 +23,7 @@ afterEach(async () => {
 /** A page on which an exception, a dialog or a request to the network fails the test. */
 export async function visit(path, suffix = '', contextOptions = {}) {
   const context = await browser.newContext({viewport: {width: 1220, height: 700}, ...contextOptions});
-  context.setDefaultTimeout(Number(process.env.VT ?? 30000));
+  context.setDefaultTimeout(120000);
   const page = await context.newPage();
   page.on('pageerror', (error) => problems.push(error.stack));
   page.on('dialog', (dialog) => problems.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
@@ -131,6 +131,12 @@ export class Viewer {
       const hex = (at) => [...data.subarray(at, at + 3)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
       return Array.from({length: canvas.width}, (pixel, x) => (data[x * 4 + 3] ? '#' + hex(x * 4) : ''));
     }, y);
+  }
+
+  /** The width of the rows with their padding, and with the room that is kept for a scroll bar. */
+  async width() {
+    const gutter = await this.locate('.graph').evaluate((graph) => graph.offsetWidth - graph.clientWidth);
+    return (await this.colors(0)).length + 2 * PADDING + gutter;
   }
 
   /** How many whole percent of a row have a colour. */

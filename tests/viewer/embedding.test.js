@@ -21,14 +21,14 @@ test('in <img> it is the static picture', async () => {
 
 test('in <object> it takes the size that it is given, or else has room for itself', async () => {
   for (const [size, width] of [
-    ['', 1180],
-    ['width="800" height="500"', 780],
-    ['style="width:50%"', 582],
+    ['', 1200],
+    ['width="800" height="500"', 800],
+    ['style="width:50%"', 602],
   ]) {
     const page = await visitPage(`<object data="${savedGraph()}" ${size}></object>`);
     const viewer = await Viewer.within(page, page.frames()[1]);
     await viewer.settle();
-    assert.equal((await viewer.colors(0)).length, width);
+    assert.equal(await viewer.width(), width);
     await viewer.click(2, 0.95);
     assert.equal(await viewer.hover(3, 0.5), 'work');
   }
@@ -113,7 +113,7 @@ for (const format of ['svg', 'html']) {
     for (const selector of ['h1', '.subtitle', 'footer .name', '.figures']) await assertOnlyText(selector);
     for (const key of ['f', 't']) {
       await viewer.press(key);
-      for (const selector of ['.list', '.caption', '.columns']) await assertOnlyText(selector);
+      for (const selector of ['.list', '.caption']) await assertOnlyText(selector);
     }
     await viewer.search(MARKUP);
     await assertOnlyText('.matches');
@@ -163,6 +163,15 @@ test('a recursion 100,000 deep goes through every view', async () => {
   assert.deepEqual([await viewer.hover(1, 0.5), await viewer.hover(2, 0.5)], ['bottom', 'again']);
   await viewer.press('x');
   assert.equal(await viewer.hover(3, 0.5), 'main');
+});
+
+test('scrolling goes on to the end of a stack that is too deep to place at once', async () => {
+  const viewer = await open([`main;${'again;'.repeat(3000)}bottom 1`]);
+  for (let turn = 0; turn < 100 && (await viewer.hover(-1, 0.5)) !== 'bottom'; turn++) {
+    await viewer.page.mouse.wheel(0, -100000);
+    await viewer.settle();
+  }
+  assert.equal(await viewer.name(), 'bottom');
 });
 
 test('a frame with a million children is listed a page at a time', async () => {

@@ -5,7 +5,7 @@ import {cssColor} from '../../templates/viewer/color.js';
 import {formatShare} from '../../templates/viewer/format.js';
 import {MIN_LABEL_COLUMNS, fitLabel} from '../../templates/viewer/label.js';
 import {boxOf} from '../../templates/viewer/layout.js';
-import {adjacentHit, matchedTotal} from '../../templates/viewer/search.js';
+import {adjacentHit} from '../../templates/viewer/search.js';
 import {flamec, sceneOf, seededRandom, staticBoxes} from './flamec.js';
 
 const FUNCTIONS = ['a', 'b', 'c', 'd', 'all', 'e_[k]', '😀', '\uff21'];
@@ -138,7 +138,7 @@ test('every node, in either direction, has the figures that its stacks add up to
     const {names} = scene.profile;
     const [root] = scene.zooms;
     const shown = ({frames}) => (reverse ? frames.toReversed() : frames);
-    assert.equal(matchedTotal(scene.frames, scene.hits, 0), sum(stacks.filter(({frames}) => frames.includes('c'))));
+    assert.equal(scene.hitWeigher(scene.hits)(0, 0), sum(stacks.filter(({frames}) => frames.includes('c'))));
     for (const node of nodesUnder(root).slice(1)) {
       const path = node.path.slice(1).map(({name}) => names[name]);
       const through = stacks.filter((stack) => path.every((name, depth) => shown(stack)[depth] === name));

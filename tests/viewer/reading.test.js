@@ -60,7 +60,8 @@ test('a match too thin to draw is marked along the edge', async () => {
   const viewer = await open(['app;wide 1000000', 'app;rare 1', 'app 1000000']);
   await viewer.search('rare');
   assert.equal((await viewer.colors(2)).indexOf(HIGHLIGHT), -1);
-  assert.equal((await viewer.colors(0, 14)).indexOf(HIGHLIGHT), 600);
+  const edge = await viewer.colors(0, 14);
+  assert.equal(edge.indexOf(HIGHLIGHT), Math.round(edge.length / 2));
 });
 
 test('a search is a regular expression on names only; an invalid one is literal', async () => {
@@ -194,30 +195,30 @@ test('--minwidth prunes only the picture', async () => {
   assert.equal(await viewer.hover(3, 0.95), 'work');
 });
 
-test('the graph fits the window, unless --width was given', async () => {
-  for (const [options, widths] of [
-    [[], [1200, 680]],
-    [
-      ['--width', '900'],
-      [880, 880],
-    ],
-  ]) {
-    const viewer = await open(LOCKS, {options});
-    const first = (await viewer.colors(0)).length;
-    await viewer.page.setViewportSize({width: 700, height: 500});
-    await viewer.settle();
-    assert.deepEqual([first, (await viewer.colors(0)).length], widths);
+test('the graph fits the window, with its root at the bottom, unless --width was given', async () => {
+  const tall = [`main;${'deeper;'.repeat(99)}end 1`];
+  const fitted = await open(tall);
+  for (const width of [1220, 700]) {
+    await fitted.page.setViewportSize({width, height: width / 2});
+    await fitted.settle();
+    assert.deepEqual([await fitted.width(), await fitted.hover(0, 0.5)], [width, 'all']);
   }
+  const fixed = await open(tall, {options: ['--width', '3000']});
+  await fixed.settle();
+  assert.deepEqual([(await fixed.colors(0)).length, await fixed.hover(0, 0.1)], [2980, 'all']);
 });
 
 test('a tall graph opens at its root, grows on a zoom, and scrolls under the toolbar', async () => {
   const deep = (name, depth) => Array.from({length: depth}, (frame, index) => name + index).join(';');
   const viewer = await open([`app;${deep('wide', 60)} 100000`, `app;rare;${deep('deep', 150)} 1`, 'app 100000']);
-  const rows = async () => Math.floor((await viewer.locate('.sheet').boundingBox()).height / 16) - 1;
-  assert.deepEqual([await viewer.hover(0, 0.5), await rows()], ['all', 62]);
+  const sheet = await viewer.locate('.sheet').elementHandle();
+  const growsTo = (rows) =>
+    viewer.page.waitForFunction(([sheet, rows]) => sheet.offsetHeight === rows * 16 + 20, [sheet, rows]);
+  await growsTo(62);
+  assert.equal(await viewer.hover(0, 0.5), 'all');
   await viewer.search('rare');
   await viewer.press('Enter');
-  assert.equal(await rows(), 153);
+  await growsTo(153);
   await viewer.hover(10, 0.5);
   await viewer.page.mouse.wheel(0, -10000);
   await viewer.page.waitForFunction((graph) => graph.scrollTop === 0, await viewer.locate('.graph').elementHandle());

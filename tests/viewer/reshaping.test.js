@@ -27,7 +27,7 @@ test('the function list sorts, follows the zoom and the search, and lights up bo
 });
 
 test('the call tree opens, closes and zooms', async () => {
-  const viewer = await open(LOCKS);
+  const viewer = await open(LOCKS, {viewport: {width: 1920, height: 700}});
   await viewer.button('Call tree');
   assert.deepEqual(await viewer.rows(), [
     'all 0 1,000',
@@ -124,6 +124,11 @@ test('hiding a caller keeps the zoom, and dropping everything says so', async ()
   assert.equal(await viewer.text('.hint'), 'No stacks are left to draw');
   await viewer.button('Reset');
   assert.deepEqual([await viewer.hash, await viewer.hover(2, 0.95)], ['', 'a']);
+});
+
+test('--negate swaps the colours of growth and shrinking', async () => {
+  const viewer = await open(CHANGED, {options: ['--negate']});
+  assert.deepEqual([await viewer.percentIn('#2166ac', 2, 5), await viewer.percentIn('#4646ff', 3)], [20, 40]);
 });
 
 test('--inverted opens as an icicle', async () => {
