@@ -118,17 +118,15 @@ struct row *workload_tree(struct workload *workload, size_t *row_count) {
         tree_add(&profile.tree, node, 1, NULL);
     }
     struct outline outline;
-    struct row *rows =
-        must(outline_init(&outline, &profile, ORDER_ANY) ? NULL : calloc(outline.frame_count, sizeof *rows));
+    struct row *rows = must(
+        outline_init(&outline, &profile, ORDER_ANY, 1) ? NULL : calloc(outline.frame_count, sizeof *rows));
     *row_count = 0;
     for (struct walk walk = {0}; walk_next(&walk, &outline);) {
         if (walk.leaving)
             continue;
-        struct row *row = &rows[(*row_count)++];
-        *row = (struct row){frame_name(&outline, walk.frame), walk.depth - 1, 0,
-                            frame_self(&outline, walk.frame, AFTER), frame_width(&outline, walk.frame)};
-        FOR_EACH_CHILD (child, &outline, walk.frame)
-            row->children++;
+        rows[(*row_count)++] = (struct row){
+            frame_name(&outline, walk.frame), walk.depth - 1, outline.links[walk.frame].child_count,
+            frame_self(&outline, walk.frame, AFTER), frame_width(&outline, walk.frame)};
     }
     outline_destroy(&outline);
     profile_destroy(&profile);

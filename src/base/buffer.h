@@ -49,9 +49,17 @@ static inline void buffer_add_byte(struct buffer *buffer, int byte) {
 
 // Seven bits a byte, low group first.
 static inline void buffer_add_varint(struct buffer *buffer, uint64_t value) {
-    for (; value >= 0x80; value >>= 7)
-        buffer_add_byte(buffer, (int)(value & 0x7f) | 0x80);
-    buffer_add_byte(buffer, (int)value);
+    enum {
+        LONGEST = 10
+    };
+    char *room = buffer_reserve(buffer, LONGEST);
+    if (!room)
+        return;
+    size_t length = buffer->length + 1;
+    for (; value >= 0x80; value >>= 7, length++)
+        *room++ = (char)(value | 0x80);
+    *room = (char)value;
+    buffer->length = length;
 }
 
 void buffer_repeat(struct buffer *buffer, const char *string, size_t times);

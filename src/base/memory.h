@@ -12,10 +12,11 @@
 // Returns a zeroed array, or NULL. A count of 0 is no failure.
 void *array_new(size_t count, size_t item_size);
 
-// Resizes the array that `pointer` points to the pointer of. On failure it stays as it was.
-bool array_resize(void *pointer, size_t count, size_t item_size);
+// Enlarges an array, given the address of the pointer to it, and zeroes nothing. On failure it stays as it
+// was.
+bool array_resize(void *pointer, size_t old_count, size_t count, size_t item_size);
 
-// Like array_resize, but at least doubles `capacity`, and zeroes nothing.
+// Like array_resize, but at least doubles `capacity`.
 bool array_grow(void *pointer, size_t *capacity, size_t needed, size_t item_size);
 
 // Makes `array` hold at least `needed` items. Is false when memory has run out.

@@ -48,7 +48,7 @@ static const struct option *find_option(struct span word, struct report *report)
 
 static bool append(flamec_strings *list, const char *item) {
     const char **items = (const char **)list->items;
-    if (!array_resize(&items, list->count + 1, sizeof *items))
+    if (!array_resize(&items, list->count, list->count + 1, sizeof *items))
         return false;
     items[list->count++] = item;
     list->items = items;

@@ -10,6 +10,9 @@
 
 #include <errno.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum {
     EXIT_NO_STACKS = 2
@@ -141,6 +144,10 @@ int main(int argc, char **argv) {
     // A closed pipe ends the run quietly, whatever the parent ignores. A file size limit is a write error.
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+    // Otherwise glibc raises this as large arrays are freed, and then keeps their memory.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
     struct program program = {0};
     progress_bar_init(&program.bar);
     int exit_status = run(&program, argc > 0 ? argv + 1 : argv);

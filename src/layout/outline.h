@@ -13,6 +13,7 @@ enum order {
 
 struct links {
     uint32_t first_child, next_sibling; // ROOT for none
+    uint32_t child_count;
 };
 
 // A frame is an index into these arrays. Frame 0 is the root, and a parent comes before its children.
@@ -24,12 +25,14 @@ struct outline {
     struct links *links;
     unsigned column_count;
     uint64_t *totals[MAX_COLUMNS];
+    uint64_t *const *self_weights; // by column and stack, where nodes know their stacks; or NULL
     uint64_t *gaps;        // in a chart, the weight between a frame and what comes before it in its parent
     struct tree own_nodes; // holds `nodes` when they are not the profile's
 };
 
 // Returns NULL, or why it failed. Either way, call outline_destroy.
-const char *outline_init(struct outline *outline, const struct profile *profile, enum order order);
+const char *outline_init(struct outline *outline, const struct profile *profile, enum order order,
+                         unsigned jobs);
 void outline_destroy(struct outline *outline);
 
 static inline uint32_t frame_name(const struct outline *outline, uint32_t frame) {
@@ -45,6 +48,9 @@ static inline uint64_t frame_width(const struct outline *outline, uint32_t frame
          (child) = (outline)->links[child].next_sibling)
 
 static inline uint64_t frame_self(const struct outline *outline, uint32_t frame, unsigned column) {
+    uint32_t stack_plus_one = outline->nodes[frame].stack_plus_one;
+    if (outline->self_weights)
+        return stack_plus_one ? outline->self_weights[column][stack_plus_one - 1] : 0;
     uint64_t self = outline->totals[column][frame];
     FOR_EACH_CHILD (child, outline, frame)
         self -= outline->totals[column][child];
@@ -57,6 +63,18 @@ static inline uint64_t frame_size(const struct outline *outline, uint32_t frame)
     for (unsigned column = 0; column < outline->column_count; column++)
         size = outline->totals[column][frame] > size ? outline->totals[column][frame] : size;
     return size;
+}
+
+// A frame's only callees tend to follow it in memory, so this asks for a few lines from there on.
+static inline void prefetch_frame(const struct outline *outline, uint32_t frame) {
+    enum {
+        FRAMES_A_LINE = 4,
+        LINES = 3
+    };
+    for (size_t line = 0; line < LINES && frame + line * FRAMES_A_LINE < outline->node_count; line++) {
+        __builtin_prefetch(&outline->nodes[frame + line * FRAMES_A_LINE]);
+        __builtin_prefetch(&outline->links[frame + line * FRAMES_A_LINE]);
+    }
 }
 
 // A depth-first walk that stops at each frame twice, entering and leaving. Zeroed, it is entering the root:
@@ -72,6 +90,8 @@ struct walk {
 
 static inline bool walk_next(struct walk *walk, const struct outline *outline) {
     struct links links = outline->links[walk->frame];
+    if (!walk->leaving && links.next_sibling != ROOT)
+        prefetch_frame(outline, links.next_sibling);
     if (!walk->leaving && links.first_child != ROOT)
         *walk = (struct walk){links.first_child, walk->depth + 1, false};
     else if (!walk->leaving)

@@ -67,10 +67,11 @@ static bool grow_stacks(struct tree *tree) {
     if (tree->fault || tree->stack_count >= MAX_NODES)
         return fail(tree, TOO_MANY);
     size_t capacity = tree->stack_capacity;
-    bool grown = ARRAY_RESERVE(tree->stack_nodes, capacity, tree->stack_count + 1) &&
-                 (!tree->ordered || array_resize(&tree->moments, capacity, sizeof *tree->moments));
+    bool grown =
+        ARRAY_RESERVE(tree->stack_nodes, capacity, tree->stack_count + 1) &&
+        (!tree->ordered || array_resize(&tree->moments, tree->stack_count, capacity, sizeof *tree->moments));
     for (unsigned column = 0; grown && column < tree->column_count; column++)
-        grown = array_resize(&tree->weights[column], capacity, sizeof(uint64_t));
+        grown = array_resize(&tree->weights[column], tree->stack_count, capacity, sizeof(uint64_t));
     if (!grown)
         return fail(tree, OUT_OF_MEMORY);
     tree->stack_capacity = capacity < MAX_NODES ? capacity : MAX_NODES;

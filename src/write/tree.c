@@ -1,10 +1,15 @@
 // An indented call tree. A frame that passes all its weight to one callee shares a line with it.
+#include "layout/label.h"
 #include "write/captions.h"
 #include "write/table.h"
 
 // Past this level a number stands for the indent, so that deep recursion does not give quadratic output.
 enum {
     DEEPEST_INDENT = 50
+};
+// Only a name with template arguments or the like is longer, and would push its callees out of sight.
+enum {
+    NAME_COLUMNS = 120
 };
 
 static bool joins_child(const struct outline *outline, uint32_t frame) {
@@ -71,7 +76,7 @@ static bool write_tree(struct writing *writing) {
         } else {
             if (!continues_line)
                 start_line(&table, walk.frame, level);
-            buffer_add(writing->out, name_text(outline->names, frame_name(outline, walk.frame)));
+            label_fit(writing->out, name_text(outline->names, frame_name(outline, walk.frame)), NAME_COLUMNS);
             buffer_add_string(writing->out, !joins ? "\n" : shows_self(&table) ? " > " : " < ");
             continues_line = joins;
             level += !joins;

@@ -87,7 +87,8 @@ static bool write_graph(const struct job *job, const struct profile *profile, st
     struct writing writing = {
         .profile = &view, .options = job->options, .sink = sink, .out = &sink->out, .report = job->report};
     const char *fault = profile_fault(&view);
-    fault = fault ? fault : outline_init(&writing.outline, &view, choose_order(job, &view));
+    fault =
+        fault ? fault : outline_init(&writing.outline, &view, choose_order(job, &view), job->options->jobs);
     bool written = fault ? writing_fail(&writing, fault) : job->writer->write(&writing);
     outline_destroy(&writing.outline);
     if (view.reversed)

@@ -5,7 +5,8 @@
 
 struct guess {
     const char *text;
-    uint32_t length; // 0 if there is no guess yet
+    uint32_t length : 31; // 0 if there is no guess yet
+    uint32_t proven : 1;  // it has been right since it was last wrong, so one miss does not replace it
     uint32_t name;
 };
 
@@ -74,6 +75,7 @@ static bool find_names(struct stack_parser *parser, struct names *names, struct 
         struct span rest = {stack.at + offset, stack.length - offset};
         struct guess *guess = &parser->guesses[name];
         if (guess_fits(guess, rest)) {
+            guess->proven = true;
             name = guess->name;
             offset += guess->length;
         } else {
@@ -83,7 +85,10 @@ static bool find_names(struct stack_parser *parser, struct names *names, struct 
             name = names_intern(names, text, KIND_UNKNOWN);
             offset += text.length;
             struct span stored = name_text(names, name);
-            *guess = (struct guess){stored.at, (uint32_t)stored.length, name};
+            if (guess->proven)
+                guess->proven = false;
+            else
+                *guess = (struct guess){stored.at, (uint32_t)stored.length, false, name};
             if (!have_guess_for(parser, name))
                 return false;
         }

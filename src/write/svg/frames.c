@@ -105,8 +105,21 @@ static void add_own_attributes(struct buffer *out, json_t *attributes) {
             add_attribute(out, strcmp(key, "href") == 0 ? "xlink:href" : key, string_span(value));
 }
 
-static void add_element(struct drawing *drawing, const struct box *box, struct extent extent,
-                        json_t *attributes) {
+static json_t *box_attributes(const struct drawing *drawing, const struct box *box) {
+    return nameattr_of(drawing->graph->attributes, drawing->outline->names,
+                       frame_name(drawing->outline, box->frame));
+}
+
+static bool is_merged(const struct drawing *drawing, const struct box *box) {
+    const struct graph *graph = drawing->graph;
+    return graph->boxes.count > MOST_ELEMENTS &&
+           graph->writing->options->minwidth_unit == FLAMEC_MINWIDTH_DEFAULT && box->frame != ROOT &&
+           label_columns(drawing, box_extent(drawing, box)) == 0 && !box_attributes(drawing, box);
+}
+
+static void add_element(struct drawing *drawing, const struct box *box) {
+    struct extent extent = box_extent(drawing, box);
+    json_t *attributes = box_attributes(drawing, box);
     struct buffer *out = drawing->out;
     bool is_link = json_object_get(attributes, "href");
     const json_t *title = json_object_get(attributes, "title");
@@ -169,7 +182,7 @@ static void add_path(const struct drawing *drawing, struct strokes *strokes, dou
 }
 
 // Colours that the eye cannot tell apart in a thin box share a path.
-static void merge_box(struct drawing *drawing, const struct box *box, struct extent extent) {
+static void merge_box(struct drawing *drawing, const struct box *box) {
     color fill = fill_of_frame(&drawing->graph->fills, box->frame);
     struct id_map_entry *entry =
         id_map_insert(&drawing->strokes_by_color, fill & 0xf0f0f0, drawing->stroke_count);
@@ -181,7 +194,7 @@ static void merge_box(struct drawing *drawing, const struct box *box, struct ext
         entry->value = drawing->stroke_count;
         drawing->strokes[drawing->stroke_count++] = (struct strokes){.fill = fill};
     }
-    add_stroke(&drawing->strokes[entry->value], extent, box_row(drawing, box));
+    add_stroke(&drawing->strokes[entry->value], box_extent(drawing, box), box_row(drawing, box));
 }
 
 // The bar along a box is as long a part of it as the change in its total is of the larger side.
@@ -218,21 +231,18 @@ void frames_add(const struct graph *graph, struct buffer *out, double top) {
         .box_height = graph->row_height > 1 ? graph->row_height - 1 : 1,
         .tenths_per_weight = (graph->width - 2 * SIDE_PADDING) * 10 / (double)graph->full_width,
     };
-    bool merges = graph->boxes.count > MOST_ELEMENTS &&
-                  graph->writing->options->minwidth_unit == FLAMEC_MINWIDTH_DEFAULT;
-    buffer_add_string(out, "<g id=\"frames\">\n");
-    for (const struct box *box = graph->boxes.items;
-         box < graph->boxes.items + graph->boxes.count && !out->failed; box++) {
-        struct extent extent = box_extent(&drawing, box);
-        json_t *attributes = nameattr_of(graph->attributes, outline->names, frame_name(outline, box->frame));
-        if (merges && !attributes && box->frame != ROOT && label_columns(&drawing, extent) == 0)
-            merge_box(&drawing, box, extent);
-        else
-            add_element(&drawing, box, extent, attributes);
-    }
-    buffer_add_string(out, "</g>\n");
+    // The paths go first, so that they do not cover the end of a label that runs a little long.
+    const struct box *first = graph->boxes.items, *end = first + graph->boxes.count;
+    for (const struct box *box = first; box < end && !out->failed; box++)
+        if (is_merged(&drawing, box))
+            merge_box(&drawing, box);
     for (size_t i = 0; i < drawing.stroke_count; i++)
         add_path(&drawing, &drawing.strokes[i], top + drawing.box_height / 2, drawing.box_height);
+    buffer_add_string(out, "<g id=\"frames\">\n");
+    for (const struct box *box = first; box < end && !out->failed; box++)
+        if (!is_merged(&drawing, box))
+            add_element(&drawing, box);
+    buffer_add_string(out, "</g>\n");
     if (graph->writing->profile->differential) {
         add_change_bars(&drawing, true);
         add_change_bars(&drawing, false);

@@ -69,6 +69,7 @@ static void copy_children(struct pooling *pooling, uint32_t parent, uint32_t dep
         if (kept || pool == ROOT) {
             frame = kept ? add_frame(pooling, parent, frame_name(outline, child), child)
                          : add_frame(pooling, parent, pooling->pool_name, DROPPED);
+            pooled->links[parent].child_count++;
             *link = frame;
             link = &pooled->links[frame].next_sibling;
         }
