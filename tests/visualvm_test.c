@@ -174,6 +174,12 @@ Test(visualvm, xml_is_read_although_nothing_is_escaped) {
                   "", "a&b \" /> </node>;a.B.<init> 8\n");
 }
 
+Test(visualvm, appended_exports_add_up_whatever_their_columns) {
+    const char *stacks = output_of(
+        run("cd samples/visualvm; cat shop-forward.xml shop-legacy.xml shop-legacy.xml | flamec -f folded"));
+    expect_contains(stacks, "\nmain;demo.shop.Shop.main 14853.324\n"); // 4951 and twice 4951.162
+}
+
 Test(visualvm, html_has_a_dot_for_each_level) {
     expect_folded("<html><table><tr><th>Name</th><th>Total Time</th></tr>"
                   "<tr><td><pre>a&amp;b</pre></td><td><pre>9 ms</pre></td></tr>"

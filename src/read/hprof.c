@@ -140,12 +140,13 @@ struct row {
 };
 
 static bool parse_row(struct span line, enum table table, struct row *row) {
-    uint64_t unused;
-    bool parsed = take_integer(&line, &unused) && take_share(&line, &row->share) &&
-                  take_share(&line, &row->accumulated) &&
-                  (table != SITES || take_integer(&line, &row->bytes)) && take_integer(&line, &row->count) &&
-                  (table != SITES || (take_integer(&line, &unused) && take_integer(&line, &unused))) &&
-                  take_integer(&line, &row->trace);
+    uint64_t rank, all_bytes, all_objects;
+    bool parsed =
+        take_integer(&line, &rank) && take_share(&line, &row->share) &&
+        take_share(&line, &row->accumulated) && (table != SITES || take_integer(&line, &row->bytes)) &&
+        take_integer(&line, &row->count) &&
+        (table != SITES || (take_integer(&line, &all_bytes) && take_integer(&line, &all_objects))) &&
+        take_integer(&line, &row->trace);
     row->name = span_trim(line);
     return parsed && row->name.length;
 }

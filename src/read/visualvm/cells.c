@@ -24,7 +24,7 @@ static bool is_gap(char c) {
 // Takes a mark and the digits after it, or nothing. Sets `mark` to the comma or full stop, or to a space.
 static struct span take_group(struct span *text, char *mark) {
     struct span rest = *text;
-    *mark = span_skip(&rest, ",") ? ',' : span_skip(&rest, ".") ? '.' : ' ';
+    *mark = (char)(span_skip(&rest, ",") ? ',' : span_skip(&rest, ".") ? '.' : ' ');
     if (*mark == ' ')
         span_take(&rest, is_gap);
     struct span digits = span_take(&rest, is_digit);

@@ -26,6 +26,7 @@ struct page {
 
     // The row in hand. In XML, the labels of the first row's cells are the header.
     struct columns header;
+    bool has_header;
     size_t cell_count;
     struct buffer name, figure;
 
@@ -44,7 +45,7 @@ static void add_cell(struct page *page, struct span text) {
 }
 
 static void add_labelled_cell(struct page *page, struct span label, struct span text) {
-    if (page->rows->columns.count == 0)
+    if (!page->has_header)
         columns_add(&page->header, label);
     add_cell(page, text);
 }
@@ -57,7 +58,7 @@ static void end_row(struct page *page) {
     struct rows *rows = page->rows;
     size_t cell_count = page->cell_count;
     if (page->header.count)
-        rows_set_columns(rows, &page->header);
+        page->has_header = rows_set_columns(rows, &page->header);
     page->header = (struct columns){0};
     page->cell_count = 0;
     if (cell_count == 0 || rows->reading->failed)
@@ -111,6 +112,7 @@ static void close_title(struct page *page, struct span text) {
 }
 
 static void open_view(struct page *page, struct span attributes) {
+    page->has_header = false; // an appended export has its own
     span_cut(&attributes, '"');
     close_title(page, attributes);
 }
