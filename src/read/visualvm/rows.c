@@ -129,6 +129,7 @@ static bool skip_if_sum(struct rows *rows) {
     rows->reading->place = rows->top_place;
     reading_skip_line(rows->reading, name, "it names no thread or method");
     rows->reading->place = place;
+    rows->row_count--;
     rows->call_count = 0;
     return true;
 }
@@ -251,7 +252,7 @@ bool rows_finish(struct rows *rows) {
     struct reading *reading = rows->reading;
     close_rows(rows, 0);
     if (rows->row_count == 0)
-        return reading_fail_empty(reading, "the export has no rows of a call tree");
+        return reading_fail_empty(reading, "the export has no rows with a name and a figure");
     if (rows->view == VIEW_UNSTATED && rows->has_three_levels && !rows->has_self_times && !rows->is_filtered)
         return refuse_export(reading,
                              "a Reverse Calls export, whose times overlap, or a call tree whose " SELF_TIME
