@@ -27,6 +27,7 @@ struct parser {
     struct jfr_schema *schema;
     struct cursor *cursor;
     struct id_list string_ends; // in the schema's text
+    uint64_t string_type_id;
     bool in_class;
 };
 
@@ -103,6 +104,8 @@ static bool add_class(struct parser *parser, struct element element) {
         span_skip(&element.name, "com.oracle.");
     const struct primitive *primitive = primitive_named(element.name);
     parser->in_class = !primitive;
+    if (primitive && primitive->encoding == ENCODING_TAGGED_STRING)
+        parser->string_type_id = parse_id(element.id);
     return jfr_schema_add_type(parser->schema, parse_id(element.id), element.name) &&
            (!primitive ||
             jfr_schema_add_field(parser->schema,
@@ -155,17 +158,16 @@ static void inline_primitives(struct jfr_schema *schema) {
             field->type_id = JFR_NO_TYPE;
         }
     }
-    for (size_t i = 0; i < schema->type_count && !schema->strings; i++)
-        if (span_is(schema->types[i].name, "java.lang.String"))
-            schema->strings = &schema->types[i];
 }
 
 bool jfr_read_metadata(struct jfr_chunk *chunk, struct cursor *body) {
-    struct parser parser = {.schema = &chunk->schema, .cursor = body};
+    struct parser parser = {.schema = &chunk->schema, .cursor = body, .string_type_id = JFR_NO_TYPE};
     jfr_skip_varints(body, 3); // start, duration, id
     bool read = read_strings(&parser) && read_tree(&parser);
     free(parser.string_ends.ids);
-    if (read)
-        inline_primitives(&chunk->schema);
-    return read;
+    if (!read)
+        return false;
+    inline_primitives(&chunk->schema);
+    chunk->schema.strings = jfr_schema_find(&chunk->schema, parser.string_type_id);
+    return true;
 }

@@ -3,6 +3,8 @@
 #include "read/jfr/records.h"
 #include "read/jfr/stacks.h"
 
+#define UNJUDGED UINT64_MAX
+
 struct selection {
     struct jfr_namer *namer;
     void (*visit)(void *context, const struct jfr_event *event);
@@ -33,12 +35,12 @@ static bool passes(struct selection *selection, struct sieve *sieve, const struc
     if (sieve->filter == FILTER_NONE)
         return true;
     uint64_t key = jfr_slot(event, sieve->filter == FILTER_ERRORS_ONCE ? ROLE_STACK : ROLE_STATE);
-    const struct id_map_entry *known = id_map_find(&sieve->verdicts, key);
-    if (known)
-        return known->value;
-    bool verdict = judge(selection, sieve, event);
-    jfr_remember(selection->namer->chunk, &sieve->verdicts, key, verdict);
-    return verdict;
+    struct id_map_entry *verdict = id_map_insert(&sieve->verdicts, key, UNJUDGED);
+    if (!verdict)
+        return jfr_abort(selection->namer->chunk, OUT_OF_MEMORY);
+    if (verdict->value == UNJUDGED)
+        verdict->value = judge(selection, sieve, event);
+    return verdict->value;
 }
 
 // Only wall-clock sampling finds threads asleep.

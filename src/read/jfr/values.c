@@ -179,7 +179,7 @@ struct span jfr_text(struct jfr_chunk *chunk, const struct jfr_record *record, e
                 break;
             field = &pooled;
         }
-        struct jfr_record named;
+        struct jfr_record named = {0};
         if (!jfr_resolve(chunk, field, slot, &named))
             break;
         field = named.type->roles[ROLE_NAME];
