@@ -86,14 +86,20 @@ Test(jfr_format, random_stacks_match_their_folded_text) {
     cr_expect(strcmp(output_of(run("flamec -f folded --lines input")), expected) == 0);
 }
 
-Test(jfr_format, a_stack_may_be_200000_deep) {
+static void save_deep_stack(size_t depth) {
     struct chunk chunk = new_chunk();
     struct buffer frames = {0};
-    buffer_repeat(&frames, " 2 0 0 0", 200000);
-    add_pool(&chunk, "StackTrace", "1 4 x00 200000%s", keep(&frames));
+    buffer_repeat(&frames, "02000000", depth);
+    add_pool(&chunk, "StackTrace", "1 4 x00 %zu x%s", depth, keep(&frames));
     add_samples(&chunk, 4, 1);
     save_chunk(&chunk);
+}
+
+Test(jfr_format, a_stack_may_be_deep_up_to_the_limit) {
+    save_deep_stack(200000);
     expect_contains(output_of(run("flamec -f info --threads input")), "200,001");
+    save_deep_stack(1000001);
+    expect_failure(run("flamec -f info input"), 1, "deeper than the limit");
 }
 
 Test(jfr_format, version_1_has_other_names) {

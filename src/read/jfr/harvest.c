@@ -4,11 +4,17 @@
 #include "read/jfr/select.h"
 #include "read/jfr/stacks.h"
 
+enum {
+    QUEUE_LENGTH = 8
+};
+
 struct harvester {
     struct jfr_harvest *harvest;
     const struct jfr_request *request;
     struct jfr_namer namer;
     struct jfr_stacks stacks;
+    struct jfr_event queue[QUEUE_LENGTH];
+    size_t queued, added; // in all
 };
 
 void jfr_harvest_destroy(struct jfr_harvest *harvest) {
@@ -23,8 +29,8 @@ static uint32_t find_leaf(struct harvester *harvester, const struct jfr_event *e
     return class_name == NO_ITEM ? node : tree_child(&harvester->harvest->profile.tree, node, class_name);
 }
 
-static void add_event(void *context, const struct jfr_event *event) {
-    struct harvester *harvester = context;
+static void add_oldest_event(struct harvester *harvester) {
+    const struct jfr_event *event = &harvester->queue[harvester->added++ % QUEUE_LENGTH];
     struct jfr_harvest *harvest = harvester->harvest;
     const struct jfr_chunk *chunk = harvester->namer.chunk;
     bool counts = harvester->request->options->weight == FLAMEC_WEIGHT_COUNT;
@@ -43,6 +49,15 @@ static void add_event(void *context, const struct jfr_event *event) {
         jfr_first_samples_offer(&harvest->firsts, &harvest->profile.tree, thread.java_id, sample);
     else if (sample.node != DROPPED)
         tree_add(&harvest->profile.tree, sample.node, sample.weight, &sample.moment);
+}
+
+// Stacks lie anywhere in megabytes of constants. Each event waits a little, while its stack is fetched.
+static void queue_event(void *context, const struct jfr_event *event) {
+    struct harvester *harvester = context;
+    jfr_stack_prefetch(&harvester->stacks, &event->record);
+    if (harvester->queued - harvester->added == QUEUE_LENGTH)
+        add_oldest_event(harvester);
+    harvester->queue[harvester->queued++ % QUEUE_LENGTH] = *event;
 }
 
 static uint64_t sum_losses(struct jfr_chunk *chunk, const struct jfr_type *type, struct window window) {
@@ -83,7 +98,9 @@ void jfr_harvest(struct jfr_harvest *harvest, struct jfr_chunk *chunk, const str
         .request = request,
         .namer = {.chunk = chunk, .options = request->options, .names = &profile->names}};
     jfr_stacks_init(&harvester.stacks, &harvester.namer, &profile->tree);
-    harvest->tally.selected = jfr_select(&harvester.namer, &request->choice, add_event, &harvester);
+    harvest->tally.selected = jfr_select(&harvester.namer, &request->choice, queue_event, &harvester);
+    while (harvester.added < harvester.queued)
+        add_oldest_event(&harvester);
     survey(&harvester);
     jfr_stacks_destroy(&harvester.stacks);
     jfr_namer_destroy(&harvester.namer);

@@ -140,12 +140,15 @@ static uint32_t detailed_name(struct jfr_namer *namer, const struct jfr_record *
     return name;
 }
 
-uint32_t jfr_frame_name(struct jfr_namer *namer, const struct jfr_record *frame) {
+uint32_t jfr_look_up_frame(struct jfr_namer *namer, const struct jfr_record *frame,
+                           struct jfr_recent_method *recent) {
     const struct jfr_method *method = jfr_frame_method(namer, frame);
     if (method->is_recorder)
         return NO_ITEM;
-    return namer->options->lines || namer->options->annotate ? detailed_name(namer, frame, *method)
-                                                             : method->name;
+    if (namer->options->lines || namer->options->annotate)
+        return detailed_name(namer, frame, *method);
+    *recent = (struct jfr_recent_method){jfr_slot(frame, ROLE_METHOD), method->name};
+    return method->name;
 }
 
 // ---- Classes and threads

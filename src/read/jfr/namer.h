@@ -19,6 +19,15 @@ struct jfr_thread {
     uint64_t lane;    // the same in every chunk
 };
 
+enum {
+    RECENT_METHOD_BITS = 11
+};
+
+struct jfr_recent_method {
+    uint64_t key;
+    uint32_t name; // ROOT_NAME if the place is empty
+};
+
 // Starts zeroed but for the first three. A failure is the chunk's fault, and yields names that mean nothing.
 struct jfr_namer {
     struct jfr_chunk *chunk;
@@ -32,6 +41,8 @@ struct jfr_namer {
     struct jfr_method *methods;
     struct jfr_thread *threads;
     size_t method_capacity, thread_capacity;
+    // Millions of frames name a few hundred methods. This spares most of them the maps.
+    struct jfr_recent_method recent[1 << RECENT_METHOD_BITS];
 };
 
 void jfr_namer_destroy(struct jfr_namer *namer);
@@ -39,8 +50,17 @@ void jfr_namer_destroy(struct jfr_namer *namer);
 // The method of a frame. It is valid until the next call.
 const struct jfr_method *jfr_frame_method(struct jfr_namer *namer, const struct jfr_record *frame);
 
+// The slow path of the function that follows.
+uint32_t jfr_look_up_frame(struct jfr_namer *namer, const struct jfr_record *frame,
+                           struct jfr_recent_method *recent);
+
 // Returns NO_ITEM for a frame that is left out.
-uint32_t jfr_frame_name(struct jfr_namer *namer, const struct jfr_record *frame);
+static inline uint32_t jfr_frame_name(struct jfr_namer *namer, const struct jfr_record *frame) {
+    uint64_t key = jfr_slot(frame, ROLE_METHOD);
+    struct jfr_recent_method *recent = &namer->recent[key * 0x9e3779b97f4a7c15U >> (64 - RECENT_METHOD_BITS)];
+    return recent->key == key && recent->name != ROOT_NAME ? recent->name
+                                                           : jfr_look_up_frame(namer, frame, recent);
+}
 
 // The class of the object that an event is about. Returns NO_ITEM if there is none.
 uint32_t jfr_class_name(struct jfr_namer *namer, const struct jfr_record *event);

@@ -95,7 +95,9 @@ static uint32_t marker_node(struct jfr_stacks *stacks, struct tree *tree, struct
 
 static uint32_t decode_stack(struct jfr_stacks *stacks, struct tree *tree, const struct jfr_record *event) {
     struct frames frames = frames_of(stacks->namer->chunk, event);
-    if (frames.count == 0)
+    if (frames.count > MAX_STACK_DEPTH)
+        jfr_abort(stacks->namer->chunk, TOO_DEEP);
+    if (frames.count == 0 || stacks->namer->chunk->fault)
         return ROOT;
     if (!ARRAY_RESERVE(stacks->steps, stacks->step_capacity, frames.count)) {
         jfr_abort(stacks->namer->chunk, OUT_OF_MEMORY);
@@ -147,4 +149,9 @@ uint32_t jfr_stack_node(struct jfr_stacks *stacks, const struct jfr_record *even
     uint32_t node = copy_under_thread(stacks, leaf, thread);
     jfr_remember(stacks->namer->chunk, &stacks->threaded_nodes, key, node);
     return node;
+}
+
+void jfr_stack_prefetch(const struct jfr_stacks *stacks, const struct jfr_record *event) {
+    if (!id_map_find(&stacks->nodes, jfr_slot(event, ROLE_STACK)))
+        jfr_prefetch(stacks->namer->chunk, event, ROLE_STACK);
 }

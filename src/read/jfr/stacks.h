@@ -34,6 +34,9 @@ void jfr_stacks_destroy(struct jfr_stacks *stacks);
 // `thread` is the name of the root frame, or NO_ITEM for none.
 uint32_t jfr_stack_node(struct jfr_stacks *stacks, const struct jfr_record *event, uint32_t thread);
 
+// Asks the processor for what jfr_stack_node will soon need.
+void jfr_stack_prefetch(const struct jfr_stacks *stacks, const struct jfr_record *event);
+
 // Whether the event's innermost frame is the constructor of java.lang.Error.
 bool jfr_is_from_error(struct jfr_namer *namer, const struct jfr_record *event);
 

@@ -8,6 +8,11 @@ enum {
     MAX_TEXT_HOPS = 8, // a class's name is a symbol, whose string may be pooled
 };
 
+enum {
+    CACHE_LINE_BYTES = 64,
+    PREFETCHED_BYTES = 2048
+};
+
 enum string_tag {
     TAG_NULL,
     TAG_EMPTY,
@@ -164,6 +169,12 @@ bool jfr_resolve(struct jfr_chunk *chunk, const struct jfr_field *field, uint64_
     if (ends_in_frames)
         out->slots[ROLE_FRAMES] = place >> 32 << 32 | jfr_offset_of(chunk, &cursor);
     return jfr_spend(chunk, jfr_slot_bytes(chunk, place).length);
+}
+
+void jfr_prefetch(const struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role) {
+    struct span bytes = jfr_slot_bytes(chunk, locate(record->type->roles[role], jfr_slot(record, role)));
+    for (size_t at = 0; at < bytes.length && at < PREFETCHED_BYTES; at += CACHE_LINE_BYTES)
+        __builtin_prefetch(bytes.at + at);
 }
 
 struct span jfr_text(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role,

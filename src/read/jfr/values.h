@@ -67,6 +67,9 @@ static inline bool jfr_follow(struct jfr_chunk *chunk, const struct jfr_record *
     return jfr_resolve(chunk, record->type->roles[role], jfr_slot(record, role), out);
 }
 
+// Asks the processor for the bytes that jfr_follow will lead to.
+void jfr_prefetch(const struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role);
+
 // Returns 0 if there is no such number.
 static inline uint64_t jfr_number(const struct jfr_record *record, enum jfr_role role) {
     const struct jfr_field *field = record->type->roles[role];
