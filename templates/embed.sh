@@ -17,9 +17,10 @@ modules='frames profile reshape walks tree functions search layout label color f
 # to be on one line, in single quotes or backquotes, without "/*".
 
 # Frequent words that are the viewer's alone: no browser API and no JSON member that it uses has such a name.
-own_words='app canvas character child column context defaults depth element event format found frame graph
-    halves hits hovered label members node offset popup popups rows scene selected state
-    tree weight weights zooms'
+own_words='amount app baseline boxes canvas character child column command context defaults depth element event
+    figures format found frame graph halves hits hovered label leaves made member members node offset origins
+    picture popup popups profile rows scene scope selected settings shape state tallies tree trees weight
+    weights whole zooms'
 tab=$(printf '\t')
 
 strip_comments() {
@@ -41,9 +42,9 @@ renaming() {
     # shellcheck disable=SC2046,SC2086
     set -- $own_words $(declared_names)
     for letter in A B C D E F G H I J K L M N O P Q R S T U V W X Y Z; do
-        for digit in 0 1 2 3 4 5 6 7 8 9; do
+        for suffix in 0 1 2 3 4 5 6 7 8 9 x y z; do
             [ $# -gt 0 ] || return 0
-            echo "s/$tab$1$tab/$letter$digit/g"
+            echo "s/$tab$1$tab/$letter$suffix/g"
             shift
         done
     done

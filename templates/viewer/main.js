@@ -25,7 +25,7 @@ import {Scene} from './scene.js';
  * @param {string} section
  */
 function sectionText(svg, section) {
-  const parts = svg.querySelectorAll(`.flamec-profile[data-section=${section}]`);
+  const parts = svg.querySelectorAll(`metadata[data-section=${section}]`);
   return [...parts].map((part) => part.textContent).join('');
 }
 
@@ -35,13 +35,13 @@ async function start(svg) {
   // Laying out a picture that is about to go would only hold the viewer up.
   picture.style.display = 'none';
   try {
-    const settings = JSON.parse(svg.dataset.settings ?? '');
+    const settings = JSON.parse(svg.getAttribute('data-settings') ?? '');
     const scene = new Scene(await decodeProfile((section) => sectionText(svg, section)), settings);
     // What else is on an HTML page is not known until it has been parsed.
     if (document.body && document.readyState === 'loading') {
       await new Promise((parsed) => document.addEventListener('readystatechange', parsed));
     }
-    new App(mount(svg, settings), scene, ownsPage(svg));
+    new App(mount(svg, picture, settings), scene, ownsPage(svg));
     svg.dataset.viewer = 'ready';
   } catch (error) {
     picture.style.display = '';

@@ -77,7 +77,7 @@ export class Toolbar {
   group(className, ...ids) {
     return div(className, ...ids.map((id) => {
       const made = commandButton(this.app, COMMANDS[id]);
-      made.dataset.command = id;
+      made.name = id;
       if (made.textContent.length < 3) made.ariaLabel = COMMANDS[id].hint;
       this.buttons.push([made, COMMANDS[id]]);
       return made;

@@ -92,6 +92,17 @@ test('the HTML page fills the window and owns the URL', async () => {
   assert.deepEqual(await viewer.locate('.app').boundingBox(), {x: 0, y: 0, width: 1220, height: 700});
 });
 
+test('the static picture is what gets printed, and then the viewer is back as it was', async () => {
+  const viewer = await open(LOCKS, {suffix: '#zoom=app/a'});
+  await viewer.page.evaluate(() =>
+    addEventListener('beforeprint', () => (window.printed = document.querySelector('#frames').getBBox().width)),
+  );
+  await viewer.page.pdf();
+  await viewer.settle();
+  assert.equal(await viewer.page.evaluate(() => window.printed), 1180);
+  assert.deepEqual([await viewer.locate('#frames').isVisible(), await viewer.hover(3, 0.5)], [false, 'work']);
+});
+
 test('a damaged profile leaves the static picture', async () => {
   const page = await visit(save('svg', flamec(LOCKS).replace(/(data-section="tree">)[^<]{8}/, '$1AAAAAAAA')));
   await page.locator('[data-viewer=failed]').waitFor();

@@ -96,7 +96,7 @@ test('opening and closing the panel is no step for Undo', async () => {
   const viewer = await open(LOCKS);
   await viewer.press('r', 'f', 'u');
   assert.equal(await viewer.hash, '#panel=functions');
-  assert.ok(await viewer.locate('[data-command=undo]').isDisabled());
+  assert.ok(await viewer.locate('[name=undo]').isDisabled());
 });
 
 test('a frame can be hidden, kept or dropped, and its chip takes that back', async () => {
