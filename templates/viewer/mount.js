@@ -55,7 +55,7 @@ function makeRoom(svg, settings) {
 export function mount(svg, picture, settings) {
   const host = div('');
   const root = host.attachShadow({mode: 'open'});
-  root.append(element('style', '', svg.querySelector('.flamec-style')?.textContent ?? ''));
+  root.append(element('style', '', svg.querySelector('style.flamec-style')?.textContent ?? ''));
   const frame = document.createElementNS('http://www.w3.org/2000/svg', 'foreignObject');
   frame.setAttribute('width', '100%');
   frame.setAttribute('height', '100%');
