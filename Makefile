@@ -25,8 +25,8 @@ SHARED_FLAGS := -shared -Wl,-soname,$(SHARED)
 LOCALIZE := $(OBJCOPY) --localize-hidden
 endif
 
-# Fused multiply-add would round colours and positions differently from one processor to the next.
 LANGUAGE_FLAGS := -std=c11 $(SYSTEM_FLAGS) -Iinclude -Isrc -Wall -Wextra -Wpedantic -Wshadow
+# Fused multiply-add would round colours and positions differently from one processor to the next.
 COMPILE = $(CC) $(LANGUAGE_FLAGS) -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
 	$(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
@@ -63,9 +63,14 @@ $(BUILD)/viewer.c: templates/embed.sh $(wildcard templates/viewer/*)
 $(BUILD)/viewer.o: $(BUILD)/viewer.c
 	$(COMPILE) -c -o $@ $<
 
+demo: $(BUILD)/flamec
+	$(BUILD)/flamec samples/jfr/shop.jfr -o $(BUILD)/demo.svg
+	@echo "Open this in a browser: $(abspath $(BUILD))/demo.svg"
+
 clean:
 	rm -rf $(BUILD)
 
+include packaging/packaging.mk
 include tests/tests.mk
 include bench/bench.mk
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -71,7 +71,7 @@ struct result run(const char *format, ...) {
     cr_assert(WIFEXITED(status) && result.status < 128 && !strstr(result.err, "Sanitizer") &&
                   !strstr(result.err, "runtime error"),
               "%s\ncrashed: %s", command, result.err);
-    if (span_starts(out, "<?xml")) {
+    if (span_starts(out, "<?xml ")) {
         result.svg = keep_pointer(xmlReadMemory(out.at, (int)out.length, "output", NULL, XML_PARSE_NONET));
         cr_assert(result.svg, "%s\ngave an SVG that is not well-formed", command);
     }

@@ -1,11 +1,12 @@
 # Tests and linters. TEST_ARGS goes to Criterion: make test-c TEST_ARGS="--filter 'folded/*'"
-TEST_SOURCES := $(sort $(wildcard tests/*.c))
+TEST_SOURCES := $(sort $(wildcard tests/*.c)) tests/fuzz/exercise.c
 TEST_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags criterion libxml-2.0)) \
 	-DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FOLDER='"$(CURDIR)"'
 C_FILES = $(sort $(shell find include src tests bench -name '*.[ch]' -not -path '*/node_modules/*'))
+SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 NODE_MODULES := tests/viewer/node_modules/.package-lock.json
 
-.PHONY: test test-c test-asan test-tsan test-viewer format lint lint-c lint-js
+.PHONY: test test-c test-asan test-tsan test-viewer fuzz format lint lint-c lint-js
 
 test: test-c test-asan test-tsan test-viewer
 
@@ -24,7 +25,7 @@ test-c: $(BUILD)/run-tests $(BUILD)/flamec
 # Criterion sees a leak only if the sanitizer aborts.
 test-asan:
 	ASAN_OPTIONS=abort_on_error=1 UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 $(MAKE) test-c \
-		BUILD=$(BUILD)/asan CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+		BUILD=$(BUILD)/asan CFLAGS='$(SANITIZERS)'
 
 # Criterion itself does not run under TSan, so the plain runner drives a flamec that does.
 test-tsan: $(BUILD)/run-tests
@@ -38,10 +39,20 @@ $(NODE_MODULES): tests/viewer/package-lock.json
 test-viewer: $(BUILD)/flamec $(NODE_MODULES)
 	FLAMEC='$(abspath $(BUILD))/flamec' npm --prefix tests/viewer test
 
+FUZZ_SECONDS ?= 60
+
+$(BUILD)/fuzzer: tests/fuzz/target.c tests/fuzz/exercise.c $(LIB_OBJECTS)
+	$(LINK) $(LANGUAGE_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS) $(LDLIBS)
+
+fuzz: $(BUILD)/flamec
+	$(MAKE) $(BUILD)/fuzz/fuzzer BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link'
+	sh tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 format:
 	@clang-format -i $(C_FILES)
 
 lint: lint-c lint-js
+	shellcheck .ci/run $$(find .ci bench packaging templates tests -name '*.sh' -not -path '*/node_modules/*')
 
 lint-c:
 	@clang-format --dry-run --Werror $(C_FILES)

@@ -180,6 +180,14 @@ static inline bool span_is_digits(struct span text) {
     return span_take(&text, is_digit).length > 0 && text.length == 0;
 }
 
+// The line number at the end of `file.c:12`, or an empty span if there is none above 0.
+static inline struct span span_line_number(struct span location) {
+    struct span digits = span_take_last(&location, is_digit);
+    while (span_skip(&digits, "0"))
+        continue;
+    return span_ends(location, ":") ? digits : SPAN("");
+}
+
 // The part of a path after its last slash.
 static inline struct span span_basename(struct span path) {
     size_t slash = span_find_last_byte(path, '/');

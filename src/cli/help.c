@@ -56,7 +56,5 @@ void print_help(FILE *out) {
     }
     print_formats(out, "Input formats, plain or in gzip or zip", flamec_input_format);
     print_formats(out, "Output formats", flamec_output_format);
-    fputs("\nOptions parse as in flamegraph.pl: one dash or two, any case, any unique prefix.\n"
-          "The exit status is 0, or 2 if there are no stacks, or 1 for any other failure.\n",
-          out);
+    fputs("\n" OPTION_SYNTAX "\n" EXIT_STATUS "\n", out);
 }

@@ -54,9 +54,4 @@ extern const size_t option_group_count;
 // Returns the option at that place among all groups, or NULL past the end.
 const struct option *option_at(size_t index);
 
-#define USAGE_ARGUMENTS "[OPTION]... [FILE]..."
-#define DESCRIPTION                                                                                          \
-    "Draws profiles as one interactive SVG flame graph. Reads the files, or standard input, tells each "     \
-    "one's format and compression from its content, and adds them up."
-
 #endif

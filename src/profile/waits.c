@@ -14,6 +14,7 @@ static const char *const java_waits[] = {
     ".SocketDispatcher.read0",
     ".waitForReferencePendingList",
     ".Thread.sleep",
+    ".takeVirtualThreadListToUnblock",
 };
 
 static const char *const macos_waits[] = {
@@ -27,6 +28,9 @@ static const char *const java_idling[] = {
     ".Object.wait0",
     ".Thread.sleep0",
     ".Thread.sleepNanos0",
+    ".PollArrayWrapper.poll0",
+    ".SubSelector.poll0",
+    ".XToolkit.waitForEvents",
 };
 
 static const char *const native_idling[] = {

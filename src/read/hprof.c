@@ -14,8 +14,8 @@
 // Percentages follow the JVM's locale. A file may hold several dumps: CPU tables start from zero in each and
 // are added up, whereas each SITES table describes the whole heap, so only the last counts.
 #include "base/id_map.h"
+#include "read/java_frames.h"
 #include "read/lines.h"
-#include "read/visualvm/frames.h"
 
 #define MAGIC "JAVA PROFILE 1.0."
 

@@ -12,8 +12,8 @@
 // - A deadlock report repeats the stacks of its threads under "NAME":, and those do not count again.
 // - A carrier thread has no state. The frames of its virtual thread are printed after its own, and belong on
 //   top of them.
+#include "read/java_frames.h"
 #include "read/lines.h"
-#include "read/visualvm/frames.h"
 
 #include <inttypes.h>
 

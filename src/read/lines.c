@@ -44,7 +44,7 @@ static size_t fill_block(struct reading *reading, struct source *source, record_
         size_t boundary = last_boundary(buffer_span(block), starts_record);
         if (boundary)
             return boundary;
-        if (block->length > MAX_RECORD_BYTES)
+        if (block->length >= MAX_RECORD_BYTES)
             return reading_fail(reading, "a line or sample is longer than the limit of %d MiB",
                                 MAX_RECORD_BYTES >> 20);
     }

@@ -7,15 +7,14 @@
 //
 // A count alone is a stack walk that failed. What follows the total is a summary.
 #include "read/frame_cache.h"
-#include "read/native/symbol.h"
 
 static bool parse_frame(struct reading *reading, struct span line) {
     struct span location = span_trim(line);
     struct buffer *name = buffer_clear(&reading->scratch);
     buffer_add(name, span_cut(&location, '('));
     span_skip_last(&location, ")");
-    if (reading->options->lines && line_number_of(location).length)
-        buffer_printf(name, ":%.*s", SPAN_ARG(line_number_of(location)));
+    if (reading->options->lines && span_line_number(location).length)
+        buffer_printf(name, ":%.*s", SPAN_ARG(span_line_number(location)));
     id_list_push(&reading->frames, reading_name(reading, buffer_span(name), KIND_JAVA));
     return true;
 }

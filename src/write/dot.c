@@ -149,8 +149,8 @@ static void add_heading(struct graph *graph) {
     for (size_t i = 0; i < graph->edge_count; i++)
         thin_edges += !is_shown(graph, &graph->edges[i]);
     captions_add_heading(graph->writing, text, "Call graph");
-    table_add_left_out(&graph->table, text, graph->count - graph->shown, "functions with a total at or",
-                       graph->least, left_out);
+    table_add_left_out(&graph->table, text, graph->count - graph->shown,
+                       "function with a total at or|functions with a total at or", graph->least, left_out);
     if (thin_edges) {
         buffer_printf(text, "Calls left out: %zu under ", thin_edges);
         buffer_add_percent(text, graph->least / EDGE_DIVISOR, graph->table.total);

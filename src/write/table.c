@@ -66,9 +66,10 @@ void table_add_left_out(const struct table *table, struct buffer *out, size_t co
         return;
     buffer_add_string(out, "Left out: ");
     buffer_add_grouped(out, count, 0);
-    buffer_printf(out, " %s under ", things);
+    struct span several = span_of(things), one = span_cut(&several, '|');
+    buffer_printf(out, " %.*s under ", SPAN_ARG(count == 1 ? one : several));
     buffer_add_percent(out, least, table->total);
-    buffer_add_string(out, ", with ");
+    buffer_add_string(out, ", holding ");
     buffer_add_percent(out, weight, table->total);
-    buffer_add_string(out, " of the self weight. --minwidth 0% shows all.\n");
+    buffer_add_string(out, " of the weight. --minwidth 0% shows all.\n");
 }

@@ -23,7 +23,8 @@ void table_share(const struct table *table, uint64_t weight);
 void table_change(const struct table *table, uint64_t before, uint64_t after);
 void table_change_share(const struct table *table, uint64_t before, uint64_t after);
 
-// Appends a line such as "Left out: 12 functions under 0.50%, with 3.10% of the self weight. …".
+// Appends a line such as "Left out: 12 functions under 0.50%, holding 3.10% of the weight. …".
+// `things` has the words for one of them, a bar, and the words for several.
 void table_add_left_out(const struct table *table, struct buffer *out, size_t count, const char *things,
                         double least, double weight);
 

@@ -66,7 +66,9 @@ static bool write_top(struct writing *writing) {
         add_row(&table, &functions[i]);
     buffer_add_string(writing->out, shown < count ? "\n" : "");
     table_add_left_out(&table, writing->out, count - shown,
-                       differential ? "functions that moved" : "functions with a total", least, left_out);
+                       differential ? "function that moved|functions that moved"
+                                    : "function with a total|functions with a total",
+                       least, left_out);
     free(functions);
     return true;
 }

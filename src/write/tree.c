@@ -83,7 +83,7 @@ static bool write_tree(struct writing *writing) {
         }
     }
     buffer_add_string(writing->out, pruned ? "\n" : "");
-    table_add_left_out(&table, writing->out, pruned, "branches", least, left_out);
+    table_add_left_out(&table, writing->out, pruned, "branch|branches", least, left_out);
     return true;
 }
 

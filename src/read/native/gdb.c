@@ -49,7 +49,8 @@ static struct span function_of(struct span text) {
 
 static void push_frame(struct reading *reading, struct span text) {
     struct span name = symbol_trim(function_of(text));
-    struct span number = reading->options->lines && span_has(text, " at ") ? line_number_of(text) : SPAN("");
+    struct span number =
+        reading->options->lines && span_has(text, " at ") ? span_line_number(text) : SPAN("");
     if (number.length) {
         buffer_printf(buffer_clear(&reading->scratch), "%.*s:%.*s", SPAN_ARG(name), SPAN_ARG(number));
         name = buffer_span(&reading->scratch);

@@ -45,7 +45,7 @@ static bool parse_frame(struct reading *reading, struct span line) {
 // With `-F +srcline`, a line such as `  file.cc:20` follows each frame.
 static void add_line_number(struct reading *reading, struct span location) {
     span_skip_last(&location, " (inlined)");
-    struct span number = line_number_of(location);
+    struct span number = span_line_number(location);
     if (number.length == 0 || reading->frames.count == 0)
         return;
     const struct names *names = &reading->profile->names;

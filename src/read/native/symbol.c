@@ -95,9 +95,3 @@ void symbol_push(struct reading *reading, struct span symbol, enum kind kind, co
         push_marked(reading, span_from(symbol, arrow + 2), KIND_INLINED, "_[i]");
     push_marked(reading, symbol, kind, mark);
 }
-
-struct span line_number_of(struct span location) {
-    struct span digits = span_take_last(&location, is_digit);
-    uint64_t line;
-    return span_ends(location, ":") && integer_parse(digits, &line) && line > 0 ? digits : SPAN("");
-}

@@ -21,7 +21,4 @@ struct span symbol_take_module(struct span text, struct span *module);
 // inlined calls such as A::f->B::g. `mark` is put after the outermost, and _[i] after the others.
 void symbol_push(struct reading *reading, struct span symbol, enum kind kind, const char *mark);
 
-// Returns the line number at the end of `file.c:12`, or an empty span if there is none above 0.
-struct span line_number_of(struct span location);
-
 #endif

@@ -36,7 +36,7 @@ static uint32_t row_name(struct reading *reading, struct span text) {
     buffer_add(name, module);
     buffer_add_byte(name, '`');
     buffer_add(name, symbol_trim(span_trim(span_head(text, module_at))));
-    struct span number = reading->options->lines ? line_number_of(rest) : SPAN("");
+    struct span number = reading->options->lines ? span_line_number(rest) : SPAN("");
     if (number.length)
         buffer_printf(name, ":%.*s", SPAN_ARG(number));
     return reading_name(reading, buffer_span(name), KIND_UNKNOWN);

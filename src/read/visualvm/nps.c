@@ -12,8 +12,8 @@
 // Times are microseconds. The first node is the thread itself. The nodes may be followed by unused space.
 #include "base/cursor.h"
 #include "io/decode.h"
+#include "read/java_frames.h"
 #include "read/java_names.h"
-#include "read/visualvm/frames.h"
 #include "read/visualvm/measure.h"
 
 #include <inttypes.h>

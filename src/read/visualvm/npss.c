@@ -9,8 +9,8 @@
 #include "base/id_map.h"
 #include "io/decode.h"
 #include "profile/waits.h"
+#include "read/java_frames.h"
 #include "read/java_names.h"
-#include "read/visualvm/frames.h"
 #include "read/visualvm/measure.h"
 #include "read/visualvm/serial.h"
 

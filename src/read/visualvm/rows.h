@@ -2,8 +2,8 @@
 #ifndef FLAMEC_READ_VISUALVM_ROWS_H
 #define FLAMEC_READ_VISUALVM_ROWS_H
 
+#include "read/java_frames.h"
 #include "read/visualvm/columns.h"
-#include "read/visualvm/frames.h"
 
 struct rows {
     struct reading *reading;

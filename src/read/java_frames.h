@@ -1,8 +1,8 @@
-// Turns frames as the JVM's tools print them into names. The readers of hprof and thread dumps use it too.
+// Turns frames as the JVM's tools print them into names.
 //
 //     a.B.run(B.java:12)    a.B.price (int, String[])    java.base@17/a.B.wait(Native Method)    a.B
-#ifndef FLAMEC_READ_VISUALVM_FRAMES_H
-#define FLAMEC_READ_VISUALVM_FRAMES_H
+#ifndef FLAMEC_READ_JAVA_FRAMES_H
+#define FLAMEC_READ_JAVA_FRAMES_H
 
 #include "read/reader.h"
 

@@ -1,4 +1,4 @@
-#include "read/visualvm/frames.h"
+#include "read/java_frames.h"
 
 #include "read/java_names.h"
 
@@ -10,17 +10,6 @@ static struct span without_module(struct span name) {
     return name;
 }
 
-static bool is_zero(char c) {
-    return c == '0';
-}
-
-// Returns the digits of the line number that `File.java:12` ends in, if that is above 0.
-static struct span line_number(struct span location) {
-    struct span digits = span_take_last(&location, is_digit);
-    span_take(&digits, is_zero);
-    return span_ends(location, ":") ? digits : SPAN("");
-}
-
 static bool is_location(struct span text) {
     return span_has(text, ":") || span_ends(text, ".java") || span_is(text, "Native Method") ||
            span_is(text, "Unknown Source");
@@ -28,8 +17,8 @@ static bool is_location(struct span text) {
 
 static void add_detail(struct java_frames *frames, struct reading *reading, struct span brackets) {
     struct span inside = span_head(brackets, span_find_last_byte(brackets, ')'));
-    if (reading->options->lines && line_number(inside).length) {
-        buffer_printf(&reading->scratch, ":%.*s", SPAN_ARG(line_number(inside)));
+    if (reading->options->lines && span_line_number(inside).length) {
+        buffer_printf(&reading->scratch, ":%.*s", SPAN_ARG(span_line_number(inside)));
         frames->found.lines = true;
     }
     if (reading->options->signatures && frames->has_arguments && !is_location(inside) &&

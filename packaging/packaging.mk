@@ -1,0 +1,71 @@
+# Dependencies, installation, the source archive and the Debian package.
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+
+BUILD_PACKAGES := gcc libc6-dev zlib1g-dev libcsv-dev libpcre2-dev libxxhash-dev libutf8proc-dev libjansson-dev
+TEST_PACKAGES := pkg-config libcriterion-dev libxml2-dev graphviz nodejs npm
+LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev shellcheck
+
+.PHONY: deps deps-test deps-lint install uninstall install-flamegraph-pl dist deb
+
+deps:
+	@sh packaging/install-packages.sh $(BUILD_PACKAGES)
+
+deps-test:
+	@sh packaging/install-packages.sh $(BUILD_PACKAGES) $(TEST_PACKAGES) chromium
+
+deps-lint:
+	@sh packaging/install-packages.sh $(LINT_PACKAGES)
+
+# `make -j deps demo` must not start compiling before the packages are there.
+ifneq ($(filter deps%,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+$(BUILD)/manual: $(call objects,src/manual/main.c src/cli/options.c src/cli/help.c) $(LIB_OBJECTS)
+	$(LINK) -o $@ $^ $(LIBS) $(LDLIBS)
+
+$(BUILD)/manual.%: $(BUILD)/manual
+	$< $* > $@
+
+# What `install` copies, as SOURCE:TARGET.
+DATA_FILES = include/flamec.h:$(INCLUDEDIR)/flamec.h \
+	$(BUILD)/libflamec.a:$(LIBDIR)/libflamec.a \
+	$(BUILD)/$(SHARED):$(LIBDIR)/$(SHARED) \
+	$(BUILD)/manual.man:$(DATADIR)/man/man1/flamec.1 \
+	$(BUILD)/manual.bash:$(DATADIR)/bash-completion/completions/flamec \
+	$(BUILD)/manual.zsh:$(DATADIR)/zsh/site-functions/_flamec \
+	$(BUILD)/manual.fish:$(DATADIR)/fish/vendor_completions.d/flamec.fish \
+	$(foreach file,LICENSE README.md CHANGELOG.md $(wildcard docs/*),$(file):$(DATADIR)/doc/flamec/$(file))
+
+install: all $(addprefix $(BUILD)/manual.,man bash zsh fish)
+	mkdir -p '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	install -m 755 $(BUILD)/flamec '$(DESTDIR)$(BINDIR)/flamec'
+	@set -e; for pair in $(DATA_FILES); do \
+		target='$(DESTDIR)'$${pair#*:}; mkdir -p "$${target%/*}"; install -m 644 "$${pair%%:*}" "$$target"; \
+	done
+	ln -sf $(SHARED) '$(DESTDIR)$(LIBDIR)/$(SHARED_LINK)'
+	sed -e 's|@LIBDIR@|$(LIBDIR)|' -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' -e 's|@VERSION@|$(VERSION)|' \
+		-e 's|@LIBS@|$(LIBS)|' packaging/flamec.pc.in > '$(DESTDIR)$(LIBDIR)/pkgconfig/flamec.pc'
+
+# Fails where the real flamegraph.pl is installed, and leaves it alone.
+install-flamegraph-pl: install
+	[ "$$(readlink '$(DESTDIR)$(BINDIR)/flamegraph.pl')" = flamec ] || ln -s flamec '$(DESTDIR)$(BINDIR)/flamegraph.pl'
+
+uninstall:
+	[ "$$(readlink '$(DESTDIR)$(BINDIR)/flamegraph.pl')" != flamec ] || rm '$(DESTDIR)$(BINDIR)/flamegraph.pl'
+	rm -f '$(DESTDIR)$(BINDIR)/flamec' '$(DESTDIR)$(LIBDIR)/$(SHARED_LINK)' '$(DESTDIR)$(LIBDIR)/pkgconfig/flamec.pc'
+	@for pair in $(DATA_FILES); do rm -f '$(DESTDIR)'"$${pair#*:}"; done
+	-rmdir '$(DESTDIR)$(DATADIR)/doc/flamec/docs' '$(DESTDIR)$(DATADIR)/doc/flamec'
+
+# The archive holds the last commit.
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=flamec-$(VERSION)/ -o $(BUILD)/flamec-$(VERSION).tar.gz HEAD
+
+deb:
+	rm -rf $(BUILD)/deb
+	$(MAKE) install PREFIX=/usr DESTDIR='$(abspath $(BUILD))/deb/root'
+	sh packaging/make-deb.sh $(BUILD) $(VERSION)

@@ -1,0 +1,118 @@
+// Files, pipes, compression, encodings and detection.
+#include "support.h"
+
+#define CLEAN "app;load 70\napp;save 30\n"
+
+static const char *folded_from(const char *command) {
+    write_file("clean", SPAN(CLEAN));
+    return output_of(run("%s | flamec -f folded", command));
+}
+
+Test(input, gzip_in_any_number_of_members) {
+    cr_expect_str_eq(folded_from("gzip < clean"), CLEAN);
+    cr_expect_str_eq(folded_from("(head -n 1 clean | gzip; tail -n 1 clean | gzip; printf '\\0\\0')"), CLEAN);
+    cr_expect_str_eq(folded_from("gzip < clean | gzip | gzip | gzip"), CLEAN);
+}
+
+Test(input, damaged_gzip_is_refused) {
+    write_file("clean", SPAN(CLEAN));
+    expect_failure(run("gzip < clean | head -c 30 | flamec"), 1, "truncated");
+    expect_failure(run("(gzip < clean; echo more 5) | flamec"), 1, "damaged");
+    expect_failure(run("gzip < clean | gzip | gzip | gzip | gzip | flamec"), 1,
+                   "compressed more than 4 times");
+}
+
+// A stored entry `s` that holds "a;b 1\n", after a folder `d/`.
+#define ZIP(checksum)                                                                                        \
+    SPAN("PK\3\4\12\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\2\0\0\0d/"                                     \
+         "PK\3\4\12\0\0\0\0\0\0\0\0\0" checksum "\6\0\0\0\6\0\0\0\1\0\0\0sa;b 1\nPK\1\2")
+
+Test(input, the_first_file_of_a_zip_archive) {
+    write_file("good.zip", ZIP("\17\143\161\53"));
+    cr_expect_str_eq(output_of(run("flamec -f folded good.zip")), "a;b 1\n");
+    write_file("bad.zip", ZIP("\1\2\3\4"));
+    expect_failure(run("flamec bad.zip"), 1, "checksum");
+}
+
+Test(input, other_compression_gets_the_pipe_that_works) {
+    expect_failure(run("printf '\\050\\265\\057\\375data' | flamec"), 1, "zstd -dc FILE | flamec");
+    expect_failure(run("printf '\\3757zXZ\\0data' | flamec"), 1, "xz -dc FILE | flamec");
+}
+
+Test(input, byte_order_marks_name_the_encoding) {
+    cr_expect_str_eq(folded_from("(printf '\\377\\376'; iconv -f UTF-8 -t UTF-16LE clean)"), CLEAN);
+    cr_expect_str_eq(folded_from("(printf '\\376\\377'; iconv -f UTF-8 -t UTF-16BE clean) | gzip"), CLEAN);
+    expect_failure(run("iconv -f UTF-8 -t UTF-16LE clean | flamec"), 1, "--encoding");
+    cr_expect_str_eq(
+        output_of(run("iconv -f UTF-8 -t UTF-16LE clean | flamec -f folded --encoding UTF-16LE")), CLEAN);
+    expect_failure(run("flamec --encoding no-such clean"), 1, "no-such");
+    expect_failure(run("printf 'a;\\377 1\\n' | flamec --encoding ASCII"), 1, "byte 2");
+}
+
+Test(input, carriage_returns_alone_are_refused) {
+    expect_failure(run_on("a;b 1\ra;c 2\r", ""), 1, "carriage return");
+}
+
+Test(input, several_inputs_add_up) {
+    write_file("one", SPAN("a;b 1\na;c 0.5\n"));
+    write_file("two", SPAN("a;b 2\n"));
+    write_file("none", SPAN(""));
+    cr_expect_str_eq(output_of(run("flamec -f folded none two - one none < two")), "a;b 5\na;c 0.5\n");
+    expect_failure(run("flamec one missing"), 1, "missing: cannot open");
+    expect_failure(run("flamec one samples"), 1, "samples: cannot read");
+}
+
+Test(input, different_units_do_not_add_up) {
+    write_file("plain", SPAN("app;main 5\n"));
+    write_file("perf", SPAN("app 1 1.0: 7 cpu-clock:\n\t1 main (/app)\n"));
+    write_file("two", SPAN("app;main 5 6\n"));
+    expect_failure(run("flamec plain perf"), 1, "different units");
+    expect_failure(run("flamec plain two"), 1, "one weight a stack and input with two");
+    cr_expect_str_eq(output_of(run("flamec -f folded --countname ns plain perf")), "app;main 12\n");
+}
+
+Test(input, folded_lines_are_not_taken_for_other_formats) {
+    static const char *const inputs[] = {
+        "{\"nodes\";\"callFrame\" 5\n",
+        "\"main\";java.lang.Thread.State: 5\n",
+        "\"Name\",\"Total Time\";x 5\n",
+        "<html>;<svg xmlns=\"http://www.w3.org/2000/svg\" >;x 5\n",
+        "<?xml;<dataview 5\n",
+        "#0  main ();x 5\n",
+        "FLR;x 5\n",
+        "@[;x]: 5\n",
+        "Full thread dump;x 5\n",
+        "Call graph:;x 5\n",
+        "JAVA PROFILE;x 5\n",
+        "NPSS;x 5\n",
+        "PK;x 5\n",
+        "{a} 5\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        expect_folded(inputs[i], "", inputs[i]);
+}
+
+Test(input, an_unknown_format_shows_its_start_and_the_known_ones) {
+    struct result text = run_on("GET /index.html\nPOST /cart\nstatus 200\n", "");
+    expect_failure(text, 2, "unknown format; it starts 'GET /index.html'");
+    expect_contains(text.err, "folded, diff, perf, jfr");
+    expect_failure(run("printf '\\177ELF\\0\\033[2J' | flamec"), 1,
+                   "it starts '\xef\xbf\xbd"
+                   "ELF");
+    expect_failure(run("flamec --from nothing input"), 1, "there is no format 'nothing'");
+}
+
+Test(input, options_that_the_format_cannot_honour) {
+    expect_failure(run_on(CLEAN, "--event alloc"), 1, "--event cannot apply");
+    expect_failure(run_on(CLEAN, "--start 1"), 1, "has no timestamps");
+    struct result result = run_on(CLEAN, "--lines -f folded");
+    cr_expect_str_eq(result.out, CLEAN);
+    expect_contains(result.err, "--lines has no effect");
+}
+
+Test(input, limits_are_refused_by_name) {
+    expect_failure(run("yes a | head -n 1000001 | tr '\\n' ';' | sed 's/$/ 1/' | flamec"), 1,
+                   "deeper than the limit");
+    expect_failure(run("yes abcdefg | head -n 17000000 | tr -d '\\n' | flamec"), 1,
+                   "longer than the limit of 64 MiB");
+}

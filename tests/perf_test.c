@@ -1,0 +1,112 @@
+#include "support.h"
+
+#define HEADER "app 1/2 [000] 5.0: 1 cycles:\n"
+
+static void expect_frame(const char *frame, const char *arguments, const char *name) {
+    struct buffer input = {0}, expected = {0};
+    buffer_printf(&input, HEADER "\t  4a2f %s\n", frame);
+    buffer_printf(&expected, "app;%s 1\n", name);
+    expect_folded(keep(&input), arguments, keep(&expected));
+}
+
+Test(perf, symbols_lose_parameters_and_nothing_else) {
+    static const char *const cases[][2] = {
+        {"f(int) const+0x1f (/app)", "f"},
+        {"V::operator()+0x1 (/app)", "V::operator()"},
+        {"V::operator()(int) && (/app)", "V::operator()"},
+        {"E<(Mode)1>::step (/opt/My App (x86)/app (deleted))", "E<(Mode)1>::step"},
+        {"(anonymous namespace)::g(char) [clone .cold] (/app)", "(anonymous namespace)::g"},
+        {"do_call (.llvm.123) (/app)", "do_call"},
+        {"main.(*Server).Handle", "main.(*Server).Handle"},
+        {"V::operator->+0x2 (/app)", "V::operator->"},
+        {"Ljava/util/Map;::get(I)V (/tmp/perf-1.map)", "java/util/Map:::get"},
+        {"La/A;::f->La/B;::g (/tmp/perf-1.map)", "a/A:::f;a/B:::g_[i]"},
+        {"say \"hi\" (/app)", "say \"hi\""},
+        {"[unknown] (/usr/lib/libc.so.6)", "[libc.so.6]"},
+        {"([vdso])", "[[vdso]]"},
+        {"[unknown] ([unknown])", "[unknown]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_frame(cases[i][0], "", cases[i][1]);
+}
+
+Test(perf, details_on_request) {
+    expect_frame("[unknown] (/lib/libz.so)", "--addrs", "[libz.so <4a2f>]");
+    expect_frame("f ([kernel.kallsyms])", "--annotate", "f_[k]");
+    expect_frame("f (/lib/modules/xfs.ko.zst)", "--annotate", "f_[k]");
+    expect_frame("f ([vdso])", "--annotate", "f");
+    expect_frame("f (/tmp/jitted-7-1.so)", "--annotate", "f_[j]");
+    expect_frame("f ([kernel.kallsyms])\n  fs/read.c:20", "--lines --annotate", "f:20_[k]");
+    expect_frame("f (/app)\n  app[4a2f]", "--lines", "f");
+    expect_frame("f (/app)\n  f.c:20", "", "f");
+}
+
+Test(perf, headers_in_all_their_shapes) {
+    static const char *const cases[][3] = {
+        {"worker 12  4250 5.000001:  7 cycles:u: \n\t1 f (/a)\n", "--pid", "worker_12-?;f 7\n"},
+        {"#1 gc 4242/4250 [003] 5.0: 7 cycles:\n\t1 f (/a)", "--tid --weight count", "#1_gc-4242/4250;f 1\n"},
+        {"2024 4250 5.0: 7 cycles:\r\n\t1 f (/a)\r\n2024 4250 6.0: 1 cycles:\r\n", "", "2024 1\n2024;f 7\n"},
+        {"   kw/0:1 [3] 9 5.0: 7 cycles:  ffff81 f+0x1 (/a)\n", "", "kw/0:1_[3];f 7\n"},
+        {"# header\n#\njava 19983 cycles:\nffff81 g (/a)\nabc f (/a)\n", "", "java;f;g 1\n"},
+        {"Gecko\t25122 [007] 5.9:\t\t10 task-clock:u:\n   b3\tf() (/a)\n", "", "Gecko;f 10\n"},
+        {":-1 -1 [001] 5.0: sched:sched_switch: 12 prev=a\n", "", ":-1 1\n"},
+        {"a 1 5.0: PERF_RECORD_COMM exec: a:1/1\na 1 5.1: 3 cycles:\n\t1 f (/a)\n", "", "a;f 3\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_folded(cases[i][0], cases[i][1], cases[i][2]);
+}
+
+#define EVENTS                                                                                               \
+    "a 1 1.0: 5 page-faults/period=5/:\n\t1 f (/a)\n\na 1 2.0: 10 cpu_core/cycles/:\n\t1 g (/a)\n\n"         \
+    "a 1 3.0: 20 cpu_atom/cycles/:\n\t1 g (/a)\n\na 1 4.0: 40 cpu-clock:\n\t1 h (/a)\n"
+
+Test(perf, one_event_is_drawn_and_the_others_named) {
+    struct result result = run_on(EVENTS, "");
+    cr_expect_str_eq(xpath(result, "//*[@id='title']"), "Flame Graph: cycles");
+    cr_expect_str_eq(rect_attribute(result, "g (30 cycles, 100.00%)", "x"), "10");
+    expect_contains(result.err, "page-faults/period=5/, cpu-clock");
+    cr_expect_str_eq(rect_attribute(run_on(EVENTS, "--event cpu-clock"), "all (40 ns,", "x"), "10");
+    cr_expect_str_eq(rect_attribute(run_on(EVENTS, "--event page-faults"), "all (5 events,", "x"), "10");
+    cr_expect_str_eq(rect_attribute(run_on(EVENTS, "--event cycles --weight count"), "all (2 samples,", "x"),
+                     "10");
+    expect_failure(run_on(EVENTS, "--event page"), 1, "no event 'page'; the events are: page-faults");
+    expect_contains(output_of(run_on(EVENTS, "-f info")), " 2 samples  --event cycles\n");
+}
+
+#define TIMED                                                                                                \
+    "a 8 100.0: 1 cycles:\n\t1 f (/a)\n\na 7 101.5: 2 cycles:\n\t1 h (/a)\n\n"                               \
+    "a 7 101.0: 4 cycles:\n\t1 g (/a)\n\na 8 102.0: 8 cycles:\n\t1 f (/a)\n"
+
+Test(perf, time_windows) {
+    expect_folded(TIMED, "--start 1 --end 2s", "a;g 4\na;h 2\n");
+    expect_folded(TIMED, "--start @101.5", "a;f 8\na;h 2\n");
+    expect_folded(TIMED, "--end 1970-01-01T02:01:41+02:00", "a;f 1\n");
+    expect_failure(run_on(TIMED, "--start 1m"), 2, "between --start and --end");
+    expect_failure(run_on("java 1 cycles:\n\t1 f (/a)\n", "--end 1"), 1, "has no time");
+}
+
+Test(perf, a_chart_is_in_time_order_for_each_thread) {
+    expect_folded(TIMED, "--flamechart", "a;g 4\na;h 2\na;f 1\na;f 8\n");
+    struct result chart = run("flamec --flamechart --width 1520 input | flamec --width 1520");
+    cr_expect_str_eq(rect_attribute(chart, "a (6 cycles", "x"), "10");
+    cr_expect_str_eq(rect_attribute(chart, "a (9 cycles", "x"), "610");
+}
+
+Test(perf, kinds_of_code_are_told_apart) {
+    struct result result =
+        run_on(HEADER "\t1 k ([kernel.kallsyms])\n\t2 j (/tmp/perf-1.map)\n\t3 u (/a)\n", "");
+    cr_expect_str_eq(xpath(result, "normalize-space(//*[@class='legend'])"), "native JIT kernel other");
+}
+
+Test(perf, lost_input_warns) {
+    struct result result =
+        run_on(HEADER "\t1 f (/a)\ngarbled\n\t2 g (/a)\n\n" HEADER "\t1 f (/a)\n", "-f folded");
+    cr_expect_str_eq(result.out, "app;f 2\n");
+    expect_contains(result.err, "skipped 2 lines; the first is line 3");
+    expect_contains(run_on("a 1 4.0: PERF_RECORD_LOST lost 9\n" HEADER, "").err, "lost samples");
+}
+
+Test(perf, raw_data_gets_the_command_to_run) {
+    expect_failure(run("printf 'PERFILE2h\\0\\0\\0' > perf.data; flamec perf.data"), 1,
+                   "perf script -i perf.data | flamec");
+}

@@ -1,0 +1,151 @@
+// The readers that need only a few cases each.
+#include "support.h"
+
+Test(dtrace, a_blank_line_does_not_end_a_stack) {
+    expect_folded(
+        "dtrace: script matched 1 probe\nCPU     ID    FUNCTION:NAME\n  0  64091    :tick-60s \n\n"
+        "    unix`trap+0xe0a\n\n    app`Core<T,S>::poll(int)+0x1f\n    0xfeed\n      3\n\n      2\n",
+        "", "0xfeed;app`Core<T,S>::poll;unix`trap 3\n[no stack] 2\n");
+}
+
+Test(dtrace, lost_stacks_warn) {
+    struct result result = run_on("  a`f\n   3\n  a`g\n   -4\n  a`h\n", "-f folded");
+    cr_expect_str_eq(result.out, "a`f 3\n");
+    expect_contains(result.err, "skipped 2 lines; the first is line 4");
+}
+
+Test(bcc, the_task_is_the_root) {
+    const char *stacks = "Tracing off-CPU time (us) of all threads\n^C\n    schedule\n    --\n    read\n"
+                         "    -                Web Content (9036)\n        70\n";
+    expect_folded(stacks, "", "Web Content;read;-;schedule 70\n");
+    cr_expect_str_eq(rect_attribute(run("flamec input"), "all (70 us,", "x"), "10");
+}
+
+Test(stap, keeps_only_the_name) {
+    expect_folded("WARNING: x\n 0x40 : f(int)+0xc6/0x1f0 [/usr/lib/libstdc++.so.6]\n 0x41 : 0x41 [/app] "
+                  "(inexact)\n\t412\n",
+                  "", "0x41;f 412\n");
+}
+
+#define MAPS                                                                                                 \
+    "Attaching 2 probes...\n\n@calls[bash]: 9\n@cpu[, , idle]: 1\n@cpu[42, \n    vfs_read+141\n, \n"         \
+    "    7f12 read+18 (/lib/libc.so)\n    main(int)+166\n, my app]: 270\n@off[\n    schedule+1\n]: 5\n"
+
+Test(bpftrace, plain_keys_are_roots_and_one_map_is_drawn) {
+    struct result result = run_on(MAPS, "-f folded");
+    cr_expect_str_eq(result.out, "42;my app;main;read;vfs_read 270\nidle 1\n");
+    expect_contains(result.err, "others: @off");
+    expect_folded(MAPS, "--event off", "schedule 5\n");
+    expect_failure(run_on("@calls[bash]: 9\n", ""), 2, "no map has a stack");
+    expect_contains(run_on("@[\n    f+1\n]: 1\n@[\n    g+1\n", "").err, "breaks off");
+}
+
+#define BACKTRACES                                                                                           \
+    "[New LWP 625]\n\nThread 2 (Thread 0x7f (LWP 626) \"worker 12\"):\n"                                     \
+    "#0  0x01 in exec<void (*)()> (f=0x1 <g(int)>) at a.cc:22\n        local = 3\n#1  <signal handler "      \
+    "called>\n"                                                                                              \
+    "#2  0x02 in ?? () from /lib/libc.so.6\n\nThread 1 (LWP 625):\n#0  main (argc@entry=1) at a.cc:9\n"
+
+Test(gdb, names_threads_and_lines) {
+    expect_folded(BACKTRACES, "", "??;<signal handler called>;exec<void (*)()> 1\nmain 1\n");
+    expect_folded(BACKTRACES, "--threads --lines",
+                  "Thread 1;main:9 1\nworker 12;??;<signal handler called>;exec<void (*)()>:22 1\n");
+}
+
+#define CALL_GRAPH                                                                                           \
+    "Analysis of sampling rg (pid 1)\nCall graph:\n    10 Thread_1   DispatchQueue_1: main  (serial)\n"      \
+    "    + 10 main(int)  (in rg) + 41  [0x1]\n    +   6 __ulock_wait  (in libsystem_kernel.dylib) + 10  "    \
+    "[0x2]\n"                                                                                                \
+    "    +   3 ???  (in rg)  load address 0x1 + 0x2  [0x3]\n\nTotal number in stack:\n        9 other  (in " \
+    "rg) + 1\n"
+
+Test(sample, counts_are_inclusive_and_waits_are_left_out) {
+    expect_folded(
+        CALL_GRAPH, "",
+        "Thread_1 DispatchQueue_1: main;rg`main 1\nThread_1 DispatchQueue_1: main;rg`main;rg`??? 3\n");
+    expect_contains(xpath(run("flamec input"), "//*[@class='caption']"), "left out: 60.00%");
+    expect_contains(output_of(run("flamec --event wall -f folded input")),
+                    "libsystem_kernel`__ulock_wait 6\n");
+}
+
+Test(instruments, self_weights_in_their_units) {
+    expect_folded("Weight\tSelf Weight\tSymbol Names\n1 min\t0 s\t   main\n1 s\t1,50 s\t     a()\n1 "
+                  "s\t846.00 ms\t    b\n"
+                  "1 s\t250\xc2\xa0µs\t     c\n",
+                  "", "main;a() 1500\nmain;b 846\nmain;b;c 0.25\n");
+    expect_folded("Weight\tSelf Weight\t\tSymbol Name\n1 Gc\t-\t \tapp\n1 Gc\t1.25 Mc\t \t f\n", "",
+                  "app;f 1250000\n");
+    expect_failure(run_on("Weight\tSelf Weight\tSymbol Name\n1\t1,252 ms\tf\n", ""), 1, "line 2");
+    expect_failure(run_on("Weight\tSelf Weight\tSymbol Name\n1\t1 ms\tf\n1\t1 Mc\tg\n", ""), 1, "line 3");
+}
+
+Test(vtune, columns_by_name_in_any_locale) {
+    const char *expected = "[Unknown]!Total;a.exe!map<int, int> 125.5\n";
+    expect_folded(
+        "Function Stack,Module,CPU Time:Self\nTotal,[Unknown],0.0\n \"map<int, int>\",a.exe,0.1255\n", "",
+        expected);
+    expect_folded("Report;;\n;;\nFunction Stack;CPU Time:Self;Module\r\nTotal;0;[Unknown]\r\n\" map<int, "
+                  "int>\";0,1255;a.exe\r\n;;\r\n",
+                  "", expected);
+    expect_failure(run_on("Function Stack,CPU Time:Total\nTotal,100\n", ""), 1, "no column CPU Time:Self");
+}
+
+Test(ljp, failed_walks_are_kept) {
+    const char *traces = "3 \n12 2 \ta.B.put(B.java:575)\n\ta.B.main(B.java:-3)\nTotal trace count = "
+                         "15\n\nHot methods:\n  12 \ta.B.put(B.java:575)\n";
+    expect_folded(traces, "", "[no stack] 3\na.B.main;a.B.put 12\n");
+    expect_folded(traces, "--lines", "[no stack] 3\na.B.main;a.B.put:575 12\n");
+}
+
+// Two sample types. The first sample has packed numbers and a location with `in;ner` inlined into `outer`.
+// The second has them unpacked, and a location without lines in the mapping /bin/app.
+#define PPROF                                                                                                \
+    "\x0a\x04\x08\x01\x10\x02"                                                                               \
+    "\x0a\x04\x08\x03\x10\x04"                                                                               \
+    "\x12\x07\x0a\x01\x01\x12\x02\x02\x14"                                                                   \
+    "\x12\x08\x08\x01\x08\x02\x10\x01\x10\x05"                                                               \
+    "\x1a\x04\x08\x01\x28\x07"                                                                               \
+    "\x22\x0e\x08\x01\x22\x04\x08\x01\x10\x09\x22\x04\x08\x02\x10\x00"                                       \
+    "\x22\x04\x08\x02\x10\x01"                                                                               \
+    "\x2a\x04\x08\x01\x10\x05"                                                                               \
+    "\x2a\x04\x08\x02\x10\x06"                                                                               \
+    "\x32\x00"                                                                                               \
+    "\x32\x07samples"                                                                                        \
+    "\x32\x05"                                                                                               \
+    "count"                                                                                                  \
+    "\x32\x03"                                                                                               \
+    "cpu"                                                                                                    \
+    "\x32\x0bnanoseconds"                                                                                    \
+    "\x32\x06in;ner"                                                                                         \
+    "\x32\x05outer"                                                                                          \
+    "\x32\x08/bin/app"
+
+Test(pprof, sample_types_inlining_and_mappings) {
+    write_file("profile", SPAN(PPROF));
+    cr_expect_str_eq(output_of(run("gzip < profile | flamec -f folded")),
+                     "[app];outer;in:ner 5\nouter;in:ner 20\n");
+    cr_expect_str_eq(rect_attribute(run("flamec profile"), "all (25 ns,", "x"), "10");
+    cr_expect_str_eq(output_of(run("flamec -f folded --event samples --lines profile")),
+                     "[app];outer;in:ner:9 1\nouter;in:ner:9 2\n");
+    expect_failure(run("flamec --event alloc profile"), 1, "the types are: samples, cpu");
+    expect_failure(run("head -c 90 profile | flamec"), 1, "truncated");
+    write_file("profile", SPAN(PPROF "\x70\x01"));
+    cr_expect_str_eq(rect_attribute(run("flamec profile"), "all (3 samples,", "x"), "10");
+}
+
+#define NODES                                                                                                \
+    "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"(root)\"},\"children\":[7,3]},\n"               \
+    " {\"id\":7,\"callFrame\":{\"functionName\":\"caf\\u00e9\"},\"hitCount\":99,\"children\":[2]},\n"        \
+    " {\"id\":2,\"callFrame\":{\"functionName\":\"\",\"url\":\"file:///a/b.js\",\"lineNumber\":4}},\n"       \
+    " {\"id\":3,\"callFrame\":{\"functionName\":\"\",\"url\":\"\"}}], \"startTime\": 5,"
+
+Test(cpuprofile, each_sample_weighs_one) {
+    const char *profile = NODES "\"samples\":[2, 3,2,7], \"timeDeltas\":[1,-2,3,4]}\n";
+    expect_folded(profile, "", "(anonymous) 1\ncafé 1\ncafé;(anonymous b.js:5) 2\n");
+    expect_folded(profile, "--flamechart",
+                  "café;(anonymous b.js:5) 1\n(anonymous) 1\ncafé;(anonymous b.js:5) 1\ncafé 1\n");
+    expect_failure(run_on(NODES "\"samples\":[2,", ""), 1, "truncated");
+    expect_failure(run_on(NODES "\"samples\":[9]}", ""), 1, "node is missing");
+    expect_failure(run_on("{\"nodes\":[{\"id\":1,\"callFrame\":{},\"children\":[1]}],\"samples\":[1]}", ""),
+                   1, "its own ancestor");
+}

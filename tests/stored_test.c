@@ -1,0 +1,83 @@
+// The profile embedded in an SVG.
+#include "support.h"
+
+#include "write/svg/pool.h"
+
+// Files in each released version of the format, less their viewer. They must never be regenerated.
+#define FIXTURES "'" SOURCE_FOLDER "/tests/stored/'"
+
+Test(stored, version_1_opens_whole) {
+    cr_expect_str_eq(
+        output_of(run("flamec -f diff " FIXTURES "v1-diff.svg")),
+        "app;cache;get 40 0\napp;db;read_[k] 50 150.25\napp;db;计算 9007199254740 1\napp;idle;db 60 60\n");
+    expect_contains(output_of(run("flamec -f top " FIXTURES "v1-diff.svg")),
+                    "of the whole 218.25 samples after");
+    struct result chart = run("flamec -f folded " FIXTURES "v1-reversed-chart.svg");
+    cr_expect_str_eq(output_of(chart), "f;app 1\napp 2\nf;app 4\ng;f;app 8\n");
+    struct result again = run("flamec " FIXTURES "v1-reversed-chart.svg");
+    cr_expect_str_eq(xpath(again, "//*[@id='title']"), "Flame Chart: cpu-clock");
+    cr_expect_str_eq(rect_attribute(again, "all (15 ns,", "x"), "10");
+    cr_expect_str_eq(xpath(again, "normalize-space(//*[@class='legend'])"), "native kernel other");
+}
+
+Test(stored, what_cannot_be_read_is_refused) {
+    write_file("input", SPAN("a;b 1\n"));
+    expect_failure(run("flamec --static input | flamec"), 1, "holds no profile");
+    expect_failure(run("flamec input | sed 's/data-version=\"1\"/data-version=\"2\"/' | flamec"), 1,
+                   "needs a newer flamec");
+    expect_failure(run("flamec input | sed '/data-section=\"weights\"/d' | flamec"), 1, "weights section");
+    expect_failure(run("flamec input | flamec --flamechart"), 1, "without its time order");
+}
+
+// Random names do not compress, so these fill more than one element.
+Test(stored, a_large_section_is_split_into_elements) {
+    struct buffer text = {0};
+    uint64_t seed = 1;
+    for (int line = 0; line < 50000; line++) {
+        for (int i = 0; i < 100; i++)
+            buffer_add_byte(
+                &text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_:<>"[random_below(&seed, 56)]);
+        buffer_add_string(&text, ";leaf 1\n");
+    }
+    write_file("input", span_of(keep(&text)));
+    struct result result = run("flamec input | tee graph.svg");
+    cr_expect_str_eq(xpath(result, "count(//s:metadata[@data-section='names'])"), "2");
+    cr_expect_str_eq(xpath(result, "string-length(//s:metadata[@data-section='names'][1])"), "4000000");
+    cr_expect_str_empty(
+        output_of(run("LC_ALL=C sort input > sorted; flamec -f folded graph.svg | cmp - sorted")));
+}
+
+// Returns the outline as `name=total` for each frame, depth first, with `*` for a pool.
+static const char *pooled(const char *const *stacks, const uint64_t *weights, enum order order,
+                          size_t most_frames) {
+    struct profile profile;
+    cr_assert(profile_init(&profile, order == ORDER_TIME));
+    for (; *stacks; stacks++, weights++) {
+        uint32_t node = ROOT;
+        for (const char *letter = *stacks; *letter; letter++)
+            node = tree_child(&profile.tree, node,
+                              names_intern(&profile.names, (struct span){letter, 1}, KIND_UNKNOWN));
+        tree_add(&profile.tree, node, *weights, NULL);
+    }
+    struct outline whole, outline;
+    cr_assert_null(outline_init(&whole, &profile, order, 1));
+    cr_assert(
+        outline_pool(&outline, &whole, names_intern(&profile.names, SPAN("*"), KIND_UNKNOWN), most_frames));
+    struct buffer text = {0};
+    for (struct walk walk = {0}; walk_next(&walk, &outline);)
+        if (!walk.leaving)
+            buffer_printf(&text, "%s=%d ", name_text(&profile.names, frame_name(&outline, walk.frame)).at,
+                          (int)frame_width(&outline, walk.frame));
+    outline_destroy(&outline);
+    outline_destroy(&whole);
+    profile_destroy(&profile);
+    return keep(&text);
+}
+
+Test(stored, the_lightest_subtrees_are_pooled_and_totals_stay) {
+    static const char *const stacks[] = {"apq", "ars", "ab", "atu", "cde", NULL};
+    static const uint64_t weights[] = {1, 2, 100, 4, 50};
+    cr_expect_str_eq(pooled(stacks, weights, ORDER_WIDTH, 7), "a=107 b=100 *=7 c=50 d=50 e=50 ");
+    cr_expect_str_eq(pooled(stacks, weights, ORDER_NAME, 5), "a=107 b=100 *=7 *=50 ");
+    cr_expect_str_eq(pooled(stacks, weights, ORDER_TIME, 8), "a=107 *=3 b=100 *=4 c=50 d=50 e=50 ");
+}
