@@ -118,6 +118,8 @@ async function measure(browser, {path, drive}, frame) {
   const page = await browser.newPage({viewport: VIEWPORT});
   page.setDefaultTimeout(300000);
   await page.addInitScript(installStopwatch);
+  // Let the browser finish starting this page and clearing away the last tool's.
+  await page.waitForTimeout(1000);
   await page.goto(pathToFileURL(path).href);
   const load = await page.evaluate(() => window.loaded);
   const times = await drive(page, frame);
