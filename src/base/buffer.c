@@ -7,6 +7,16 @@ void buffer_destroy(struct buffer *buffer) {
     *buffer = (struct buffer){0};
 }
 
+void buffer_move(struct buffer *buffer, struct buffer *from) {
+    if (!buffer->data && !buffer->failed) {
+        *buffer = *from;
+        *from = (struct buffer){0};
+    }
+    buffer_add(buffer, buffer_span(from));
+    buffer->failed |= from->failed;
+    buffer_destroy(from);
+}
+
 void buffer_repeat(struct buffer *buffer, const char *string, size_t times) {
     struct span piece = span_of(string);
     while (times-- > 0 && !buffer->failed)

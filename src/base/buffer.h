@@ -62,6 +62,9 @@ static inline void buffer_add_varint(struct buffer *buffer, uint64_t value) {
     buffer->length = length;
 }
 
+// Appends what `from` holds, and destroys that.
+void buffer_move(struct buffer *buffer, struct buffer *from);
+
 void buffer_repeat(struct buffer *buffer, const char *string, size_t times);
 
 // For floating-point numbers use base/number.h, which does not follow the locale.

@@ -33,6 +33,10 @@ static uint32_t hash_key(struct span key) {
     return hash_integer(stable_hash(key));
 }
 
+void dictionary_prefetch(const struct dictionary *dictionary, struct span key) {
+    hash_index_prefetch(&dictionary->index, hash_key(key));
+}
+
 uint32_t dictionary_find(const struct dictionary *dictionary, struct span key) {
     uint32_t hash = hash_key(key);
     size_t probe = hash;

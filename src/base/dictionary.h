@@ -25,6 +25,9 @@ void dictionary_destroy(struct dictionary *dictionary);
 // Returns the key's number, or NO_ITEM.
 uint32_t dictionary_find(const struct dictionary *dictionary, struct span key);
 
+// Asks the processor for what a look-up of the key will soon need.
+void dictionary_prefetch(const struct dictionary *dictionary, struct span key);
+
 // Adds a copy of a key that is not there yet. Returns its number, or NO_ITEM when memory has run out.
 uint32_t dictionary_add(struct dictionary *dictionary, struct span key, uint32_t value);
 

@@ -8,7 +8,7 @@
 enum {
     FIRST_CAPACITY = 16,
     HUGE_PAGE_BYTES = 2 << 20,
-    LARGE_BYTES = 1 << 20
+    LARGE_BYTES = 1 << 19
 };
 
 static size_t round_to_huge_pages(size_t bytes) {

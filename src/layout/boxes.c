@@ -19,6 +19,8 @@ const char *boxes_place(struct boxes *boxes, const struct outline *outline, doub
         next_start[walk.depth] = start + width;
         next_start[walk.depth + 1] = start;
         walk.leaving = walk.frame != ROOT && (width == 0 || (double)width < least_width);
+        if (walk.leaving && outline->order == ORDER_WIDTH) // the siblings to come are no wider
+            walk = (struct walk){outline->nodes[walk.frame].parent, walk.depth - 1, true};
         if (walk.leaving)
             continue;
         boxes->items[boxes->count++] = (struct box){walk.frame, walk.depth, start};

@@ -11,12 +11,13 @@ static void link_frames(struct outline *outline) {
     const struct node *nodes = outline->nodes;
     struct links *links = outline->links;
     uint64_t *widths = outline->totals[AFTER];
-    size_t frame_count = 1, column_count = outline->column_count;
+    size_t sibling_count = 0, column_count = outline->column_count;
     for (uint32_t frame = (uint32_t)outline->node_count - 1; frame > ROOT; frame--) {
         uint32_t parent = nodes[frame].parent,
                  soon = nodes[frame > LOOK_AHEAD ? frame - LOOK_AHEAD : ROOT].parent;
         __builtin_prefetch(&links[soon]);
         __builtin_prefetch(&widths[soon]);
+        sibling_count += links[frame].child_count > 1 ? links[frame].child_count : 0;
         uint64_t any_weight = widths[frame];
         widths[parent] += widths[frame];
         for (size_t column = AFTER + 1; column < column_count; column++) {
@@ -27,17 +28,17 @@ static void link_frames(struct outline *outline) {
             links[frame].next_sibling = links[parent].first_child;
             links[parent].first_child = frame;
             links[parent].child_count++;
-            frame_count++;
+            links[parent].descendants += links[frame].descendants + 1;
         }
     }
-    outline->frame_count = frame_count;
+    outline->sibling_count = sibling_count + (links[ROOT].child_count > 1 ? links[ROOT].child_count : 0);
+    outline->frame_count = (size_t)links[ROOT].descendants + 1;
 }
 
 const char *outline_init(struct outline *outline, const struct profile *profile, enum order order,
                          unsigned jobs) {
     const struct tree *tree = &profile->tree;
-    *outline =
-        (struct outline){.names = &profile->names, .column_count = tree->column_count, .frame_count = 1};
+    *outline = (struct outline){.names = &profile->names, .column_count = tree->column_count, .order = order};
     if (order == ORDER_TIME) {
         chart_unroll(outline, tree);
         tree = &outline->own_nodes;

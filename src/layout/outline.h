@@ -13,7 +13,7 @@ enum order {
 
 struct links {
     uint32_t first_child, next_sibling; // ROOT for none
-    uint32_t child_count;
+    uint32_t child_count, descendants;
 };
 
 // A frame is an index into these arrays. Frame 0 is the root, and a parent comes before its children.
@@ -21,7 +21,9 @@ struct outline {
     const struct names *names;
     const struct node *nodes;
     size_t node_count;
-    size_t frame_count; // the nodes that have weight
+    size_t frame_count;   // the nodes that have weight
+    size_t sibling_count; // the frames that are not only children
+    enum order order;
     struct links *links;
     unsigned column_count;
     uint64_t *totals[MAX_COLUMNS];
@@ -68,12 +70,11 @@ static inline uint64_t frame_size(const struct outline *outline, uint32_t frame)
 // A frame's only callees tend to follow it in memory, so this asks for a few lines from there on.
 static inline void prefetch_frame(const struct outline *outline, uint32_t frame) {
     enum {
-        FRAMES_A_LINE = 4,
         LINES = 3
     };
-    for (size_t line = 0; line < LINES && frame + line * FRAMES_A_LINE < outline->node_count; line++) {
-        __builtin_prefetch(&outline->nodes[frame + line * FRAMES_A_LINE]);
-        __builtin_prefetch(&outline->links[frame + line * FRAMES_A_LINE]);
+    for (size_t line = 0; line < LINES && frame + line * NODES_A_LINE < outline->node_count; line++) {
+        __builtin_prefetch(&outline->nodes[frame + line * NODES_A_LINE]);
+        __builtin_prefetch(&outline->links[frame + line * NODES_A_LINE]);
     }
 }
 

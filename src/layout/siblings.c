@@ -6,18 +6,15 @@
 
 enum {
     FEW_SIBLINGS = 16,
-    FAMILIES_A_TASK = 4096,
+    SIBLINGS_A_TASK = 4096,
     LOOK_AHEAD = 16
 };
 
 struct sibling {
-    uint64_t width; // 0 when ordering by name
-    union {
-        uint32_t id;
-        const char *text; // once its family is being sorted
-    } name;
-    uint32_t frame;
-    uint32_t initials; // the name's first four bytes, which settle most ties
+    uint64_t width;    // 0 when ordering by name
+    uint64_t initials; // the name's first bytes, which settle most ties
+    const char *text;
+    uint32_t name, frame;
 };
 
 struct sorting {
@@ -25,6 +22,7 @@ struct sorting {
     struct id_list parents;   // of more than one child
     struct sibling *siblings; // while they are here, a parent's first_child is where its run ends
     size_t count;
+    struct id_list task_ends; // in `parents`
 };
 
 static int compare_siblings(const void *left, const void *right) {
@@ -33,7 +31,7 @@ static int compare_siblings(const void *left, const void *right) {
         return a->width > b->width ? -1 : 1;
     if (a->initials != b->initials)
         return a->initials < b->initials ? -1 : 1;
-    return strcmp(a->name.text, b->name.text);
+    return strcmp(a->text, b->text);
 }
 
 static void sort_run(struct sibling *siblings, size_t count) {
@@ -52,11 +50,11 @@ static void sort_run(struct sibling *siblings, size_t count) {
 
 static void look_up_names(const struct names *names, struct sibling *first, struct sibling *end) {
     for (struct sibling *sibling = first; sibling < end; sibling++)
-        sibling->name.text = name_text(names, sibling->name.id).at;
+        sibling->text = name_text(names, sibling->name).at;
     for (struct sibling *sibling = first; sibling < end; sibling++) {
         if (sibling + LOOK_AHEAD < end)
-            __builtin_prefetch(sibling[LOOK_AHEAD].name.text);
-        const unsigned char *text = (const unsigned char *)sibling->name.text;
+            __builtin_prefetch(sibling[LOOK_AHEAD].text);
+        const unsigned char *text = (const unsigned char *)sibling->text;
         for (size_t i = 0; i < sizeof sibling->initials; i++, text += *text != '\0')
             sibling->initials = sibling->initials << 8 | *text;
     }
@@ -65,9 +63,8 @@ static void look_up_names(const struct names *names, struct sibling *first, stru
 static void sort_families(void *context, size_t task) {
     const struct sorting *sorting = context;
     struct links *links = sorting->outline->links;
-    size_t first = task * FAMILIES_A_TASK, left = sorting->parents.count - first;
-    const uint32_t *parent = sorting->parents.ids + first,
-                   *end = parent + (left < FAMILIES_A_TASK ? left : FAMILIES_A_TASK);
+    const uint32_t *parent = sorting->parents.ids + (task ? sorting->task_ends.ids[task - 1] : 0);
+    const uint32_t *end = sorting->parents.ids + sorting->task_ends.ids[task];
     struct sibling *run = sorting->siblings + links[*parent].first_child - links[*parent].child_count;
     look_up_names(sorting->outline->names, run, sorting->siblings + links[end[-1]].first_child);
     for (; parent < end; parent++) {
@@ -83,33 +80,37 @@ static bool gather(struct sorting *sorting, bool by_width) {
     const struct outline *outline = sorting->outline;
     const struct node *nodes = outline->nodes;
     struct links *links = outline->links;
-    size_t capacity = 0, node_count = outline->node_count;
+    size_t node_count = outline->node_count, next_task_at = SIBLINGS_A_TASK;
     for (uint32_t frame = 0; frame < node_count; frame++) {
         __builtin_prefetch(&links[nodes[frame + LOOK_AHEAD < node_count ? frame + LOOK_AHEAD : ROOT].parent]);
         struct links *family = &links[nodes[frame].parent];
         if (family->child_count > 1 && frame != ROOT && frame_size(outline, frame) > 0)
             sorting->siblings[family->first_child++] =
                 (struct sibling){.width = by_width ? frame_width(outline, frame) : 0,
-                                 .name.id = nodes[frame].name,
+                                 .name = nodes[frame].name,
                                  .frame = frame};
         if (links[frame].child_count > 1) {
             links[frame].first_child = (uint32_t)sorting->count;
             sorting->count += links[frame].child_count;
             id_list_push(&sorting->parents, frame);
-            if (!ARRAY_RESERVE(sorting->siblings, capacity, sorting->count))
-                return false;
+            if (sorting->count >= next_task_at || sorting->count == outline->sibling_count) {
+                id_list_push(&sorting->task_ends, (uint32_t)sorting->parents.count);
+                next_task_at = sorting->count + SIBLINGS_A_TASK;
+            }
         }
     }
-    return !sorting->parents.failed;
+    return !sorting->parents.failed && !sorting->task_ends.failed;
 }
 
 bool sort_siblings(struct outline *outline, bool by_width, unsigned jobs) {
     struct sorting sorting = {.outline = outline};
-    bool gathered = gather(&sorting, by_width);
-    size_t tasks = (sorting.parents.count + FAMILIES_A_TASK - 1) / FAMILIES_A_TASK;
+    bool gathered = array_resize(&sorting.siblings, 0, outline->sibling_count, sizeof *sorting.siblings) &&
+                    gather(&sorting, by_width);
+    size_t tasks = sorting.task_ends.count;
     if (gathered)
         parallel_run(tasks, tasks > 1 ? parallel_jobs(jobs) : 1, sort_families, &sorting);
     free(sorting.parents.ids);
+    free(sorting.task_ends.ids);
     free(sorting.siblings);
     return gathered;
 }

@@ -3,7 +3,8 @@
 #include "base/text.h"
 
 enum {
-    ANNOTATION_LENGTH = sizeof "_[k]" - 1
+    ANNOTATION_LENGTH = sizeof "_[k]" - 1,
+    LOOK_AHEAD = 8
 };
 
 bool names_init(struct names *names) {
@@ -78,8 +79,11 @@ uint32_t names_intern(struct names *names, struct span text, enum kind kind) {
 
 uint32_t *names_import(struct names *into, const struct names *from) {
     uint32_t *map = array_new(names_count(from), sizeof *map);
-    for (uint32_t name = ROOT_NAME + 1; map && name < names_count(from); name++)
+    for (uint32_t name = ROOT_NAME + 1; map && name < names_count(from); name++) {
+        if (name + LOOK_AHEAD < names_count(from))
+            dictionary_prefetch(&into->clean, name_text(from, name + LOOK_AHEAD));
         map[name] = with_kind(into, find_or_add_clean(into, name_text(from, name)), name_kind(from, name));
+    }
     into->saw_bad_encoding |= from->saw_bad_encoding;
     return map;
 }

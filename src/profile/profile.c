@@ -61,13 +61,30 @@ void profile_set_decimals(struct profile *profile, unsigned decimals) {
     profile->decimals = decimals;
 }
 
-// Returns, for each node of `from`, its place in `into`; NULL when memory has run out.
-static uint32_t *import_nodes(struct profile *into, const struct profile *from) {
+// A node that starts a run of only children is the one that will need a look-up.
+static void prefetch_import(const struct tree *into, const struct node *nodes, size_t node, size_t mapped,
+                            const uint32_t *node_map, const uint32_t *name_map) {
+    uint32_t parent = nodes[node].parent;
+    if (parent < mapped) {
+        __builtin_prefetch(&into->nodes[node_map[parent]]);
+        hash_index_prefetch(&into->later_children, child_hash(node_map[parent], name_map[nodes[node].name]));
+    }
+}
+
+uint32_t *profile_import_nodes(struct profile *into, const struct profile *from) {
+    enum {
+        LOOK_AHEAD = 24
+    };
+    const struct node *nodes = from->tree.nodes;
+    size_t count = from->tree.node_count;
     uint32_t *name_map = names_import(&into->names, &from->names);
-    uint32_t *node_map = name_map ? array_new(from->tree.node_count, sizeof *node_map) : NULL;
-    for (size_t node = 1; node_map && node < from->tree.node_count; node++) {
-        const struct node *source = &from->tree.nodes[node];
-        node_map[node] = tree_child(&into->tree, node_map[source->parent], name_map[source->name]);
+    uint32_t *node_map = name_map ? array_new(count, sizeof *node_map) : NULL;
+    for (size_t node = 1; node_map && node < count; node++) {
+        if (node + 2 * LOOK_AHEAD < count) {
+            __builtin_prefetch(&node_map[nodes[node + 2 * LOOK_AHEAD].parent]);
+            prefetch_import(&into->tree, nodes, node + LOOK_AHEAD, node, node_map, name_map);
+        }
+        node_map[node] = tree_child(&into->tree, node_map[nodes[node].parent], name_map[nodes[node].name]);
     }
     free(name_map);
     return node_map;
@@ -78,7 +95,7 @@ void profile_merge(struct profile *into, struct profile *from, unsigned first_co
     profile_set_decimals(into, decimals);
     profile_set_decimals(from, decimals);
 
-    uint32_t *node_map = import_nodes(into, from);
+    uint32_t *node_map = profile_import_nodes(into, from);
     if (!node_map || from->names.clean.failed)
         into->tree.fault = OUT_OF_MEMORY;
     else if (from->tree.fault)

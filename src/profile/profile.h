@@ -53,6 +53,9 @@ void profile_set_decimals(struct profile *profile, unsigned decimals);
 // The caller has checked that the units agree. Both profiles end up with the same decimals.
 void profile_merge(struct profile *into, struct profile *from, unsigned first_column);
 
+// Adds only the names and nodes. Returns each node's place in `into`, or NULL when memory has run out.
+uint32_t *profile_import_nodes(struct profile *into, const struct profile *from);
+
 // Adds only the notes and the lines for `info`.
 void profile_merge_remarks(struct profile *into, const struct profile *from);
 

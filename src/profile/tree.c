@@ -35,7 +35,7 @@ bool tree_grow_nodes(struct tree *tree) {
 }
 
 uint32_t tree_later_child(struct tree *tree, uint32_t parent, uint32_t name) {
-    uint32_t hash = hash_integer((uint64_t)parent << 32 | name);
+    uint32_t hash = child_hash(parent, name);
     size_t probe = hash;
     uint32_t child;
     while ((child = hash_index_next(&tree->later_children, hash, &probe)) != NO_ITEM)
@@ -143,9 +143,16 @@ void tree_copy_stack(struct tree *into, uint32_t node, const struct tree *from, 
 void tree_copy_stacks(struct tree *into, const struct tree *from, const uint32_t *node_map,
                       unsigned first_column) {
     tree_widen(into, first_column + from->column_count);
-    for (size_t stack = 0; stack < from->stack_count; stack++)
+    enum {
+        LOOK_AHEAD = 8
+    };
+    for (size_t stack = 0; stack < from->stack_count; stack++) {
+        if (stack + LOOK_AHEAD < from->stack_count &&
+            node_map[from->stack_nodes[stack + LOOK_AHEAD]] != DROPPED)
+            __builtin_prefetch(&into->nodes[node_map[from->stack_nodes[stack + LOOK_AHEAD]]]);
         if (node_map[from->stack_nodes[stack]] != DROPPED)
             tree_copy_stack(into, node_map[from->stack_nodes[stack]], from, stack, first_column);
+    }
     // A single weight may have wrapped around; its total has not.
     for (unsigned column = 0; column < from->column_count; column++)
         if (from->totals[column] > MAX_WEIGHT)

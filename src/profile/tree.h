@@ -34,6 +34,10 @@ struct node {
     uint32_t stack_plus_one; // the stack that ends here, unless the tree is ordered
 };
 
+enum {
+    NODES_A_LINE = 64 / sizeof(struct node)
+}; // of the cache
+
 // When a sample was taken. Charts go by lane, then time, then sequence.
 struct moment {
     uint64_t lane;     // the thread
@@ -66,6 +70,10 @@ void tree_widen(struct tree *tree, unsigned column_count);
 
 // Keeps `count` columns, starting with `first`, and drops the stacks that weigh nothing in them.
 void tree_keep_columns(struct tree *tree, unsigned first, unsigned count);
+
+static inline uint32_t child_hash(uint32_t parent, uint32_t name) {
+    return hash_integer((uint64_t)parent << 32 | name);
+}
 
 // The slow paths of the two functions that follow.
 bool tree_grow_nodes(struct tree *tree);

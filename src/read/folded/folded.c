@@ -96,7 +96,8 @@ static bool is_too_fine(struct span word, struct decimal weight) {
 }
 
 static void add_weight(struct tree *tree, uint32_t stack, unsigned column, struct decimal weight) {
-    tree_widen(tree, weight.billionths ? ALL_COLUMNS : column + 1);
+    if (weight.billionths || column >= tree->column_count)
+        tree_widen(tree, weight.billionths ? ALL_COLUMNS : column + 1);
     tree_weigh(tree, stack, column, weight.whole);
     if (weight.billionths)
         tree_weigh(tree, stack, WHOLE_COLUMNS + column, weight.billionths);

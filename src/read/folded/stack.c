@@ -1,13 +1,17 @@
 // Two shortcuts spare most frames a search for the semicolon and a hash. Frames that the previous stack
-// also began with are skipped, which is most of a sorted file. For the others, the callee that usually
-// follows the caller is tried first, with one memcmp.
+// also began with are skipped, which is most of a sorted file. For the others, the two callees that
+// usually follow the caller are tried first, with a memcmp each.
 #include "read/folded/stack.h"
 
 struct guess {
     const char *text;
-    uint32_t length : 31; // 0 if there is no guess yet
-    uint32_t proven : 1;  // it has been right since it was last wrong, so one miss does not replace it
+    uint32_t length; // 0 if there is no guess yet
     uint32_t name;
+};
+
+// A name gets in as the second, and moves up when it is right.
+struct guesses {
+    struct guess first, second;
 };
 
 struct step {
@@ -23,11 +27,14 @@ void stack_parser_destroy(struct stack_parser *parser) {
 
 static size_t shared_prefix(struct span a, struct span b) {
     enum {
-        STRIDE = 32
+        STRIDE = 256,
+        WORD = 8
     };
     size_t limit = a.length < b.length ? a.length : b.length, same = 0;
     while (same + STRIDE <= limit && memcmp(a.at + same, b.at + same, STRIDE) == 0)
         same += STRIDE;
+    while (same + WORD <= limit && memcmp(a.at + same, b.at + same, WORD) == 0)
+        same += WORD;
     while (same < limit && a.at[same] == b.at[same])
         same++;
     return same;
@@ -51,7 +58,7 @@ static struct span first_name(struct span text) {
     return span_head(text, (size_t)(span_end(piece) - text.at));
 }
 
-static bool guess_fits(const struct guess *guess, struct span text) {
+static inline bool guess_fits(const struct guess *guess, struct span text) {
     size_t length = guess->length;
     bool ends_there = length + 1 < text.length ? text.at[length] == ';' && text.at[length + 1] != ' '
                                                : length == text.length;
@@ -64,7 +71,7 @@ static bool have_guess_for(struct stack_parser *parser, uint32_t name) {
     if (!ARRAY_RESERVE(parser->guesses, parser->guess_capacity, (size_t)name + 1))
         return false;
     while (parser->guess_count <= name)
-        parser->guesses[parser->guess_count++] = (struct guess){0};
+        parser->guesses[parser->guess_count++] = (struct guesses){0};
     return true;
 }
 
@@ -73,11 +80,14 @@ static bool find_names(struct stack_parser *parser, struct names *names, struct 
     uint32_t name = parser->step_count ? parser->steps[parser->step_count - 1].name : ROOT_NAME;
     for (; offset < stack.length; offset++) {
         struct span rest = {stack.at + offset, stack.length - offset};
-        struct guess *guess = &parser->guesses[name];
-        if (guess_fits(guess, rest)) {
-            guess->proven = true;
-            name = guess->name;
-            offset += guess->length;
+        struct guesses *guesses = &parser->guesses[name];
+        if (guess_fits(&guesses->first, rest)) {
+            name = guesses->first.name;
+            offset += guesses->first.length;
+        } else if (guess_fits(&guesses->second, rest)) {
+            *guesses = (struct guesses){guesses->second, guesses->first};
+            name = guesses->first.name;
+            offset += guesses->first.length;
         } else {
             struct span text = first_name(rest);
             if (text.length == 0)
@@ -85,10 +95,8 @@ static bool find_names(struct stack_parser *parser, struct names *names, struct 
             name = names_intern(names, text, KIND_UNKNOWN);
             offset += text.length;
             struct span stored = name_text(names, name);
-            if (guess->proven)
-                guess->proven = false;
-            else
-                *guess = (struct guess){stored.at, (uint32_t)stored.length, false, name};
+            *(guesses->first.length ? &guesses->second : &guesses->first) =
+                (struct guess){stored.at, (uint32_t)stored.length, name};
             if (!have_guess_for(parser, name))
                 return false;
         }

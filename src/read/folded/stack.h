@@ -6,7 +6,7 @@
 
 // Starts zeroed, and serves one profile.
 struct stack_parser {
-    struct guess *guesses; // for each name, the callee that is likely to follow it
+    struct guesses *guesses; // for each name, the callees that are likely to follow it
     size_t guess_count, guess_capacity;
     struct span previous; // the last stack's text
     struct step *steps;   // and its frames

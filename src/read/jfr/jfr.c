@@ -47,20 +47,9 @@ static void adopt_harvest(struct recording *recording, struct jfr_harvest *harve
     *harvest = (struct jfr_harvest){0};
 }
 
-// Like profile_merge's first step, whose map the samples that are held back need too.
-static uint32_t *place_nodes(struct profile *into, const struct profile *from) {
-    const struct node *nodes = from->tree.nodes;
-    uint32_t *names = names_import(&into->names, &from->names);
-    uint32_t *places = names ? array_new(from->tree.node_count, sizeof *places) : NULL;
-    for (size_t i = 1; places && i < from->tree.node_count; i++)
-        places[i] = tree_child(&into->tree, places[nodes[i].parent], names[nodes[i].name]);
-    free(names);
-    return places;
-}
-
 static void merge_harvest(struct recording *recording, const struct jfr_harvest *harvest) {
     struct profile *into = recording->reading->profile;
-    uint32_t *node_map = place_nodes(into, &harvest->profile);
+    uint32_t *node_map = profile_import_nodes(into, &harvest->profile);
     if (node_map) {
         tree_copy_stacks(&into->tree, &harvest->profile.tree, node_map, 0);
         jfr_first_samples_merge(&recording->firsts, &into->tree, &harvest->firsts, node_map);

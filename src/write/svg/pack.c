@@ -13,19 +13,41 @@ enum {
     FLUSH_BYTES = 16
 };
 
+struct method {
+    int level, strategy;
+};
+
 struct piece {
     enum section section;
     struct span bytes;
     bool is_last;
+    struct method method;
     struct buffer packed;
     uLong checksum;
 };
 
-// Numbers that are already coded tightly repeat too little for a search to pay.
-static int strategy_for(enum section section) {
-    return section == SECTION_REFERENCES || section == SECTION_COLORS ? Z_HUFFMAN_ONLY
-           : section == SECTION_TREE                                  ? Z_RLE
-                                                                      : Z_DEFAULT_STRATEGY;
+// A search for repeats costs most of deflating's time. It does not pay on numbers that are already coded
+// tightly, nor on a long list of short names, which are mostly addresses. Colours and references are close
+// to random, so many of them are stored as they are.
+static struct method method_for(const struct buffer sections[SECTION_COUNT], enum section section) {
+    enum {
+        SHORT_NAME_BYTES = 20
+    };
+    size_t size = sections[section].length, name_count = sections[SECTION_KINDS].length;
+    switch (section) {
+    case SECTION_NAMES:
+        return (struct method){Z_BEST_SPEED, size > PIECE_BYTES && size < name_count * SHORT_NAME_BYTES
+                                                 ? Z_HUFFMAN_ONLY
+                                                 : Z_DEFAULT_STRATEGY};
+    case SECTION_COLORS:
+    case SECTION_REFERENCES:
+        return (struct method){size > PIECE_BYTES ? Z_NO_COMPRESSION : Z_BEST_SPEED, Z_HUFFMAN_ONLY};
+    case SECTION_HEAD:
+    case SECTION_ATTRIBUTES:
+        return (struct method){Z_BEST_SPEED, Z_DEFAULT_STRATEGY};
+    default:
+        return (struct method){Z_BEST_SPEED, Z_RLE};
+    }
 }
 
 static void pack_piece(void *context, size_t index) {
@@ -36,7 +58,7 @@ static void pack_piece(void *context, size_t index) {
     while (bits < MAX_WBITS && (size_t)1 << bits < piece->bytes.length)
         bits++;
     piece->checksum = adler32(1, stream.next_in, stream.avail_in);
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -bits, bits - 7, strategy_for(piece->section)) !=
+    if (deflateInit2(&stream, piece->method.level, Z_DEFLATED, -bits, bits - 7, piece->method.strategy) !=
         Z_OK) {
         piece->packed.failed = true;
         return;
@@ -89,18 +111,19 @@ static struct piece *add_section(struct buffer *out, struct piece *piece, struct
     return piece;
 }
 
-bool sections_pack(const struct sections *sections, struct buffer *out, unsigned jobs) {
+bool sections_pack(const struct buffer sections[SECTION_COUNT], struct buffer *out, unsigned jobs) {
     size_t count = 0, size = 0;
     for (size_t section = 0; section < SECTION_COUNT; section++)
-        size += sections->bytes[section].length;
+        size += sections[section].length;
     struct piece *pieces = array_new(size / PIECE_BYTES + SECTION_COUNT, sizeof *pieces);
     if (!pieces)
         return false;
     for (enum section section = 0; section < SECTION_COUNT; section++)
-        for (struct span rest = buffer_span(&sections->bytes[section]); rest.length;
+        for (struct span rest = buffer_span(&sections[section]); rest.length;
              rest = span_from(rest, PIECE_BYTES))
             pieces[count++] = (struct piece){.section = section,
                                              .bytes = span_head(rest, PIECE_BYTES),
+                                             .method = method_for(sections, section),
                                              .is_last = rest.length <= PIECE_BYTES};
     parallel_run(count, size > PIECE_BYTES ? jobs : 1, pack_piece, pieces);
 

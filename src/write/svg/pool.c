@@ -91,6 +91,8 @@ static void copy_frames(struct pooling *pooling) {
         for (size_t row_end = tree->node_count; frame < row_end; frame++)
             if (pooling->origins[frame] != DROPPED)
                 copy_children(pooling, frame, depth);
+    for (size_t frame = tree->node_count; frame-- > 1;)
+        pooled->links[tree->nodes[frame].parent].descendants += pooled->links[frame].descendants + 1;
     pooled->nodes = tree->nodes;
     pooled->node_count = pooled->frame_count = tree->node_count;
 }

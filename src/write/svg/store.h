@@ -2,26 +2,34 @@
 #ifndef FLAMEC_WRITE_SVG_STORE_H
 #define FLAMEC_WRITE_SVG_STORE_H
 
-#include "profile/stored.h"
+#include "write/svg/encode_tree.h"
 #include "write/svg/graph.h"
 
-// A browser opens this many frames in about a second.
+// Past this, a browser takes too long and too much memory.
 enum {
     MOST_STORED_FRAMES = 5000000
 };
 
-// Starts zeroed.
-struct sections {
-    struct buffer bytes[SECTION_COUNT];
+// The work has three steps, so that the second can share its threads with drawing the picture.
+struct store {
+    const struct graph *graph;
+    const struct outline *outline; // the graph's, or `pooled`
+    struct outline pooled;
+    uint32_t pool_name; // one past the profile's own names
+    struct encoded_run runs[MOST_RUNS];
+    size_t run_count;
 };
 
-void sections_destroy(struct sections *sections);
+// Returns false when memory has run out, and then needs nothing more.
+bool store_init(struct store *store, const struct graph *graph);
 
-// Encodes the graph's profile, and pools its lightest frames if there are more than `most_frames`.
-// Returns false when memory has run out.
-bool sections_encode(struct sections *sections, const struct graph *graph, size_t most_frames);
+// To be called for each run, from any thread.
+void store_encode_run(struct store *store, size_t run);
 
-// Deflates the sections and appends their <metadata> elements. Returns false when memory has run out.
-bool sections_pack(const struct sections *sections, struct buffer *out, unsigned jobs);
+// Appends the <metadata> elements and frees the store. Returns false when memory has run out.
+bool store_finish(struct store *store, struct buffer *out, unsigned jobs);
+
+// Deflates the sections and appends their elements. Returns false when memory has run out.
+bool sections_pack(const struct buffer sections[SECTION_COUNT], struct buffer *out, unsigned jobs);
 
 #endif

@@ -18,8 +18,7 @@ struct document {
     struct graph graph;
     struct buffer picture;
     double height;
-    struct sections sections;
-    bool encoded;
+    struct store store;
     struct buffer stored;
 };
 
@@ -28,7 +27,7 @@ static void make_part(void *context, size_t part) {
     if (part == 0)
         document->height = picture_add(&document->graph, &document->picture);
     else
-        document->encoded = sections_encode(&document->sections, &document->graph, MOST_STORED_FRAMES);
+        store_encode_run(&document->store, part - 1);
 }
 
 // All that can fail is done before any output.
@@ -37,11 +36,11 @@ static bool make_parts(struct document *document) {
     bool picture_only = writing->options->picture_only;
     unsigned jobs =
         writing->outline.frame_count < FRAMES_WORTH_A_THREAD ? 1 : parallel_jobs(writing->options->jobs);
-    parallel_run(picture_only ? 1 : 2, jobs, make_part, document);
-    return !document->picture.failed &&
-           (picture_only ||
-            (document->encoded && sections_pack(&document->sections, &document->stored, jobs) &&
-             !document->stored.failed));
+    if (!picture_only && !store_init(&document->store, &document->graph))
+        return false;
+    parallel_run(1 + document->store.run_count, jobs, make_part, document);
+    return (picture_only || store_finish(&document->store, &document->stored, jobs)) &&
+           !document->picture.failed;
 }
 
 static void open_root(struct buffer *out, unsigned width, uint64_t height) {
@@ -116,7 +115,6 @@ static bool write_document(struct writing *writing, bool in_page) {
     graph_destroy(&document.graph);
     buffer_destroy(&document.picture);
     buffer_destroy(&document.stored);
-    sections_destroy(&document.sections);
     return made;
 }
 
