@@ -28,6 +28,14 @@ Test(library, adds_reshapes_and_compares) {
     flamec_profile_free(after);
 }
 
+Test(library, a_profile_can_grow_after_it_was_written) {
+    flamec_profile *profile = profile_of("a;b 1\na;c 2\n");
+    cr_expect_str_eq(written(profile, (flamec_write_options){.format = "folded"}), "a;b 1\na;c 2\n");
+    cr_expect_eq(flamec_add_stack(profile, (const char *[]){"a", "c"}, 2, 4), FLAMEC_OK);
+    cr_expect_str_eq(written(profile, (flamec_write_options){.format = "folded"}), "a;b 1\na;c 6\n");
+    flamec_profile_free(profile);
+}
+
 Test(library, draws_what_the_program_draws) {
     flamec_profile *profile = profile_of("a;b 1\n");
     cr_expect_str_eq(written(profile, (flamec_write_options){0}), output_of(run_on("a;b 1\n", "")));

@@ -28,6 +28,16 @@ static bool check_fault(flamec_profile *handle) {
     return !fault || report_fail(&handle->report, "%s", fault);
 }
 
+static struct profile *to_change(flamec_profile *handle) {
+    profile_restore_indexes(&handle->profile);
+    return &handle->profile;
+}
+
+static const struct profile *to_write(flamec_profile *handle) {
+    profile_drop_indexes(&handle->profile);
+    return &handle->profile;
+}
+
 flamec_profile *flamec_profile_new(void) {
     flamec_profile *handle = calloc(1, sizeof *handle);
     if (handle && !profile_init(&handle->profile, false)) {
@@ -55,7 +65,7 @@ void flamec_on_warning(flamec_profile *profile, void (*warn)(void *context, cons
 
 flamec_status flamec_add_stack(flamec_profile *profile, const char *const *frames, size_t depth,
                                uint64_t weight) {
-    struct profile *into = &profile->profile;
+    struct profile *into = to_change(profile);
     if (!into->unit[0])
         profile_measure(into, "samples", 0, "");
     uint32_t node = ROOT;
@@ -91,7 +101,7 @@ static bool check_can_add(const struct profile *sum, const struct profile *part,
 
 // The first input that has stacks becomes the profile as it is. Only the later ones are copied.
 static bool add_part(flamec_profile *handle, struct profile *part, const char *name) {
-    struct profile *sum = &handle->profile;
+    struct profile *sum = to_change(handle);
     if (is_empty(sum) || is_empty(part)) {
         if (is_empty(sum)) {
             struct profile empty = *sum;
@@ -144,14 +154,14 @@ flamec_status flamec_read_memory(flamec_profile *profile, const void *data, size
 
 flamec_status flamec_reshape(flamec_profile *profile, const flamec_reshape_options *options) {
     return status_of(
-        reshape_profile(&profile->profile, options ? options : &default_reshape_options, &profile->report));
+        reshape_profile(to_change(profile), options ? options : &default_reshape_options, &profile->report));
 }
 
 flamec_status flamec_diff(flamec_profile *profile, flamec_profile *before, bool normalize) {
     if (before == profile)
         return status_of(report_fail(&profile->report, "a profile cannot be its own before side"));
     return status_of(
-        reshape_diff(&profile->profile, before ? &before->profile : NULL, normalize, &profile->report));
+        reshape_diff(to_change(profile), before ? &before->profile : NULL, normalize, &profile->report));
 }
 
 flamec_status flamec_check_write_options(flamec_profile *profile, const flamec_write_options *options) {
@@ -159,12 +169,12 @@ flamec_status flamec_check_write_options(flamec_profile *profile, const flamec_w
 }
 
 flamec_status flamec_write_fd(flamec_profile *profile, int fd, const flamec_write_options *options) {
-    return write_to_fd(&profile->profile, fd, options ? options : &default_write_options, &profile->report);
+    return write_to_fd(to_write(profile), fd, options ? options : &default_write_options, &profile->report);
 }
 
 flamec_status flamec_write_file(flamec_profile *profile, const char *path,
                                 const flamec_write_options *options) {
-    return write_to_file(&profile->profile, path, options ? options : &default_write_options,
+    return write_to_file(to_write(profile), path, options ? options : &default_write_options,
                          &profile->report);
 }
 

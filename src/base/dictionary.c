@@ -21,7 +21,7 @@ void dictionary_destroy(struct dictionary *dictionary) {
         dictionary->page = older;
     }
     free(dictionary->entries);
-    free(dictionary->index.slots);
+    hash_index_clear(&dictionary->index);
     *dictionary = (struct dictionary){0};
 }
 
@@ -45,6 +45,12 @@ uint32_t dictionary_find(const struct dictionary *dictionary, struct span key) {
         number = hash_index_next(&dictionary->index, hash, &probe);
     while (number != NO_ITEM && !span_equal(dictionary_key(dictionary, number), key));
     return number;
+}
+
+void dictionary_reindex(struct dictionary *dictionary) {
+    for (uint32_t number = 0; number < dictionary->count && !dictionary->failed; number++)
+        dictionary->failed =
+            !hash_index_add(&dictionary->index, hash_key(dictionary_key(dictionary, number)), number);
 }
 
 static const char *store(struct dictionary *dictionary, struct span key) {

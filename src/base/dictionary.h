@@ -31,6 +31,9 @@ void dictionary_prefetch(const struct dictionary *dictionary, struct span key);
 // Adds a copy of a key that is not there yet. Returns its number, or NO_ITEM when memory has run out.
 uint32_t dictionary_add(struct dictionary *dictionary, struct span key, uint32_t value);
 
+// Builds the index anew, after hash_index_clear has freed it.
+void dictionary_reindex(struct dictionary *dictionary);
+
 static inline struct span dictionary_key(const struct dictionary *dictionary, uint32_t number) {
     return (struct span){dictionary->entries[number].text, dictionary->entries[number].length};
 }

@@ -29,6 +29,11 @@ static bool grow(struct hash_index *index) {
     return true;
 }
 
+void hash_index_clear(struct hash_index *index) {
+    free(index->slots);
+    *index = (struct hash_index){0};
+}
+
 bool hash_index_add(struct hash_index *index, uint32_t hash, uint32_t item) {
     if (index->count >= index->capacity / 8 * 5 && !grow(index))
         return false;

@@ -12,7 +12,7 @@ struct hash_slot {
     uint32_t item_plus_one; // 0 marks an empty slot
 };
 
-// Starts zeroed; free `slots` when done.
+// Starts zeroed.
 struct hash_index {
     struct hash_slot *slots;
     size_t capacity, count;
@@ -42,6 +42,9 @@ static inline void hash_index_prefetch(const struct hash_index *index, uint32_t 
     if (index->capacity)
         __builtin_prefetch(&index->slots[hash & (index->capacity - 1)]);
 }
+
+// Frees the table and leaves it empty.
+void hash_index_clear(struct hash_index *index);
 
 // Returns false when memory has run out.
 bool hash_index_add(struct hash_index *index, uint32_t hash, uint32_t item);

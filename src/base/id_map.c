@@ -2,7 +2,7 @@
 
 void id_map_destroy(struct id_map *map) {
     free(map->entries);
-    free(map->index.slots);
+    hash_index_clear(&map->index);
     *map = (struct id_map){0};
 }
 

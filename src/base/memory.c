@@ -8,30 +8,41 @@
 enum {
     FIRST_CAPACITY = 16,
     HUGE_PAGE_BYTES = 2 << 20,
-    LARGE_BYTES = 1 << 19
+    LARGE_BYTES = 1 << 19,
+    VERY_LARGE_BYTES = 16 << 20
 };
 
 static size_t round_to_huge_pages(size_t bytes) {
     return (bytes + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
 }
 
-static void *allocate_large(size_t bytes) {
-    void *array;
-    if (posix_memalign(&array, HUGE_PAGE_BYTES, round_to_huge_pages(bytes)) != 0)
-        return NULL;
+static void *prefer_huge_pages(void *array, size_t bytes) {
 #ifdef MADV_HUGEPAGE
-    madvise(array, round_to_huge_pages(bytes), MADV_HUGEPAGE);
+    size_t lead = -(uintptr_t)array % HUGE_PAGE_BYTES;
+    if (array)
+        madvise((char *)array + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+#else
+    (void)bytes;
 #endif
     return array;
+}
+
+static void *allocate_large(size_t bytes) {
+    bytes = round_to_huge_pages(bytes);
+    return prefer_huge_pages(aligned_alloc(HUGE_PAGE_BYTES, bytes), bytes);
 }
 
 void *array_new(size_t count, size_t item_size) {
     if (count > SIZE_MAX / 2 / item_size)
         return NULL;
-    if (count * item_size < LARGE_BYTES)
-        return calloc(count ? count : 1, item_size);
-    void *array = allocate_large(count * item_size);
-    return array ? memset(array, 0, count * item_size) : NULL;
+    size_t bytes = count * item_size;
+    if (bytes < LARGE_BYTES)
+        return calloc(bytes ? bytes : 1, 1);
+    // calloc knows that new pages are zero, and by this size its unaligned ends no longer matter.
+    if (bytes >= VERY_LARGE_BYTES)
+        return prefer_huge_pages(calloc(bytes, 1), bytes);
+    void *array = allocate_large(bytes);
+    return array ? memset(array, 0, bytes) : NULL;
 }
 
 static void *move(void *array, size_t old_bytes, size_t bytes) {
@@ -58,6 +69,9 @@ bool array_resize(void *pointer, size_t old_count, size_t count, size_t item_siz
 
 bool array_grow(void *pointer, size_t *capacity, size_t needed, size_t item_size) {
     size_t doubled = *capacity ? *capacity * 2 : FIRST_CAPACITY;
+    // Pages that are never touched cost nothing, and copying a large array does.
+    if (*capacity * item_size >= 2 * HUGE_PAGE_BYTES && *capacity * item_size <= 2 * VERY_LARGE_BYTES)
+        doubled *= 2;
     size_t count = needed > doubled ? needed : doubled;
     if (count < SIZE_MAX / 2 / item_size && count * item_size >= LARGE_BYTES)
         count = round_to_huge_pages(count * item_size) / item_size;

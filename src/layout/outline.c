@@ -3,36 +3,43 @@
 #include "layout/chart.h"
 #include "layout/siblings.h"
 
-// From the last node to the first: by a node's turn, all its children have added themselves to it.
-static void link_frames(struct outline *outline) {
-    enum {
-        LOOK_AHEAD = 32
-    };
-    const struct node *nodes = outline->nodes;
-    struct links *links = outline->links;
-    uint64_t *widths = outline->totals[AFTER];
-    size_t sibling_count = 0, column_count = outline->column_count;
-    for (uint32_t frame = (uint32_t)outline->node_count - 1; frame > ROOT; frame--) {
-        uint32_t parent = nodes[frame].parent,
-                 soon = nodes[frame > LOOK_AHEAD ? frame - LOOK_AHEAD : ROOT].parent;
-        __builtin_prefetch(&links[soon]);
-        __builtin_prefetch(&widths[soon]);
-        sibling_count += links[frame].child_count > 1 ? links[frame].child_count : 0;
-        uint64_t any_weight = widths[frame];
-        widths[parent] += widths[frame];
-        for (size_t column = AFTER + 1; column < column_count; column++) {
-            any_weight |= outline->totals[column][frame];
-            outline->totals[column][parent] += outline->totals[column][frame];
-        }
-        if (any_weight) {
-            links[frame].next_sibling = links[parent].first_child;
-            links[parent].first_child = frame;
-            links[parent].child_count++;
-            links[parent].descendants += links[frame].descendants + 1;
-        }
+// Adds a frame's totals to its parent's. Returns whether it has any weight.
+static inline bool pass_totals_up(const struct outline *outline, uint32_t frame, uint32_t parent) {
+    uint64_t any_weight = outline->totals[AFTER][frame];
+    outline->totals[AFTER][parent] += any_weight;
+    for (size_t column = AFTER + 1; column < outline->column_count; column++) {
+        any_weight |= outline->totals[column][frame];
+        outline->totals[column][parent] += outline->totals[column][frame];
     }
-    outline->sibling_count = sibling_count + (links[ROOT].child_count > 1 ? links[ROOT].child_count : 0);
-    outline->frame_count = (size_t)links[ROOT].descendants + 1;
+    return any_weight;
+}
+
+// From the last node to the first: by a node's turn, all its children have added themselves to it.
+static struct families link_frames(const struct outline outline, bool lists_families) {
+    enum {
+        LOOK_AHEAD = 48
+    };
+    struct links *links = outline.links;
+    struct families families = {0};
+    for (uint32_t frame = (uint32_t)outline.node_count; frame-- > 0;) {
+        uint32_t parent = outline.nodes[frame].parent;
+        uint32_t soon = outline.nodes[frame > LOOK_AHEAD ? frame - LOOK_AHEAD : ROOT].parent;
+        __builtin_prefetch(&links[soon]);
+        __builtin_prefetch(&outline.totals[AFTER][soon]);
+        if (links[frame].child_count > 1 && lists_families) {
+            id_list_push(&families.parents, frame);
+            families.child_count += links[frame].child_count;
+        }
+        if (frame == ROOT || !pass_totals_up(&outline, frame, parent))
+            continue;
+        links[frame].next_sibling = links[parent].first_child;
+        if ((links[frame].next_sibling != ROOT || parent != frame - 1) && lists_families)
+            id_list_push(&families.children, frame);
+        links[parent].first_child = frame;
+        links[parent].child_count++;
+        links[parent].descendants += links[frame].descendants + 1;
+    }
+    return families;
 }
 
 const char *outline_init(struct outline *outline, const struct profile *profile, enum order order,
@@ -58,9 +65,10 @@ const char *outline_init(struct outline *outline, const struct profile *profile,
     outline->links = array_new(tree->node_count, sizeof *outline->links);
     if (!outline->links)
         return OUT_OF_MEMORY;
-    link_frames(outline);
     bool sorts = order == ORDER_WIDTH || order == ORDER_NAME;
-    return !sorts || sort_siblings(outline, order == ORDER_WIDTH, jobs) ? NULL : OUT_OF_MEMORY;
+    struct families families = link_frames(*outline, sorts);
+    outline->frame_count = (size_t)outline->links[ROOT].descendants + 1;
+    return sort_siblings(outline, &families, jobs) ? NULL : OUT_OF_MEMORY;
 }
 
 void outline_destroy(struct outline *outline) {

@@ -21,8 +21,7 @@ struct outline {
     const struct names *names;
     const struct node *nodes;
     size_t node_count;
-    size_t frame_count;   // the nodes that have weight
-    size_t sibling_count; // the frames that are not only children
+    size_t frame_count; // the nodes that have weight
     enum order order;
     struct links *links;
     unsigned column_count;

@@ -1,8 +1,10 @@
-// Following the sibling links would miss the cache at every step. So one pass over the nodes gathers each
-// family into a run of its own, and then threads sort the runs.
+// Following the sibling links would miss the cache at every step. So each family is gathered
+// into a run of its own, and then threads sort the runs.
 #include "layout/siblings.h"
 
 #include "base/parallel.h"
+
+#include <stdatomic.h>
 
 enum {
     FEW_SIBLINGS = 16,
@@ -14,14 +16,14 @@ struct sibling {
     uint64_t width;    // 0 when ordering by name
     uint64_t initials; // the name's first bytes, which settle most ties
     const char *text;
-    uint32_t name, frame;
+    uint32_t frame;
 };
 
 struct sorting {
     struct outline *outline;
-    struct id_list parents;   // of more than one child
-    struct sibling *siblings; // while they are here, a parent's first_child is where its run ends
-    size_t count;
+    const struct families *families;
+    uint32_t *runs; // while its children are here, a parent's first_child is where they end
+    atomic_bool failed;
     struct id_list task_ends; // in `parents`
 };
 
@@ -48,69 +50,88 @@ static void sort_run(struct sibling *siblings, size_t count) {
     }
 }
 
-static void look_up_names(const struct names *names, struct sibling *first, struct sibling *end) {
-    for (struct sibling *sibling = first; sibling < end; sibling++)
-        sibling->text = name_text(names, sibling->name).at;
-    for (struct sibling *sibling = first; sibling < end; sibling++) {
-        if (sibling + LOOK_AHEAD < end)
-            __builtin_prefetch(sibling[LOOK_AHEAD].text);
-        const unsigned char *text = (const unsigned char *)sibling->text;
-        for (size_t i = 0; i < sizeof sibling->initials; i++, text += *text != '\0')
-            sibling->initials = sibling->initials << 8 | *text;
+static void describe(const struct outline *outline, const uint32_t *frames, struct sibling *siblings,
+                     size_t count) {
+    for (size_t i = 0; i < count; i++)
+        siblings[i] =
+            (struct sibling){.width = outline->order == ORDER_WIDTH ? frame_width(outline, frames[i]) : 0,
+                             .text = name_text(outline->names, frame_name(outline, frames[i])).at,
+                             .frame = frames[i]};
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count)
+            __builtin_prefetch(siblings[i + LOOK_AHEAD].text);
+        const unsigned char *text = (const unsigned char *)siblings[i].text;
+        for (size_t byte = 0; byte < sizeof siblings->initials; byte++, text += *text != '\0')
+            siblings[i].initials = siblings[i].initials << 8 | *text;
     }
 }
 
 static void sort_families(void *context, size_t task) {
-    const struct sorting *sorting = context;
+    struct sorting *sorting = context;
     struct links *links = sorting->outline->links;
-    const uint32_t *parent = sorting->parents.ids + (task ? sorting->task_ends.ids[task - 1] : 0);
-    const uint32_t *end = sorting->parents.ids + sorting->task_ends.ids[task];
-    struct sibling *run = sorting->siblings + links[*parent].first_child - links[*parent].child_count;
-    look_up_names(sorting->outline->names, run, sorting->siblings + links[end[-1]].first_child);
-    for (; parent < end; parent++) {
+    const uint32_t *parent = sorting->families->parents.ids + (task ? sorting->task_ends.ids[task - 1] : 0);
+    const uint32_t *end = sorting->families->parents.ids + sorting->task_ends.ids[task];
+    size_t first = links[*parent].first_child - links[*parent].child_count,
+           total = links[end[-1]].first_child - first;
+    struct sibling *siblings = malloc(total * sizeof *siblings);
+    if (!siblings) {
+        sorting->failed = true;
+        return;
+    }
+    describe(sorting->outline, sorting->runs + first, siblings, total);
+    for (struct sibling *run = siblings; parent < end; parent++) {
         size_t count = links[*parent].child_count;
         sort_run(run, count);
         links[*parent].first_child = run->frame;
         for (; count > 0; count--, run++)
             links[run->frame].next_sibling = count > 1 ? run[1].frame : ROOT;
     }
+    free(siblings);
 }
 
-static bool gather(struct sorting *sorting, bool by_width) {
-    const struct outline *outline = sorting->outline;
-    const struct node *nodes = outline->nodes;
-    struct links *links = outline->links;
-    size_t node_count = outline->node_count, next_task_at = SIBLINGS_A_TASK;
-    for (uint32_t frame = 0; frame < node_count; frame++) {
-        __builtin_prefetch(&links[nodes[frame + LOOK_AHEAD < node_count ? frame + LOOK_AHEAD : ROOT].parent]);
-        struct links *family = &links[nodes[frame].parent];
-        if (family->child_count > 1 && frame != ROOT && frame_size(outline, frame) > 0)
-            sorting->siblings[family->first_child++] =
-                (struct sibling){.width = by_width ? frame_width(outline, frame) : 0,
-                                 .name = nodes[frame].name,
-                                 .frame = frame};
-        if (links[frame].child_count > 1) {
-            links[frame].first_child = (uint32_t)sorting->count;
-            sorting->count += links[frame].child_count;
-            id_list_push(&sorting->parents, frame);
-            if (sorting->count >= next_task_at || sorting->count == outline->sibling_count) {
-                id_list_push(&sorting->task_ends, (uint32_t)sorting->parents.count);
-                next_task_at = sorting->count + SIBLINGS_A_TASK;
-            }
+static void assign_runs(struct sorting *sorting) {
+    const struct id_list *parents = &sorting->families->parents;
+    struct links *links = sorting->outline->links;
+    uint32_t start = 0, task_start = 0;
+    for (size_t i = 0; i < parents->count; i++) {
+        links[parents->ids[i]].first_child = start;
+        start += links[parents->ids[i]].child_count;
+        if (start - task_start >= SIBLINGS_A_TASK || i + 1 == parents->count) {
+            id_list_push(&sorting->task_ends, (uint32_t)i + 1);
+            task_start = start;
         }
     }
-    return !sorting->parents.failed && !sorting->task_ends.failed;
 }
 
-bool sort_siblings(struct outline *outline, bool by_width, unsigned jobs) {
-    struct sorting sorting = {.outline = outline};
-    bool gathered = array_resize(&sorting.siblings, 0, outline->sibling_count, sizeof *sorting.siblings) &&
-                    gather(&sorting, by_width);
+static void gather(struct sorting *sorting) {
+    const struct outline *outline = sorting->outline;
+    const struct node *nodes = outline->nodes;
+    const struct id_list *children = &sorting->families->children;
+    for (size_t i = 0; i < children->count; i++) {
+        if (i + 2 * LOOK_AHEAD < children->count) {
+            __builtin_prefetch(&nodes[children->ids[i + 2 * LOOK_AHEAD]]);
+            __builtin_prefetch(&outline->links[nodes[children->ids[i + LOOK_AHEAD]].parent]);
+        }
+        uint32_t frame = children->ids[i];
+        struct links *family = &outline->links[nodes[frame].parent];
+        if (family->child_count > 1)
+            sorting->runs[family->first_child++] = frame;
+    }
+}
+
+bool sort_siblings(struct outline *outline, struct families *families, unsigned jobs) {
+    struct sorting sorting = {.outline = outline, .families = families};
+    assign_runs(&sorting);
+    bool ready = !families->parents.failed && !families->children.failed && !sorting.task_ends.failed &&
+                 array_resize(&sorting.runs, 0, families->child_count, sizeof *sorting.runs);
     size_t tasks = sorting.task_ends.count;
-    if (gathered)
+    if (ready) {
+        gather(&sorting);
         parallel_run(tasks, tasks > 1 ? parallel_jobs(jobs) : 1, sort_families, &sorting);
-    free(sorting.parents.ids);
+    }
+    free(families->parents.ids);
+    free(families->children.ids);
     free(sorting.task_ends.ids);
-    free(sorting.siblings);
-    return gathered;
+    free(sorting.runs);
+    return ready && !sorting.failed;
 }

@@ -27,6 +27,24 @@ const char *profile_fault(const struct profile *profile) {
     return NULL;
 }
 
+void profile_drop_indexes(struct profile *profile) {
+    hash_index_clear(&profile->names.clean.index);
+    hash_index_clear(&profile->tree.later_children);
+}
+
+void profile_restore_indexes(struct profile *profile) {
+    struct tree *tree = &profile->tree;
+    if (profile->names.clean.index.count > 0)
+        return;
+    dictionary_reindex(&profile->names.clean);
+    for (uint32_t child = 1; child < tree->node_count && !tree->fault; child++) {
+        const struct node *node = &tree->nodes[child];
+        if (tree->nodes[node->parent].first_child != child &&
+            !hash_index_add(&tree->later_children, child_hash(node->parent, node->name), child))
+            tree->fault = OUT_OF_MEMORY;
+    }
+}
+
 static void set_label(char label[LABEL_BYTES], const char *text) {
     struct buffer clean = {0};
     text_add_clean(&clean, span_of(text));

@@ -40,6 +40,11 @@ void profile_destroy(struct profile *profile);
 // Returns why the profile cannot be trusted (memory ran out, a sum is too large), or NULL.
 const char *profile_fault(const struct profile *profile);
 
+// Writing looks nothing up, so the tables for that can give it their memory. They must be restored before
+// the profile changes again, which costs nothing if they are there.
+void profile_drop_indexes(struct profile *profile);
+void profile_restore_indexes(struct profile *profile);
+
 // Sets the unit, its decimals and the event.
 void profile_measure(struct profile *profile, const char *unit, unsigned decimals, const char *event);
 

@@ -17,7 +17,7 @@ bool tree_init(struct tree *tree, unsigned column_count, bool ordered) {
 
 void tree_destroy(struct tree *tree) {
     free(tree->nodes);
-    free(tree->later_children.slots);
+    hash_index_clear(&tree->later_children);
     free(tree->stack_nodes);
     free(tree->moments);
     for (unsigned column = 0; column < MAX_COLUMNS; column++)

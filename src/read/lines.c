@@ -4,9 +4,9 @@
 
 // A block fits in a core's second-level cache. The probe is where the end of a block is looked for first.
 enum {
-    BLOCK_BYTES = 256 << 10,
+    BLOCK_BYTES = 512 << 10,
     PROBE_BYTES = 16 << 10,
-    BLOCKS_FOR_ONE_THREAD = 2
+    BLOCKS_FOR_ONE_THREAD = 1
 };
 
 typedef bool record_test(struct span previous_line, struct span line);

@@ -75,37 +75,52 @@ static bool have_guess_for(struct stack_parser *parser, uint32_t name) {
     return true;
 }
 
-// Adds a step for each name in the stack from `offset` on.
-static bool find_names(struct stack_parser *parser, struct names *names, struct span stack, size_t offset) {
-    uint32_t name = parser->step_count ? parser->steps[parser->step_count - 1].name : ROOT_NAME;
-    for (; offset < stack.length; offset++) {
-        struct span rest = {stack.at + offset, stack.length - offset};
-        struct guesses *guesses = &parser->guesses[name];
-        if (guess_fits(&guesses->first, rest)) {
-            name = guesses->first.name;
-            offset += guesses->first.length;
-        } else if (guess_fits(&guesses->second, rest)) {
-            *guesses = (struct guesses){guesses->second, guesses->first};
-            name = guesses->first.name;
-            offset += guesses->first.length;
-        } else {
-            struct span text = first_name(rest);
-            if (text.length == 0)
-                continue;
-            name = names_intern(names, text, KIND_UNKNOWN);
-            offset += text.length;
-            struct span stored = name_text(names, name);
-            *(guesses->first.length ? &guesses->second : &guesses->first) =
-                (struct guess){stored.at, (uint32_t)stored.length, name};
-            if (!have_guess_for(parser, name))
-                return false;
-        }
-        if (parser->step_count == MAX_STACK_DEPTH ||
-            !ARRAY_RESERVE(parser->steps, parser->step_capacity, parser->step_count + 1))
-            return false;
-        parser->steps[parser->step_count++] = (struct step){.end = (uint32_t)offset, .name = name};
+static uint32_t look_up_name(struct stack_parser *parser, struct names *names, struct guesses *guesses,
+                             struct span text, size_t *length) {
+    text = first_name(text);
+    *length = text.length;
+    if (text.length == 0)
+        return ROOT_NAME;
+    uint32_t name = names_intern(names, text, KIND_UNKNOWN);
+    struct span stored = name_text(names, name);
+    *(guesses->first.length ? &guesses->second : &guesses->first) =
+        (struct guess){stored.at, (uint32_t)stored.length, name};
+    return have_guess_for(parser, name) ? name : NO_ITEM;
+}
+
+// Returns the name that the text starts with, and sets its length there; 0 if it is empty.
+// Returns NO_ITEM when memory has run out.
+static inline uint32_t next_name(struct stack_parser *parser, struct names *names, uint32_t caller,
+                                 struct span text, size_t *length) {
+    struct guesses *guesses = &parser->guesses[caller];
+    if (!guess_fits(&guesses->first, text)) {
+        if (!guess_fits(&guesses->second, text))
+            return look_up_name(parser, names, guesses, text, length);
+        *guesses = (struct guesses){guesses->second, guesses->first};
     }
-    return true;
+    *length = guesses->first.length;
+    return guesses->first.name;
+}
+
+// Names and nodes are found in one loop, so that the processor waits for the memory of both at once.
+// Returns NULL, or why it failed.
+static const char *add_steps(struct stack_parser *parser, struct profile *profile, struct span stack) {
+    struct step last =
+        parser->step_count ? parser->steps[parser->step_count - 1] : (struct step){0, ROOT_NAME, ROOT};
+    for (size_t offset = last.end + (parser->step_count > 0), length; offset < stack.length;
+         offset += length + 1) {
+        uint32_t name = next_name(parser, &profile->names, last.name,
+                                  (struct span){stack.at + offset, stack.length - offset}, &length);
+        if (length == 0)
+            continue;
+        if (parser->step_count == MAX_STACK_DEPTH)
+            return TOO_DEEP;
+        if (name == NO_ITEM || !ARRAY_RESERVE(parser->steps, parser->step_capacity, parser->step_count + 1))
+            return OUT_OF_MEMORY;
+        last = (struct step){(uint32_t)(offset + length), name, tree_child(&profile->tree, last.node, name)};
+        parser->steps[parser->step_count++] = last;
+    }
+    return NULL;
 }
 
 uint32_t stack_parse(struct stack_parser *parser, struct profile *profile, struct span stack) {
@@ -116,15 +131,9 @@ uint32_t stack_parse(struct stack_parser *parser, struct profile *profile, struc
     parser->step_count = kept;
     parser->previous = stack;
 
-    struct tree *tree = &profile->tree;
-    if (!have_guess_for(parser, ROOT_NAME) ||
-        !find_names(parser, &profile->names, stack, kept ? parser->steps[kept - 1].end + 1 : 0)) {
-        tree->fault = parser->step_count == MAX_STACK_DEPTH ? TOO_DEEP : OUT_OF_MEMORY;
-        stack_parser_forget(parser);
-        return ROOT;
-    }
-    uint32_t node = kept ? parser->steps[kept - 1].node : ROOT;
-    for (size_t i = kept; i < parser->step_count; i++)
-        parser->steps[i].node = node = tree_child(tree, node, parser->steps[i].name);
-    return profile_node_or_no_stack(profile, tree, node);
+    const char *fault = have_guess_for(parser, ROOT_NAME) ? add_steps(parser, profile, stack) : OUT_OF_MEMORY;
+    if (fault)
+        profile->tree.fault = fault;
+    uint32_t leaf = parser->step_count ? parser->steps[parser->step_count - 1].node : ROOT;
+    return profile_node_or_no_stack(profile, &profile->tree, leaf);
 }

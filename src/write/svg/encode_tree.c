@@ -3,12 +3,14 @@
 #include "write/svg/encode_tree.h"
 
 enum {
-    FRAMES_A_RUN = 250000
+    FRAMES_A_RUN = 150000,
+    WEIGHTS_A_BATCH = 512
 };
 
+// Each run costs a table and some bytes of output, so their number grows more slowly than the frames.
 size_t run_count(const struct outline *outline) {
     size_t count = 1;
-    while (count < MOST_RUNS && count * 2 * FRAMES_A_RUN <= outline->frame_count)
+    while (count < MOST_RUNS && count * count * 2 * FRAMES_A_RUN <= outline->frame_count)
         count *= 2;
     return count;
 }
@@ -27,14 +29,29 @@ static inline unsigned encode_name(struct encoded_run *run, struct recent_callee
     return code;
 }
 
-// Returns whether the frame has self weight.
-static bool encode_weights(struct buffer *out, const struct outline *outline, uint32_t frame) {
-    uint64_t self[MAX_COLUMNS], any_self = 0;
+static bool has_self_weight(const struct outline *outline, uint32_t frame) {
     for (unsigned column = 0; column < outline->column_count; column++)
-        any_self |= self[column] = frame_self(outline, frame, column);
-    for (unsigned column = 0; any_self && column < outline->column_count; column++)
-        buffer_add_varint(out, self[column]);
-    return any_self;
+        if (frame_self(outline, frame, column))
+            return true;
+    return false;
+}
+
+// A loop of its own can look ahead, where the walk would wait for each weight.
+static void encode_weights(struct buffer *out, const struct outline *outline, struct id_list *frames) {
+    enum {
+        LOOK_AHEAD = 12
+    };
+    for (size_t i = 0; i < frames->count; i++) {
+        if (outline->self_weights && i + 2 * LOOK_AHEAD < frames->count) {
+            __builtin_prefetch(&outline->nodes[frames->ids[i + 2 * LOOK_AHEAD]]);
+            __builtin_prefetch(
+                &outline
+                     ->self_weights[AFTER][outline->nodes[frames->ids[i + LOOK_AHEAD]].stack_plus_one - 1]);
+        }
+        for (unsigned column = 0; column < outline->column_count; column++)
+            buffer_add_varint(out, frame_self(outline, frames->ids[i], column));
+    }
+    frames->count = 0;
 }
 
 // The siblings still to come are kept in pairs, with their caller's name, instead of climbing back to them.
@@ -67,7 +84,7 @@ void run_encode(struct encoded_run *finished, size_t number, const struct outlin
     // Copies, which stay in registers and off the cache lines of other threads.
     const struct outline outline = *shared;
     struct encoded_run run = {0};
-    struct id_list pending = {0};
+    struct id_list pending = {0}, weighted = {0};
     struct recent_callees *recent = array_new(name_count, sizeof *recent);
     size_t first = outline.frame_count * number / run_count(shared);
     size_t left = outline.frame_count * (number + 1) / run_count(shared) - first;
@@ -77,8 +94,11 @@ void run_encode(struct encoded_run *finished, size_t number, const struct outlin
         const struct links links = outline.links[frame];
         __builtin_prefetch(&recent[node.name]);
         push_sibling(&pending, &outline, frame, caller);
-        bool has_self =
-            (node.stack_plus_one || !outline.self_weights) && encode_weights(&run.weights, shared, frame);
+        bool has_self = outline.self_weights ? node.stack_plus_one > 0 : has_self_weight(shared, frame);
+        if (has_self)
+            id_list_push(&weighted, frame);
+        if (weighted.count == WEIGHTS_A_BATCH)
+            encode_weights(&run.weights, shared, &weighted);
         unsigned code = frame == ROOT ? CODE_NEW_NAME : encode_name(&run, &recent[caller], node.name);
         buffer_add_varint(&run.tree, (uint64_t)links.child_count << CHILDREN_SHIFT |
                                          (has_self ? HAS_SELF_WEIGHT : 0) | code);
@@ -91,10 +111,12 @@ void run_encode(struct encoded_run *finished, size_t number, const struct outlin
             frame = pending.ids[--pending.count];
         }
     }
-    run.failed = !recent || pending.failed || run.tree.failed || run.weights.failed || run.gaps.failed ||
-                 run.spelled.failed;
+    encode_weights(&run.weights, shared, &weighted);
+    run.failed = !recent || pending.failed || weighted.failed || run.tree.failed || run.weights.failed ||
+                 run.gaps.failed || run.spelled.failed;
     *finished = run;
     free(pending.ids);
+    free(weighted.ids);
     free(recent);
 }
 

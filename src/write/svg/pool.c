@@ -81,16 +81,27 @@ static void copy_children(struct pooling *pooling, uint32_t parent, uint32_t dep
     }
 }
 
-// Breadth first: the new frames are their own queue.
+// Depth first, so that only children stay next to their parents in memory.
 static void copy_frames(struct pooling *pooling) {
     struct outline *pooled = pooling->pooled;
-    const struct tree *tree = &pooled->own_nodes;
+    struct tree *tree = &pooled->own_nodes;
+    struct id_list pending = {0}; // in pairs: a depth, and a new frame
     for (unsigned column = 0; column < pooled->column_count; column++)
         pooled->totals[column][ROOT] = pooling->outline->totals[column][ROOT];
-    for (uint32_t frame = 0, depth = 0; frame < tree->node_count && !tree->fault; depth++)
-        for (size_t row_end = tree->node_count; frame < row_end; frame++)
-            if (pooling->origins[frame] != DROPPED)
-                copy_children(pooling, frame, depth);
+    for (uint32_t frame = ROOT, depth = 0;;) {
+        copy_children(pooling, frame, depth);
+        FOR_EACH_CHILD (child, pooled, frame)
+            if (pooling->origins[child] != DROPPED) {
+                id_list_push(&pending, depth + 1);
+                id_list_push(&pending, child);
+            }
+        if (pending.count == 0 || pending.failed || tree->fault)
+            break;
+        frame = pending.ids[--pending.count];
+        depth = pending.ids[--pending.count];
+    }
+    tree->fault = pending.failed ? OUT_OF_MEMORY : tree->fault;
+    free(pending.ids);
     for (size_t frame = tree->node_count; frame-- > 1;)
         pooled->links[tree->nodes[frame].parent].descendants += pooled->links[frame].descendants + 1;
     pooled->nodes = tree->nodes;

@@ -7,7 +7,7 @@
 
 // Past this, a browser takes too long and too much memory.
 enum {
-    MOST_STORED_FRAMES = 5000000
+    MOST_STORED_FRAMES = 8000000
 };
 
 // The work has three steps, so that the second can share its threads with drawing the picture.
