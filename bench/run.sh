@@ -38,7 +38,7 @@ row() {
     left=$(($# / 2))
     while [ "$left" -gt 0 ]; do
         if [ -n "$2" ]; then
-            names="$names|$1"
+            names="$names;$1"
             set -- "$@" "$2"
         fi
         shift 2
@@ -46,7 +46,7 @@ row() {
     done
     figures=$(measure "$([ "$bytes" -lt 1000000 ] && echo $((runs * 4)) || echo "$runs")" "$own" "$@")
     echo "$figures" | awk -v label="$label" -v bytes="$bytes" -v names="$names" '
-        BEGIN { split(names, name, "|") }
+        BEGIN { split(names, name, ";") }
         NR == 1 { own = $1; printf "%-34s %8.1f %9.1f %7.0f", label, bytes / 1e6, $1, $2 / 1e3 }
         NR > 1 { printf "   %s %.1f %.*fx %.0f", name[NR], $1, ($1 < 2 * own ? 2 : 1), $1 / own, $2 / 1e3 }
         END { print "" }'

@@ -27,6 +27,14 @@ as_root() {
     if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-echo "Installing: $*"
 as_root apt-get update -qq
+for package; do
+    shift
+    # Ubuntu's name for it.
+    if [ "$package" = chromium ] && apt-cache policy chromium-browser | grep -q 'Candidate: [0-9]'; then
+        package=chromium-browser
+    fi
+    set -- "$@" "$package"
+done
+echo "Installing: $*"
 as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"

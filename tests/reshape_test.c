@@ -77,6 +77,8 @@ Test(reshape, deep_recursion_goes_through_every_filter_and_writer) {
         "-f top",       "-f term",     "-f dot"};
     run("yes 'a;b' | head -n 50000 | tr '\\n' ';' | sed 's/$/leaf 7/' > deep");
     for (size_t i = 0; i < COUNT_OF(arguments); i++)
-        cr_expect_str_neq(output_of(run("flamec %s deep > out && grep -c leaf out", arguments[i])), "0\n",
-                          "%s", arguments[i]);
+        cr_expect_str_neq(output_of(run("flamec %s deep > out && (head -c 5 out | grep -q '<?xml' && flamec "
+                                        "-f top out || cat out) | grep -c -e leaf -e 'past the last row'",
+                                        arguments[i])),
+                          "0\n", "%s", arguments[i]);
 }

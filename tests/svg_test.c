@@ -67,6 +67,13 @@ Test(svg, thin_boxes_become_paths_unless_minwidth_is_given) {
     cr_expect_str_eq(output_of(run("flamec -f folded pruned.svg | wc -l | tr -d ' '")), "3001\n");
 }
 
+Test(svg, a_very_deep_picture_is_cut_and_says_so) {
+    struct result cut = run("(yes a | head -n 2500 | tr '\\n' ';'; echo 'leaf 1') | tee deep | flamec");
+    cr_expect_str_eq(frame_count(cut), "2000");
+    expect_contains(xpath(cut, "//*[@class='caption']"), "past the last row");
+    cr_expect_str_eq(frame_count(run("flamec --minwidth 0 deep")), "2502");
+}
+
 Test(svg, static_has_no_script_and_no_profile) {
     cr_expect_str_eq(xpath(run_on(STACKS, "--static"), "count(//s:script | //s:metadata | //s:style)"), "0");
     cr_expect_str_eq(xpath(run_on(STACKS, ""), "count(//s:script)"), "1");

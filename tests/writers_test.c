@@ -60,6 +60,15 @@ Test(writers, dot_has_a_node_for_each_function_and_weighted_edges) {
     expect_contains(output_of(run("flamec -f dot input")), "[label=\"\\\\N&amp;lt\\ntotal");
 }
 
+Test(writers, graphviz_reads_the_call_graph) {
+    write_file("input", SPAN("main;\"q\\N&lt -> {x} 3\nmain;計算 1\n"));
+    struct result drawn = run("flamec -f dot --title 'a\"b' input | dot -Tsvg");
+    cr_expect_str_empty(drawn.err);
+    cr_expect_str_eq(xpath(drawn, "//s:g[s:title='n1']/s:text[1]"), "\"q\\N&lt -> {x}");
+    cr_expect_str_eq(xpath(drawn, "normalize-space(//s:g[s:title='n0->n2']/s:text)"), "25.00%");
+    cr_expect_str_eq(xpath(drawn, "count(//s:g[@class='node'])"), "3");
+}
+
 Test(writers, term_aligns_wide_characters) {
     write_file("input", SPAN("main;計算 10\nmain;parse_header 9\nmain;x 1\n"));
     cr_expect_str_eq(output_of(run("COLUMNS=20 flamec -f term input")), "[計算    ][parse_…]|\n"

@@ -20,6 +20,9 @@ void id_map_destroy(struct id_map *map);
 
 // Returns the key's entry, valid until the next insertion, or NULL.
 static inline struct id_map_entry *id_map_find(const struct id_map *map, uint64_t key) {
+    // Many formats number their ids from 1, in order.
+    if (key - 1 < map->count && map->entries[key - 1].key == key)
+        return &map->entries[key - 1];
     uint32_t hash = hash_integer(key);
     size_t probe = hash;
     for (uint32_t item; (item = hash_index_next(&map->index, hash, &probe)) != NO_ITEM;)

@@ -25,7 +25,7 @@ static bool is_printable(int32_t character) {
 }
 
 // Counts, where it could stop early, so that the compiler can vectorise the loop.
-static bool is_printable_ascii(struct span text) {
+bool text_is_printable_ascii(struct span text) {
     unsigned char other = 0;
     for (size_t i = 0; i < text.length; i++)
         other |= (unsigned char)(text.at[i] - 0x20) >= 0x5f;
@@ -33,7 +33,7 @@ static bool is_printable_ascii(struct span text) {
 }
 
 bool text_is_clean(struct span text) {
-    if (is_printable_ascii(text))
+    if (text_is_printable_ascii(text))
         return true;
     while (text.length)
         if (!is_printable(text_take_character(&text)))
@@ -64,7 +64,7 @@ static size_t take_width(struct span *text) {
 }
 
 size_t text_width(struct span text) {
-    if (is_printable_ascii(text))
+    if (text_is_printable_ascii(text))
         return text.length;
     size_t width = 0;
     while (text.length)

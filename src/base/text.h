@@ -6,6 +6,8 @@
 
 #define UTF8_BOM "\xef\xbb\xbf"
 
+bool text_is_printable_ascii(struct span text);
+
 // Whether the text is UTF-8 with no control characters, and so safe in XML and on a terminal.
 bool text_is_clean(struct span text);
 

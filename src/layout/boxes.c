@@ -1,6 +1,6 @@
 #include "layout/boxes.h"
 
-const char *boxes_place(struct boxes *boxes, const struct outline *outline, double least_width) {
+bool boxes_place(struct boxes *boxes, const struct outline *outline, double least_width, size_t most_rows) {
     *boxes = (struct boxes){0};
     uint64_t *next_start = NULL; // by depth
     size_t capacity = 0;
@@ -19,6 +19,8 @@ const char *boxes_place(struct boxes *boxes, const struct outline *outline, doub
         next_start[walk.depth] = start + width;
         next_start[walk.depth + 1] = start;
         walk.leaving = walk.frame != ROOT && (width == 0 || (double)width < least_width);
+        boxes->has_more_rows |= !walk.leaving && walk.depth == most_rows;
+        walk.leaving |= walk.depth == most_rows;
         if (walk.leaving && outline->order == ORDER_WIDTH) // the siblings to come are no wider
             walk = (struct walk){outline->nodes[walk.frame].parent, walk.depth - 1, true};
         if (walk.leaving)
@@ -27,5 +29,5 @@ const char *boxes_place(struct boxes *boxes, const struct outline *outline, doub
         boxes->rows = walk.depth >= boxes->rows ? (size_t)walk.depth + 1 : boxes->rows;
     } while (walk_next(&walk, outline));
     free(next_start);
-    return !placed ? OUT_OF_MEMORY : boxes->rows > MAX_STACK_DEPTH + 1 ? TOO_DEEP : NULL;
+    return placed;
 }

@@ -5,6 +5,12 @@
 
 #include "layout/outline.h"
 
+// Renderers give up on a picture much taller than this, and a browser takes seconds to open it.
+enum {
+    DEFAULT_MOST_ROWS = 2000
+};
+#define MORE_ROWS_CAPTION "The deepest stacks go on past the last row. --fold-recursion may shorten them."
+
 struct box {
     uint32_t frame, depth;
     uint64_t start;
@@ -14,9 +20,10 @@ struct boxes {
     struct box *items; // depth first
     size_t count, capacity;
     size_t rows;
+    bool has_more_rows; // beyond the most that were asked for
 };
 
-// The root always gets a box. Returns NULL, or why it failed. Either way, free `items`.
-const char *boxes_place(struct boxes *boxes, const struct outline *outline, double least_width);
+// The root always gets a box. Returns false when memory has run out. Either way, free `items`.
+bool boxes_place(struct boxes *boxes, const struct outline *outline, double least_width, size_t most_rows);
 
 #endif

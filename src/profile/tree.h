@@ -18,7 +18,7 @@ enum {
     MAX_NODES = 500000000
 };
 
-// The limit on a stack's depth, which keeps a picture's height within what a renderer can take.
+// The limit on a stack's depth, for the formats in which a little input can claim a lot of it.
 enum {
     MAX_STACK_DEPTH = 1000000
 };

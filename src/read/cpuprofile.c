@@ -4,7 +4,8 @@
 //      "samples": [2, 2, 5], "timeDeltas": [1032, 1020, 998]}
 //
 // Each sample is a node's id and weighs 1. The nodes' hitCount does not add up to the samples, and is not
-// used. Jansson parses one node at a time, since its values take many times the room of their text.
+// used. Jansson parses each distinct callFrame once. This file only steps through the lists around them,
+// which as Jansson's values would take many times the room and time.
 #include "base/id_map.h"
 #include "read/reader.h"
 
@@ -23,6 +24,9 @@ struct cpuprofile {
     struct id_map ids; // in step with `nodes`
     struct v8_node *nodes;
     size_t capacity;
+    struct dictionary call_frames; // from their text to their name
+    struct v8_node node;           // the one in hand
+    uint32_t node_place;
     struct span samples; // from their opening bracket on
 };
 
@@ -41,15 +45,33 @@ static bool expect_mark(struct cpuprofile *profile, const char *mark) {
     return skip_mark(profile, mark) || fail_here(profile, "a bracket, colon or comma is missing");
 }
 
-// Returns the next value, or NULL after a failure.
-static json_t *take_value(struct cpuprofile *profile) {
-    json_error_t error;
-    json_t *value = json_loadb(profile->rest.at, profile->rest.length,
-                               JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &error);
-    profile->rest = span_from(profile->rest, (size_t)error.position);
-    if (!value)
-        fail_here(profile, error.text);
-    return value;
+// Takes the text of the next value, whatever is in it.
+static bool take_value(struct cpuprofile *profile, struct span *value) {
+    span_take(&profile->rest, is_space);
+    struct span text = profile->rest;
+    size_t depth = 0, at = 0;
+    for (bool in_string = false; at < text.length; at++) {
+        char c = text.at[at];
+        if (in_string) {
+            at += c == '\\';
+            in_string = c != '"';
+        } else if (depth == 0 && (c == ',' || c == ':' || c == ']' || c == '}')) {
+            break;
+        } else {
+            in_string = c == '"';
+            depth += (size_t)((c == '[' || c == '{') - (c == ']' || c == '}'));
+        }
+    }
+    *value = span_trim_end(span_head(text, at));
+    profile->rest = span_from(text, at);
+    return (value->length && profile->rest.length) ||
+           fail_here(profile, "a value is missing or does not end");
+}
+
+static bool take_id(struct cpuprofile *profile, uint64_t *id) {
+    span_take(&profile->rest, is_space);
+    return integer_parse(span_take(&profile->rest, is_digit), id) ||
+           fail_here(profile, "expected a node's id");
 }
 
 // Returns the node's place, adding it if this is its first mention; NO_ITEM after a failure.
@@ -86,37 +108,6 @@ static uint32_t call_frame_name(struct reading *reading, const json_t *frame) {
     return reading_name(reading, name.length ? name : SPAN("(anonymous)"), KIND_UNKNOWN);
 }
 
-static void link_nodes(struct cpuprofile *profile, const json_t *parent_id, const json_t *child_id) {
-    uint32_t parent = node_with_id(profile, (uint64_t)json_integer_value(parent_id));
-    uint32_t child = node_with_id(profile, (uint64_t)json_integer_value(child_id));
-    if (child != NO_ITEM)
-        profile->nodes[child].parent = parent;
-}
-
-// Profiles cut from a trace give each node's parent instead of its children.
-static void add_node(struct cpuprofile *profile, const json_t *node) {
-    const json_t *id = json_object_get(node, "id"), *children = json_object_get(node, "children");
-    if (!json_is_integer(id)) {
-        fail_here(profile, "a node has no id");
-        return;
-    }
-    uint32_t place = node_with_id(profile, (uint64_t)json_integer_value(id));
-    if (place != NO_ITEM)
-        profile->nodes[place].name = call_frame_name(profile->reading, json_object_get(node, "callFrame"));
-    for (size_t i = 0; i < json_array_size(children); i++)
-        link_nodes(profile, id, json_array_get(children, i));
-    if (json_is_integer(json_object_get(node, "parent")))
-        link_nodes(profile, json_object_get(node, "parent"), id);
-}
-
-static bool take_node(struct cpuprofile *profile) {
-    json_t *node = take_value(profile);
-    if (node)
-        add_node(profile, node);
-    json_decref(node);
-    return !profile->reading->failed;
-}
-
 static bool take_items(struct cpuprofile *profile, const char *open, const char *close,
                        bool (*take_item)(struct cpuprofile *)) {
     if (!expect_mark(profile, open))
@@ -130,24 +121,77 @@ static bool take_items(struct cpuprofile *profile, const char *open, const char 
     return expect_mark(profile, close);
 }
 
-static bool take_member(struct cpuprofile *profile) {
-    json_t *key = take_value(profile);
-    const char *text = json_is_string(key) ? json_string_value(key) : "";
-    bool is_nodes = strcmp(text, "nodes") == 0, is_samples = strcmp(text, "samples") == 0;
-    bool is_numbers = is_samples || strcmp(text, "timeDeltas") == 0;
-    json_decref(key);
-    if (!key || !expect_mark(profile, ":"))
+static bool take_key(struct cpuprofile *profile, struct span *key) {
+    return take_value(profile, key) && expect_mark(profile, ":");
+}
+
+static bool take_call_frame(struct cpuprofile *profile) {
+    struct span text;
+    if (!take_value(profile, &text))
         return false;
-    if (is_nodes)
-        return take_items(profile, "[", "]", take_node);
-    profile->samples = is_samples ? profile->rest : profile->samples;
-    if (is_numbers) {
-        profile->rest = span_from(profile->rest, span_find_byte(profile->rest, ']'));
-        return expect_mark(profile, "]");
-    }
-    json_t *value = take_value(profile);
-    json_decref(value);
-    return value;
+    profile->node.name = dictionary_value(&profile->call_frames, text);
+    if (profile->node.name != NO_ITEM)
+        return true;
+    json_error_t error;
+    json_t *frame = json_loadb(text.at, text.length, JSON_ALLOW_NUL, &error);
+    if (!frame)
+        return fail_here(profile, error.text);
+    profile->node.name = call_frame_name(profile->reading, frame);
+    dictionary_add(&profile->call_frames, text, profile->node.name);
+    json_decref(frame);
+    return true;
+}
+
+// Sets `place` to that of the node whose id comes next.
+static bool take_reference(struct cpuprofile *profile, uint32_t *place) {
+    uint64_t id;
+    return take_id(profile, &id) && (*place = node_with_id(profile, id)) != NO_ITEM;
+}
+
+static bool take_child(struct cpuprofile *profile) {
+    uint32_t child;
+    if (!take_reference(profile, &child))
+        return false;
+    id_list_push(&profile->reading->frames, child);
+    return true;
+}
+
+// Profiles cut from a trace give each node's parent instead of its children.
+static bool take_node_member(struct cpuprofile *profile) {
+    struct span key, value;
+    if (!take_key(profile, &key))
+        return false;
+    return span_is(key, "\"id\"")          ? take_reference(profile, &profile->node_place)
+           : span_is(key, "\"parent\"")    ? take_reference(profile, &profile->node.parent)
+           : span_is(key, "\"callFrame\"") ? take_call_frame(profile)
+           : span_is(key, "\"children\"")  ? take_items(profile, "[", "]", take_child)
+                                           : take_value(profile, &value);
+}
+
+static bool take_node(struct cpuprofile *profile) {
+    struct id_list *children = &profile->reading->frames;
+    children->count = 0;
+    profile->node = (struct v8_node){NO_ITEM, NO_ITEM, NO_ITEM};
+    profile->node_place = NO_ITEM;
+    if (!take_items(profile, "{", "}", take_node_member))
+        return false;
+    if (profile->node_place == NO_ITEM)
+        return fail_here(profile, "a node has no id");
+    struct v8_node *node = &profile->nodes[profile->node_place];
+    node->name = profile->node.name;
+    node->parent = profile->node.parent != NO_ITEM ? profile->node.parent : node->parent;
+    for (size_t i = 0; i < children->count; i++)
+        profile->nodes[children->ids[i]].parent = profile->node_place;
+    return true;
+}
+
+static bool take_member(struct cpuprofile *profile) {
+    struct span key, value;
+    if (!take_key(profile, &key))
+        return false;
+    if (span_is(key, "\"samples\""))
+        profile->samples = profile->rest;
+    return span_is(key, "\"nodes\"") ? take_items(profile, "[", "]", take_node) : take_value(profile, &value);
 }
 
 // Finds a node's place in the call tree, from the nearest ancestor that has one.
@@ -171,12 +215,8 @@ static bool place_node(struct cpuprofile *profile, uint32_t node) {
 
 static bool take_sample(struct cpuprofile *profile) {
     struct profile *into = profile->reading->profile;
-    uint64_t id;
-    span_take(&profile->rest, is_space);
-    if (!integer_parse(span_take(&profile->rest, is_digit), &id))
-        return fail_here(profile, "a sample is not a node's id");
-    uint32_t node = node_with_id(profile, id);
-    if (node == NO_ITEM || !place_node(profile, node))
+    uint32_t node;
+    if (!take_reference(profile, &node) || !place_node(profile, node))
         return false;
     tree_add(&into->tree, profile_node_or_no_stack(into, &into->tree, profile->nodes[node].place), 1, NULL);
     return true;
@@ -201,6 +241,7 @@ static bool read_cpuprofile(struct reading *reading) {
     profile.whole = profile.rest = buffer_span(&content);
     read = read && decode(&profile);
     id_map_destroy(&profile.ids);
+    dictionary_destroy(&profile.call_frames);
     free(profile.nodes);
     buffer_destroy(&content);
     return read;

@@ -133,6 +133,8 @@ static void add_heading(const struct screen *screen, size_t hidden_rows) {
     captions_add_heading(screen->writing, screen->writing->out, NULL);
     if (hidden_rows)
         buffer_printf(screen->writing->out, "Rows too narrow to label, not shown: %zu.\n", hidden_rows);
+    if (screen->boxes.has_more_rows)
+        buffer_add_string(screen->writing->out, MORE_ROWS_CAPTION "\n");
     if (screen->colored)
         add_legend(screen);
 }
@@ -158,9 +160,9 @@ static bool write_term(struct writing *writing) {
     double half_a_cell_percent = 50.0 / (double)screen.columns;
     double least =
         writing_least_weight(writing, (double)frame_width(&writing->outline, ROOT), half_a_cell_percent);
-    const char *fault = boxes_place(&screen.boxes, &writing->outline, least);
     bool ready =
-        (!fault || writing_fail(writing, fault)) &&
+        (boxes_place(&screen.boxes, &writing->outline, least, DEFAULT_MOST_ROWS) ||
+         writing_fail(writing, OUT_OF_MEMORY)) &&
         (!options->palette_map || fills_use_palette_map(&screen.fills, options->palette_map, &screen.boxes));
     if (ready)
         draw(&screen);

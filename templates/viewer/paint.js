@@ -9,7 +9,7 @@ import {MIN_LABEL_COLUMNS, fitLabel} from './label.js';
  */
 
 const LABEL_INSET = 3;
-const BAR_HEIGHT = 3;
+const BAR_HEIGHT = 2;
 /** Browsers refuse a wider canvas, which a large --width on a dense screen would ask for. */
 const MAX_CANVAS_WIDTH = 32767;
 /** A box of this many pixels can spare its last as a separator. */
@@ -96,7 +96,8 @@ export class Painter {
     const room = box.width - 2 * LABEL_INSET;
     const columns = Math.floor(room / (fontSize * fontWidth));
     if (columns < MIN_LABEL_COLUMNS) return;
-    const baseline = Math.round(y + (rowHeight - 1) / 2 + fontSize * 0.33);
+    // The label makes room for the bar, which would hide its underscores.
+    const baseline = Math.round(y + (rowHeight - 1) / 2 + fontSize * 0.33 - (scene.isDiff ? BAR_HEIGHT : 0));
     context.fillStyle = isDark(colorOf(box)) ? '#fff' : '#000';
     context.fillText(fitLabel(scene.label(box.node.name), columns), x + LABEL_INSET, baseline, room + 2);
   }

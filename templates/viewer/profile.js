@@ -126,18 +126,6 @@ function readFrames(head, [tree, references, weights, gaps]) {
 }
 
 /**
- * Gives a function that is called `all` a name of its own, so that name 0 always means the root.
- * @param {Profile} profile
- */
-function separateRootName(profile) {
-  const {head, names, colors, frames} = profile;
-  if (!frames.name.includes(0, 1)) return profile;
-  frames.name = frames.name.map((name, frame) => (frame && !name ? names.length : name));
-  head.names = names.push(names[0]);
-  return {...profile, colors: Uint8Array.from([...colors, ...colors.subarray(0, 3)])};
-}
-
-/**
  * @param {(section: string) => string} textOf Gives a section's base64 text.
  * @returns {Promise<Profile>}
  */
@@ -146,14 +134,14 @@ export async function decodeProfile(textOf) {
   const [headText, names, kinds, tree, references, weights, gaps, colors, attributes] = sections;
   const decoder = new TextDecoder();
   const head = JSON.parse(decoder.decode(headText));
-  return separateRootName({
+  return {
     head,
     names: decoder.decode(names).split('\n', head.names),
     kinds,
     colors,
     attributes: JSON.parse(decoder.decode(attributes) || '{}'),
     frames: readFrames(head, [tree, references, weights, gaps].map((bytes) => new Varints(bytes))),
-  });
+  };
 }
 
 /**

@@ -1,6 +1,7 @@
 #include "exercise.h"
 
 #include "base/dictionary.h"
+#include "write/svg/store.h"
 
 #include <flamec.h>
 #include <stdio.h>
@@ -90,9 +91,31 @@ static void exercise_option_file(bool is_palette, struct span bytes) {
     unlink(path);
 }
 
+// Changes to an SVG rarely get past its checksums. Here the bytes are sections, with 0xff between them.
+static void exercise_stored(struct span bytes) {
+    struct buffer sections[SECTION_COUNT] = {{0}}, svg = {0};
+    uint64_t choices = stable_hash(bytes);
+    buffer_printf(&sections[SECTION_HEAD],
+                  "{\"unit\":\"ns\",\"event\":\"\",\"decimals\":1,\"notes\":[],\"unfiltered\":[\"9\",\"9\"],"
+                  "\"columns\":%s,\"chart\":%s,\"reversed\":%s}",
+                  bytes.length % 2 ? "[1]" : "[1,2]", bytes.length / 2 % 2 ? "true" : "false",
+                  choose(&choices, 2) ? "true" : "false");
+    buffer_add_string(&sections[SECTION_NAMES], "all\na\nb_[k]\na\nc\n");
+    buffer_add(&sections[SECTION_KINDS], SPAN("\0\1\6\3\0"));
+    for (enum section section = SECTION_TREE; section <= SECTION_GAPS; section++)
+        buffer_add(&sections[section], span_cut(&bytes, '\xff'));
+    require(sections_pack(sections, &svg, 1), NULL, OUT_OF_MEMORY);
+    exercise_reader("svg", buffer_span(&svg));
+    for (enum section section = 0; section < SECTION_COUNT; section++)
+        buffer_destroy(&sections[section]);
+    buffer_destroy(&svg);
+}
+
 void exercise(const char *target, struct span bytes) {
     if (strcmp(target, "nameattr") == 0 || strcmp(target, "palette") == 0)
         exercise_option_file(strcmp(target, "palette") == 0, bytes);
+    else if (strcmp(target, "stored") == 0)
+        exercise_stored(bytes);
     else
         exercise_reader(strcmp(target, "detect") == 0 ? NULL : target, bytes);
 }

@@ -43,6 +43,12 @@ static uint32_t read_unit(struct cursor *cursor, bool is_varint) {
 }
 
 static void read_utf16(struct cursor *cursor, uint64_t count, bool is_varint, struct buffer *out) {
+    // The JDK writes all its metadata this way, and nearly all of that is ASCII: a byte a character.
+    struct span plain = span_head((struct span){(const char *)cursor->at, cursor_left(cursor)}, count);
+    if (is_varint && out && plain.length == count && text_is_printable_ascii(plain)) {
+        buffer_add(out, cursor_bytes(cursor, count));
+        return;
+    }
     for (; count > 0 && !cursor->overrun; count--) {
         uint32_t character = read_unit(cursor, is_varint);
         if ((character & 0xfc00) == 0xd800 && count > 1) {

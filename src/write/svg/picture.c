@@ -131,6 +131,8 @@ double picture_add(const struct graph *graph, struct buffer *out) {
     struct span captions = buffer_span(&graph->captions);
     for (struct span caption; span_next_line(&captions, &caption);)
         add_caption(&page, caption);
+    if (graph->boxes.has_more_rows)
+        add_caption(&page, SPAN(MORE_ROWS_CAPTION));
 
     double top = ceil(page.y + graph->font_size);
     frames_add(graph, out, top);

@@ -66,9 +66,10 @@ static bool place_boxes(struct graph *graph) {
     struct writing *writing = graph->writing;
     double default_percent = 100 * DEFAULT_LEAST_PIXELS / (graph->width - 2 * SIDE_PADDING);
     double least = writing_least_weight(writing, (double)graph->full_width, default_percent);
-    const char *fault = boxes_place(&graph->boxes, &writing->outline, least);
-    if (fault)
-        return writing_fail(writing, fault);
+    bool is_default = writing->options->minwidth_unit == FLAMEC_MINWIDTH_DEFAULT;
+    if (!boxes_place(&graph->boxes, &writing->outline, least,
+                     is_default ? DEFAULT_MOST_ROWS : MAX_STACK_DEPTH + 1))
+        return writing_fail(writing, OUT_OF_MEMORY);
     graph->legend = fills_legend(&graph->fills, &graph->boxes);
     return true;
 }
