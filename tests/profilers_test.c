@@ -87,6 +87,9 @@ Test(vtune, columns_by_name_in_any_locale) {
     expect_folded("Report;;\n;;\nFunction Stack;CPU Time:Self;Module\r\nTotal;0;[Unknown]\r\n\" map<int, "
                   "int>\";0,1255;a.exe\r\n;;\r\n",
                   "", expected);
+    expect_folded(
+        "module,cpu time:self, function stack\n[Unknown],0,Total\na.exe,0.1255,\" map<int, int>\"\n", "",
+        expected);
     expect_failure(run_on("Function Stack,CPU Time:Total\nTotal,100\n", ""), 1, "no column CPU Time:Self");
 }
 

@@ -11,9 +11,10 @@
     ROW(npss_reader)                                                                                         \
     ROW(hprof_reader)                                                                                        \
     ROW(jstack_reader)                                                                                       \
-    ROW(pprof_reader) ROW(cpuprofile_reader) ROW(stap_reader) ROW(bcc_reader) ROW(dtrace_reader)             \
-        ROW(bpftrace_reader) ROW(gdb_reader) ROW(sample_reader) ROW(instruments_reader) ROW(vtune_reader)    \
-            ROW(ljp_reader) ROW(svg_reader)
+    ROW(pprof_reader)                                                                                        \
+    ROW(cpuprofile_reader) ROW(stap_reader) ROW(bcc_reader) ROW(dtrace_reader) ROW(bpftrace_reader)          \
+        ROW(gdb_reader) ROW(sample_reader) ROW(instruments_reader) ROW(vtune_reader) ROW(ljp_reader)         \
+            ROW(svg_reader)
 
 #define DECLARE(name) extern const struct reader name;
 #define ADDRESS(name) &(name),

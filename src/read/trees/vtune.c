@@ -11,6 +11,7 @@
 #include "read/trees/amount.h"
 
 #include <csv.h>
+#include <strings.h>
 
 enum {
     FUNCTION,
@@ -28,12 +29,25 @@ struct vtune {
     struct indent_stack rows;
 };
 
-// Returns the separator that follows the first column's name, or 0 if this is not the header.
+static bool is_heading(struct span cell, const char *heading) {
+    cell = span_trim(cell);
+    return cell.length == strlen(heading) && strncasecmp(cell.at, heading, cell.length) == 0;
+}
+
+static bool is_heading_part(char c) {
+    return c != ',' && c != ';' && c != '\t' && c != '"';
+}
+
+// Returns the separator of the cells, or 0 if this is not the header.
 static char header_separator(struct span line) {
-    bool quoted = span_skip(&line, "\"");
-    if (!span_skip(&line, quoted ? "Function Stack\"" : "Function Stack") || line.length == 0)
-        return 0;
-    return (char)(line.at[0] == ',' || line.at[0] == ';' || line.at[0] == '\t' ? line.at[0] : 0);
+    bool is_header = false;
+    char separator = 0;
+    for (; line.length; line = span_from(line, 1)) {
+        is_header |= is_heading(span_take(&line, is_heading_part), "Function Stack");
+        if (!separator && line.length && line.at[0] != '"')
+            separator = line.at[0];
+    }
+    return (char)(is_header ? separator : 0);
 }
 
 static void take_cell(void *text, size_t length, void *context) {
@@ -41,7 +55,7 @@ static void take_cell(void *text, size_t length, void *context) {
     struct vtune *vtune = context;
     struct span cell = {length ? text : "", length};
     for (size_t wanted = 0; wanted < WANTED_COLUMNS; wanted++) {
-        if (vtune->in_header && span_is(cell, headings[wanted]))
+        if (vtune->in_header && is_heading(cell, headings[wanted]))
             vtune->columns[wanted] = vtune->column;
         if (vtune->columns[wanted] == vtune->column)
             buffer_add(&vtune->cells[wanted], cell);
@@ -79,7 +93,8 @@ static void add_row(struct reading *reading, struct vtune *vtune, struct span li
     struct span rest = line;
     size_t indent = span_take(&rest, is_indent).length;
     split_line(reading, vtune, rest);
-    struct span function = buffer_span(&vtune->cells[FUNCTION]), time = buffer_span(&vtune->cells[SELF_TIME]);
+    struct span function = buffer_span(&vtune->cells[FUNCTION]),
+                time = span_trim(buffer_span(&vtune->cells[SELF_TIME]));
     if (function.length == 0 && time.length == 0)
         return;
     // A spreadsheet moves the indent inside the quotes.
@@ -110,7 +125,7 @@ static bool read_vtune(struct reading *reading) {
     csv_init(&vtune.parser, 0);
     csv_set_space_func(&vtune.parser, is_never_space);
     for (struct span line; reading_next_line(reading, &line);) {
-        if (header_separator(line)) {
+        if ((!has_header || !span_starts(line, " ")) && header_separator(line)) {
             has_header = true;
             read_header(reading, &vtune, line);
         } else if (has_header) {
@@ -122,13 +137,13 @@ static bool read_vtune(struct reading *reading) {
     for (size_t wanted = 0; wanted < WANTED_COLUMNS; wanted++)
         buffer_destroy(&vtune.cells[wanted]);
     profile_measure(reading->profile, "ms", MILLISECOND_DECIMALS, "CPU time");
-    return has_header || reading_fail(reading, "there is no header that starts with Function Stack");
+    return has_header || reading_fail(reading, "there is no header with the column Function Stack");
 }
 
 static enum bid bid_vtune(struct span head) {
     for (struct span line; span_next_line(&head, &line);)
-        if (header_separator(line) && span_has(line, "Time"))
-            return BID_CERTAIN;
+        if (header_separator(line))
+            return BID_LIKELY;
     return BID_NONE;
 }
 
