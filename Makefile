@@ -64,7 +64,7 @@ $(BUILD)/viewer.o: $(BUILD)/viewer.c
 	$(COMPILE) -c -o $@ $<
 
 demo: $(BUILD)/flamec
-	$(BUILD)/flamec samples/jfr/shop.jfr -o $(BUILD)/demo.svg
+	$(BUILD)/flamec samples/folded/go-cpu.folded -o $(BUILD)/demo.svg
 	@echo "Open this in a browser: $(abspath $(BUILD))/demo.svg"
 
 clean:
