@@ -5,11 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum {
-    STACKS = 1000000,
-    DEPTH = 24,
-    NAMES = 4096
-};
+enum { STACKS = 1000000, DEPTH = 24, NAMES = 4096 };
 
 static flamec_status add_stacks(flamec_profile *profile) {
     static char names[NAMES][48];

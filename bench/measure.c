@@ -10,20 +10,12 @@
 #include <time.h>
 #include <unistd.h>
 
-enum {
-    MOST_RUNS = 1000,
-    MOST_WORDS = 32,
-    SLOW_MILLISECONDS = 2000
-};
+enum { MOST_RUNS = 1000, MOST_WORDS = 32, SLOW_MILLISECONDS = 2000 };
 
 #ifdef __APPLE__
-enum {
-    RSS_UNITS_PER_KILOBYTE = 1024
-};
+enum { RSS_UNITS_PER_KILOBYTE = 1024 };
 #else
-enum {
-    RSS_UNITS_PER_KILOBYTE = 1
-};
+enum { RSS_UNITS_PER_KILOBYTE = 1 };
 #endif
 
 struct timing {

@@ -118,11 +118,7 @@ typedef struct {
     const char *format; // "svg" by default; see flamec_output_format
     bool gzip;
     bool sort_by_name;
-    enum {
-        FLAMEC_MINWIDTH_DEFAULT,
-        FLAMEC_MINWIDTH_PIXELS,
-        FLAMEC_MINWIDTH_PERCENT
-    } minwidth_unit;
+    enum { FLAMEC_MINWIDTH_DEFAULT, FLAMEC_MINWIDTH_PIXELS, FLAMEC_MINWIDTH_PERCENT } minwidth_unit;
     double minwidth;
     int64_t interval; // nanoseconds a slice, for a profile that was read `timed`
 
@@ -136,11 +132,7 @@ typedef struct {
     const char *palette_map; // a file of colours by name, to read and then rewrite
     bool picture_only;       // no viewer and no embedded profile
     unsigned columns;        // the terminal's width for `term`; 80 by default
-    enum {
-        FLAMEC_COLOR_NONE,
-        FLAMEC_COLOR_256,
-        FLAMEC_COLOR_24BIT
-    } terminal_color;
+    enum { FLAMEC_COLOR_NONE, FLAMEC_COLOR_256, FLAMEC_COLOR_24BIT } terminal_color;
     unsigned jobs;
     // Once a signal handler sets this, writing stops and a file is left as it was.
     const volatile sig_atomic_t *cancel;

@@ -43,12 +43,7 @@ static const char *const jdk_types[] = {
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
-enum {
-    HEADER_BYTES = 68,
-    PADDED_SIZE_BYTES = 4,
-    METADATA_RECORD = 0,
-    CHECKPOINT_RECORD = 1
-};
+enum { HEADER_BYTES = 68, PADDED_SIZE_BYTES = 4, METADATA_RECORD = 0, CHECKPOINT_RECORD = 1 };
 
 // ---- Values
 

@@ -1,9 +1,7 @@
 // The result must not depend on how many threads read the chunks, or on where the bytes come from.
 #include "jfr_builder.h"
 
-enum {
-    CHUNKS = 40
-};
+enum { CHUNKS = 40 };
 
 // Chunks differ much in size, so that they finish out of order. Returns how many samples come before the
 // damaged one.

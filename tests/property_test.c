@@ -5,9 +5,7 @@
 
 #include <inttypes.h>
 
-enum {
-    SEEDS = 12
-};
+enum { SEEDS = 12 };
 
 struct random_profile {
     const char *text;

@@ -5,9 +5,7 @@
 
 #include <flamec.h>
 
-enum {
-    DAMAGED_COPIES = 40
-};
+enum { DAMAGED_COPIES = 40 };
 
 static struct span sample_paths(void) {
     struct span paths = span_of(

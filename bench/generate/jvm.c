@@ -7,10 +7,7 @@
 #include <inttypes.h>
 #include <zlib.h>
 
-enum {
-    SAMPLE_MS = 100,
-    THREADS = 32
-};
+enum { SAMPLE_MS = 100, THREADS = 32 };
 
 // The name up to its last dot, and after it.
 static struct span class_of(const char *name) {
@@ -50,9 +47,7 @@ void generate_jstack(FILE *out, struct workload *workload) {
 }
 
 void generate_hprof(FILE *out, struct workload *workload) {
-    enum {
-        FIRST_TRACE = 300000
-    };
+    enum { FIRST_TRACE = 300000 };
     fputs("JAVA PROFILE 1.0.1, created Wed May  1 12:00:00 2024\n\n", out);
     size_t count = 0;
     for (; workload_wants_more(workload, out); count++) {
@@ -197,9 +192,7 @@ static void write_and_destroy(FILE *out, struct buffer *file) {
     buffer_destroy(file);
 }
 
-enum {
-    NODE_BYTES = 28
-};
+enum { NODE_BYTES = 28 };
 
 // Returns where the offsets of its children go.
 static size_t add_node(struct buffer *nodes, uint32_t method, const struct row *row, size_t offset_bytes) {
@@ -278,9 +271,7 @@ struct objects {
 
 // Refers to what was written under that key before, or else gives it a handle and returns false.
 static bool refer(struct objects *objects, struct span key) {
-    enum {
-        FIRST_HANDLE = 0x7e0000
-    };
+    enum { FIRST_HANDLE = 0x7e0000 };
     uint32_t handle = dictionary_value(&objects->handles, key);
     if (handle == NO_ITEM) {
         dictionary_add(&objects->handles, key, objects->handle_count++);

@@ -1,9 +1,7 @@
 // generate FILE: writes the benchmark input that has the file's name.
 #include "workload.h"
 
-enum {
-    MB = 1000000
-};
+enum { MB = 1000000 };
 
 static const struct input {
     const char *name;

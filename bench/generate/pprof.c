@@ -1,9 +1,7 @@
 // pprof's protobuf, with one location for each function. Function i has the id i + 1.
 #include "workload.h"
 
-enum {
-    FIRST_NAME_STRING = 3
-};
+enum { FIRST_NAME_STRING = 3 };
 
 static void add_number(struct buffer *message, unsigned field, uint64_t value) {
     buffer_add_varint(message, field << 3);

@@ -4,11 +4,7 @@
 
 #include <math.h>
 
-enum {
-    MOST_CALLEES = 8,
-    ENTRY_POINTS = 16,
-    LONGEST_NAME = 96
-};
+enum { MOST_CALLEES = 8, ENTRY_POINTS = 16, LONGEST_NAME = 96 };
 
 struct function_model {
     char name[LONGEST_NAME];
@@ -36,9 +32,7 @@ uint64_t workload_random(struct workload *workload, uint64_t bound) {
 
 // Favours small numbers: each is e^rate times as likely as the next.
 static uint32_t skewed(struct workload *workload, double rate) {
-    enum {
-        STEPS = 1 << 30
-    };
+    enum { STEPS = 1 << 30 };
     return (uint32_t)(-log((double)(workload_random(workload, STEPS) + 1) / STEPS) / rate);
 }
 

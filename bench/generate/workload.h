@@ -7,9 +7,7 @@
 
 #include <stdio.h>
 
-enum {
-    MAX_DEPTH = 250
-};
+enum { MAX_DEPTH = 250 };
 
 enum name_style {
     JAVA_NAMES,  // org.cache.net.PoolScanTask.readBatch; 20,000 of them, in stacks about 70 deep

@@ -49,9 +49,7 @@ static inline void buffer_add_byte(struct buffer *buffer, int byte) {
 
 // Seven bits a byte, low group first.
 static inline void buffer_add_varint(struct buffer *buffer, uint64_t value) {
-    enum {
-        LONGEST = 10
-    };
+    enum { LONGEST = 10 };
     char *room = buffer_reserve(buffer, LONGEST);
     if (!room)
         return;

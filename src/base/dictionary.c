@@ -3,10 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum {
-    FIRST_PAGE_BYTES = 4096,
-    LARGEST_PAGE_BYTES = 1 << 20
-};
+enum { FIRST_PAGE_BYTES = 4096, LARGEST_PAGE_BYTES = 1 << 20 };
 
 struct text_page {
     struct text_page *older;

@@ -1,8 +1,6 @@
 #include "base/hash_index.h"
 
-enum {
-    FIRST_CAPACITY = 64
-};
+enum { FIRST_CAPACITY = 64 };
 
 const char hash_seed_anchor;
 

@@ -5,12 +5,7 @@
 
 // Page faults and TLB misses on a large tree cost as much as building it does, so a large array gets whole
 // huge pages.
-enum {
-    FIRST_CAPACITY = 16,
-    HUGE_PAGE_BYTES = 2 << 20,
-    LARGE_BYTES = 1 << 19,
-    VERY_LARGE_BYTES = 16 << 20
-};
+enum { FIRST_CAPACITY = 16, HUGE_PAGE_BYTES = 2 << 20, LARGE_BYTES = 1 << 19, VERY_LARGE_BYTES = 16 << 20 };
 
 static size_t round_to_huge_pages(size_t bytes) {
     return (bytes + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;

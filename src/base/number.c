@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-enum {
-    LARGEST_EXPONENT = 400
-};
+enum { LARGEST_EXPONENT = 400 };
 
 uint64_t multiply_divide(uint64_t a, uint64_t b, uint64_t divisor) {
     __extension__ typedef unsigned __int128 wide;

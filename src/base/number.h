@@ -4,10 +4,7 @@
 
 #include "base/buffer.h"
 
-enum {
-    DECIMAL_PLACES = 9,
-    BILLION = 1000000000
-};
+enum { DECIMAL_PLACES = 9, BILLION = 1000000000 };
 
 struct decimal {
     uint64_t whole; // UINT64_MAX if the number is larger than that

@@ -5,9 +5,7 @@
 #include <unistd.h>
 
 // Nothing recurses on the input, and a small stack fits under a cap on address space.
-enum {
-    STACK_BYTES = 1 << 20
-};
+enum { STACK_BYTES = 1 << 20 };
 
 static long usable_cores(void) {
 #ifdef CPU_COUNT

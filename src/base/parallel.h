@@ -6,9 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum {
-    MAX_JOBS = 256
-};
+enum { MAX_JOBS = 256 };
 
 // How many threads to use: those asked for, or for 0 the cores that this process may use.
 unsigned parallel_jobs(unsigned asked);

@@ -4,9 +4,7 @@
 
 #include "base/buffer.h"
 
-enum {
-    MESSAGE_BYTES = 2048
-};
+enum { MESSAGE_BYTES = 2048 };
 
 struct report {
     char message[MESSAGE_BYTES]; // fixed, so that running out of memory can be reported too

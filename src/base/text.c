@@ -3,11 +3,7 @@
 #include <stdio.h>
 #include <utf8proc.h>
 
-enum {
-    REPLACEMENT = 0xfffd,
-    EXCERPT_CHARACTERS = 60,
-    LONGEST_ENTITY = 12
-};
+enum { REPLACEMENT = 0xfffd, EXCERPT_CHARACTERS = 60, LONGEST_ENTITY = 12 };
 
 int32_t text_take_character(struct span *text) {
     int32_t character = (unsigned char)text->at[0];

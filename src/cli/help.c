@@ -4,10 +4,7 @@
 
 #include <string.h>
 
-enum {
-    HELP_COLUMN = 24,
-    LINE_WIDTH = 100
-};
+enum { HELP_COLUMN = 24, LINE_WIDTH = 100 };
 
 const struct example examples[] = {
     {"flamec stacks.txt > out.svg", "folded stacks"},

@@ -14,9 +14,7 @@
 #include <malloc.h>
 #endif
 
-enum {
-    EXIT_NO_STACKS = 2
-};
+enum { EXIT_NO_STACKS = 2 };
 
 struct program {
     struct request request;

@@ -7,10 +7,7 @@
 #include <strings.h>
 
 // No encoding takes more than four times as many bytes in UTF-8.
-enum {
-    INPUT_BYTES = 1 << 16,
-    OUTPUT_BYTES = 4 * INPUT_BYTES
-};
+enum { INPUT_BYTES = 1 << 16, OUTPUT_BYTES = 4 * INPUT_BYTES };
 
 struct converter {
     struct source source;

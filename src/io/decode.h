@@ -5,9 +5,7 @@
 
 #include "io/source.h"
 
-enum {
-    MAX_NESTED_COMPRESSION = 4
-};
+enum { MAX_NESTED_COMPRESSION = 4 };
 
 // Removes whatever the first bytes announce: gzip, zip, and byte order marks. Sets `has_bom` for the last.
 bool decode_by_magic(struct source **source, bool *has_bom);

@@ -8,10 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    MAX_TEXT_BYTES = 1 << 30,
-    NAME_ATTEMPTS = 100
-};
+enum { MAX_TEXT_BYTES = 1 << 30, NAME_ATTEMPTS = 100 };
 
 bool file_read_text(const char *path, struct buffer *out, struct report *report) {
     int fd = open(path, O_RDONLY | O_CLOEXEC);

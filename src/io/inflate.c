@@ -7,11 +7,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum {
-    INPUT_BYTES = 1 << 16,
-    GZIP_WINDOW = MAX_WBITS + 16,
-    RAW_WINDOW = -MAX_WBITS
-};
+enum { INPUT_BYTES = 1 << 16, GZIP_WINDOW = MAX_WBITS + 16, RAW_WINDOW = -MAX_WBITS };
 
 // From PKWARE's APPNOTE.TXT, section 4.3.7.
 enum {
@@ -168,9 +164,7 @@ static bool read_zip_header(struct source *source, struct zip_entry *entry, bool
 
 // A folder has no content, but some writers follow it with an empty stream and a descriptor.
 static bool skip_to_next_header(struct source *source) {
-    enum {
-        LONGEST_GAP = 64
-    };
+    enum { LONGEST_GAP = 64 };
     size_t gap = span_find(source_peek(source, LONGEST_GAP), "PK\x03\x04");
     if (gap == NOT_FOUND)
         return source_fail(source, "the zip archive holds no file");

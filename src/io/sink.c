@@ -5,11 +5,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum {
-    GZIP_WINDOW = MAX_WBITS + 16,
-    MEMORY_LEVEL = 8,
-    PIECE_BYTES = 1 << 16
-};
+enum { GZIP_WINDOW = MAX_WBITS + 16, MEMORY_LEVEL = 8, PIECE_BYTES = 1 << 16 };
 
 void sink_init(struct sink *sink, int fd, bool gzip, const volatile sig_atomic_t *cancel) {
     *sink = (struct sink){.fd = fd, .cancel = cancel};

@@ -7,9 +7,7 @@
 
 #include <signal.h>
 
-enum {
-    SINK_DRAIN_BYTES = 1 << 18
-};
+enum { SINK_DRAIN_BYTES = 1 << 18 };
 
 struct sink {
     struct buffer out;

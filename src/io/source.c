@@ -6,10 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    PIPE_BYTES = 1 << 20,
-    FIRST_APPEND_BYTES = 1 << 16
-};
+enum { PIPE_BYTES = 1 << 20, FIRST_APPEND_BYTES = 1 << 16 };
 
 void *source_new(const struct source_type *type, size_t size, struct source *inner) {
     struct source *source = calloc(1, size);

@@ -6,9 +6,7 @@
 #include "layout/outline.h"
 
 // Renderers give up on a picture much taller than this, and a browser takes seconds to open it.
-enum {
-    DEFAULT_MOST_ROWS = 2000
-};
+enum { DEFAULT_MOST_ROWS = 2000 };
 #define MORE_ROWS_CAPTION "The deepest stacks go on past the last row. --fold-recursion may shorten them."
 
 struct box {

@@ -13,9 +13,7 @@
 
 #include "base/text.h"
 
-enum {
-    RUST_HASH_DIGITS = 16
-};
+enum { RUST_HASH_DIGITS = 16 };
 
 // What may follow a dot without being a name: a file's extension, or a compiler's mark on a clone.
 static const char *const SUFFIXES[] = {"c",    "cc",   "cpp",       "h",    "go",   "rs",      "java", "js",

@@ -6,9 +6,7 @@
 #include "base/span.h"
 
 // Boxes with room for fewer columns than this get no label.
-enum {
-    LABEL_MIN_COLUMNS = 3
-};
+enum { LABEL_MIN_COLUMNS = 3 };
 
 // Appends the most telling form of a valid UTF-8 name that takes at most `columns` display columns.
 // Returns how many it takes. Wide characters take two.

@@ -16,9 +16,7 @@ static inline bool pass_totals_up(const struct outline *outline, uint32_t frame,
 
 // From the last node to the first: by a node's turn, all its children have added themselves to it.
 static struct families link_frames(const struct outline outline, bool lists_families) {
-    enum {
-        LOOK_AHEAD = 48
-    };
+    enum { LOOK_AHEAD = 48 };
     struct links *links = outline.links;
     struct families families = {0};
     for (uint32_t frame = (uint32_t)outline.node_count; frame-- > 0;) {

@@ -68,9 +68,7 @@ static inline uint64_t frame_size(const struct outline *outline, uint32_t frame)
 
 // A frame's only callees tend to follow it in memory, so this asks for a few lines from there on.
 static inline void prefetch_frame(const struct outline *outline, uint32_t frame) {
-    enum {
-        LINES = 3
-    };
+    enum { LINES = 3 };
     for (size_t line = 0; line < LINES && frame + line * NODES_A_LINE < outline->node_count; line++) {
         __builtin_prefetch(&outline->nodes[frame + line * NODES_A_LINE]);
         __builtin_prefetch(&outline->links[frame + line * NODES_A_LINE]);

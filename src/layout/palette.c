@@ -4,11 +4,7 @@
 #include "base/text.h"
 #include "profile/java_package.h"
 
-enum {
-    CHANNELS = 3,
-    SEPARATOR_COLOR = 0xc8c8c8,
-    WAKER_SEPARATOR_COLOR = 0xa0a0a0
-};
+enum { CHANNELS = 3, SEPARATOR_COLOR = 0xc8c8c8, WAKER_SEPARATOR_COLOR = 0xa0a0a0 };
 
 // Each channel is its base, plus its range times one of a name's three shades, which lie from 0 to 1.
 struct ramp {

@@ -6,11 +6,7 @@
 
 #include <stdatomic.h>
 
-enum {
-    FEW_SIBLINGS = 16,
-    SIBLINGS_A_TASK = 4096,
-    LOOK_AHEAD = 16
-};
+enum { FEW_SIBLINGS = 16, SIBLINGS_A_TASK = 4096, LOOK_AHEAD = 16 };
 
 struct sibling {
     uint64_t width;    // 0 when ordering by name

@@ -2,10 +2,7 @@
 
 #include "base/text.h"
 
-enum {
-    ANNOTATION_LENGTH = sizeof "_[k]" - 1,
-    LOOK_AHEAD = 8
-};
+enum { ANNOTATION_LENGTH = sizeof "_[k]" - 1, LOOK_AHEAD = 8 };
 
 bool names_init(struct names *names) {
     *names = (struct names){.keep_semicolons = true};

@@ -21,9 +21,7 @@ enum kind {
 
 // The root's name, "all", which is not the name of a function called all. It is also what interning
 // returns once memory has run out.
-enum {
-    ROOT_NAME = 0
-};
+enum { ROOT_NAME = 0 };
 
 #define NO_STACK_NAME "[no stack]"
 

@@ -90,9 +90,7 @@ static void prefetch_import(const struct tree *into, const struct node *nodes, s
 }
 
 uint32_t *profile_import_nodes(struct profile *into, const struct profile *from) {
-    enum {
-        LOOK_AHEAD = 24
-    };
+    enum { LOOK_AHEAD = 24 };
     const struct node *nodes = from->tree.nodes;
     size_t count = from->tree.node_count;
     uint32_t *name_map = names_import(&into->names, &from->names);

@@ -6,14 +6,9 @@
 #include "profile/tree.h"
 
 // The columns of a differential. Any other profile has only the first, which always gives the widths.
-enum {
-    AFTER = 0,
-    BEFORE = 1
-};
+enum { AFTER = 0, BEFORE = 1 };
 
-enum {
-    LABEL_BYTES = 128
-};
+enum { LABEL_BYTES = 128 };
 
 struct profile {
     struct names names;

@@ -3,10 +3,7 @@
 // A deep tree with weight at every level has quadratically many frames once reversed.
 #define MAX_REVERSED_STEPS 2000000000U
 
-enum {
-    LOOK_AHEAD = 2,
-    PREFETCHED_LINES = 6
-};
+enum { LOOK_AHEAD = 2, PREFETCHED_LINES = 6 };
 
 // Returns the sum of the depths of the distinct stacks, and marks the nodes that they end in.
 static uint64_t mark_leaves(const struct tree *tree, uint32_t *depths) {

@@ -143,9 +143,7 @@ void tree_copy_stack(struct tree *into, uint32_t node, const struct tree *from, 
 void tree_copy_stacks(struct tree *into, const struct tree *from, const uint32_t *node_map,
                       unsigned first_column) {
     tree_widen(into, first_column + from->column_count);
-    enum {
-        LOOK_AHEAD = 8
-    };
+    enum { LOOK_AHEAD = 8 };
     for (size_t stack = 0; stack < from->stack_count; stack++) {
         if (stack + LOOK_AHEAD < from->stack_count &&
             node_map[from->stack_nodes[stack + LOOK_AHEAD]] != DROPPED)

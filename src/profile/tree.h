@@ -12,16 +12,10 @@
 #define MAX_WEIGHT ((uint64_t)1 << 63)
 
 // The root is nobody's child, so its index also stands for "none" in links to children and siblings.
-enum {
-    ROOT = 0,
-    MAX_COLUMNS = 6,
-    MAX_NODES = 500000000
-};
+enum { ROOT = 0, MAX_COLUMNS = 6, MAX_NODES = 500000000 };
 
 // The limit on a stack's depth, for the formats in which a little input can claim a lot of it.
-enum {
-    MAX_STACK_DEPTH = 1000000
-};
+enum { MAX_STACK_DEPTH = 1000000 };
 #define TOO_DEEP "a stack is deeper than the limit of 1,000,000 frames"
 
 // In a map from nodes to nodes: the stacks that end here are left out.
@@ -34,9 +28,7 @@ struct node {
     uint32_t stack_plus_one; // the stack that ends here, unless the tree is ordered
 };
 
-enum {
-    NODES_A_LINE = 64 / sizeof(struct node)
-}; // of the cache
+enum { NODES_A_LINE = 64 / sizeof(struct node) }; // of the cache
 
 // When a sample was taken. Charts go by lane, then time, then sequence.
 struct moment {

@@ -111,11 +111,7 @@ bool is_wait(struct span name, enum waits which) {
 }
 
 void profile_drop_waits(struct profile *profile, enum waits which, uint64_t dropped[]) {
-    enum {
-        UNTESTED,
-        WAITS,
-        RUNS
-    };
+    enum { UNTESTED, WAITS, RUNS };
     struct tree *tree = &profile->tree;
     uint8_t *verdicts = array_new(names_count(&profile->names), sizeof *verdicts);
     uint32_t *node_map = array_new(tree->node_count, sizeof *node_map);

@@ -1,20 +1,30 @@
 #include "read/formats.h"
 
 // Among equal bids the earlier row wins.
-#define READERS(ROW)                                                                                         \
-    ROW(folded_reader)                                                                                       \
-    ROW(diff_reader)                                                                                         \
-    ROW(perf_reader)                                                                                         \
-    ROW(jfr_reader)                                                                                          \
-    ROW(visualvm_reader)                                                                                     \
-    ROW(nps_reader)                                                                                          \
-    ROW(npss_reader)                                                                                         \
-    ROW(hprof_reader)                                                                                        \
-    ROW(jstack_reader)                                                                                       \
-    ROW(pprof_reader)                                                                                        \
-    ROW(cpuprofile_reader) ROW(stap_reader) ROW(bcc_reader) ROW(dtrace_reader) ROW(bpftrace_reader)          \
-        ROW(gdb_reader) ROW(sample_reader) ROW(instruments_reader) ROW(vtune_reader) ROW(ljp_reader)         \
-            ROW(svg_reader)
+// clang-format off
+#define READERS(ROW) \
+    ROW(folded_reader) \
+    ROW(diff_reader) \
+    ROW(perf_reader) \
+    ROW(jfr_reader) \
+    ROW(visualvm_reader) \
+    ROW(nps_reader) \
+    ROW(npss_reader) \
+    ROW(hprof_reader) \
+    ROW(jstack_reader) \
+    ROW(pprof_reader) \
+    ROW(cpuprofile_reader) \
+    ROW(stap_reader) \
+    ROW(bcc_reader) \
+    ROW(dtrace_reader) \
+    ROW(bpftrace_reader) \
+    ROW(gdb_reader) \
+    ROW(sample_reader) \
+    ROW(instruments_reader) \
+    ROW(vtune_reader) \
+    ROW(ljp_reader) \
+    ROW(svg_reader)
+// clang-format on
 
 #define DECLARE(name) extern const struct reader name;
 #define ADDRESS(name) &(name),
@@ -23,11 +33,7 @@ READERS(DECLARE)
 static const struct reader *const readers[] = {READERS(ADDRESS)};
 
 // A program's own output may come before a thread dump, so the head grows while nobody bids.
-enum {
-    FIRST_HEAD_BYTES = 8 << 10,
-    LAST_HEAD_BYTES = 4 << 20,
-    HEAD_GROWTH = 8
-};
+enum { FIRST_HEAD_BYTES = 8 << 10, LAST_HEAD_BYTES = 4 << 20, HEAD_GROWTH = 8 };
 
 const struct reader *reader_at(size_t index) {
     return index < COUNT_OF(readers) ? readers[index] : NULL;

@@ -1,10 +1,7 @@
 #include "read/frame_cache.h"
 
 // Lines hold addresses, so there can be far more of them than names. Past this size the cache starts anew.
-enum {
-    MOST_BYTES = 12 << 20,
-    BYTES_PER_ENTRY = 40
-};
+enum { MOST_BYTES = 12 << 20, BYTES_PER_ENTRY = 40 };
 #define IS_CHAIN 0x80000000U
 
 void frame_cache_destroy(struct frame_cache *cache) {

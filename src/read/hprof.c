@@ -20,10 +20,7 @@
 #define MAGIC "JAVA PROFILE 1.0."
 
 // Percentages have two decimals, so a share of the whole has four.
-enum {
-    SHARE_DECIMALS = 4,
-    WHOLE_SHARE = 10000
-};
+enum { SHARE_DECIMALS = 4, WHOLE_SHARE = 10000 };
 
 enum table {
     NO_TABLE,

@@ -20,11 +20,7 @@
 #define STATE_LABEL "java.lang.Thread.State:"
 #define DUMP_LABEL "Full thread dump"
 
-enum state {
-    STATE_UNKNOWN,
-    STATE_RUNNING,
-    STATE_WAITING
-};
+enum state { STATE_UNKNOWN, STATE_RUNNING, STATE_WAITING };
 
 struct tally {
     uint64_t dumps, threads, stateless;

@@ -3,11 +3,7 @@
 #include "base/parallel.h"
 
 // A block fits in a core's second-level cache. The probe is where the end of a block is looked for first.
-enum {
-    BLOCK_BYTES = 512 << 10,
-    PROBE_BYTES = 16 << 10,
-    BLOCKS_FOR_ONE_THREAD = 1
-};
+enum { BLOCK_BYTES = 512 << 10, PROBE_BYTES = 16 << 10, BLOCKS_FOR_ONE_THREAD = 1 };
 
 typedef bool record_test(struct span previous_line, struct span line);
 

@@ -5,9 +5,7 @@
 #include "read/reader.h"
 
 // The longest line, or group of lines that belong together, such as a perf sample.
-enum {
-    MAX_RECORD_BYTES = 64 << 20
-};
+enum { MAX_RECORD_BYTES = 64 << 20 };
 
 // The slow path of reading_next_line.
 bool reading_refill(struct reading *reading);

@@ -7,37 +7,11 @@
 
 #include <inttypes.h>
 
-enum {
-    SAMPLE_TYPE = 1,
-    SAMPLE = 2,
-    MAPPING = 3,
-    LOCATION = 4,
-    FUNCTION = 5,
-    STRING = 6,
-    PERIOD_TYPE = 11
-};
-enum {
-    COMMENT = 13,
-    DEFAULT_SAMPLE_TYPE = 14,
-    LAST_KNOWN_FIELD = 15
-};
-enum {
-    ID = 1
-}; // of a mapping, location or function
-enum {
-    TYPE_NAME = 1,
-    TYPE_UNIT = 2,
-    SAMPLE_LOCATIONS = 1,
-    SAMPLE_VALUES = 2,
-    MAPPING_FILE = 5
-};
-enum {
-    LOCATION_MAPPING = 2,
-    LOCATION_LINE = 4,
-    LINE_FUNCTION = 1,
-    LINE_NUMBER = 2,
-    FUNCTION_NAME = 2
-};
+enum { SAMPLE_TYPE = 1, SAMPLE = 2, MAPPING = 3, LOCATION = 4, FUNCTION = 5, STRING = 6, PERIOD_TYPE = 11 };
+enum { COMMENT = 13, DEFAULT_SAMPLE_TYPE = 14, LAST_KNOWN_FIELD = 15 };
+enum { ID = 1 }; // of a mapping, location or function
+enum { TYPE_NAME = 1, TYPE_UNIT = 2, SAMPLE_LOCATIONS = 1, SAMPLE_VALUES = 2, MAPPING_FILE = 5 };
+enum { LOCATION_MAPPING = 2, LOCATION_LINE = 4, LINE_FUNCTION = 1, LINE_NUMBER = 2, FUNCTION_NAME = 2 };
 
 struct span_list {
     struct span *items;
@@ -261,9 +235,7 @@ static bool is_plausible(struct field field) {
 
 // There is no magic number. The head must parse up to its cut-off last field, and hold what text does not.
 static enum bid bid_pprof(struct span head) {
-    enum {
-        LEAST_FIELDS = 4
-    };
+    enum { LEAST_FIELDS = 4 };
     struct cursor cursor = cursor_over(head);
     size_t fields = 0;
     for (struct field field; next_field(&cursor, &field); fields++)

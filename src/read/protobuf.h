@@ -4,12 +4,7 @@
 
 #include "base/cursor.h"
 
-enum wire_type {
-    WIRE_VARINT = 0,
-    WIRE_64_BITS = 1,
-    WIRE_BYTES = 2,
-    WIRE_32_BITS = 5
-};
+enum wire_type { WIRE_VARINT = 0, WIRE_64_BITS = 1, WIRE_BYTES = 2, WIRE_32_BITS = 5 };
 
 struct field {
     uint64_t number;

@@ -6,9 +6,7 @@
 
 #include <inttypes.h>
 
-enum {
-    SNIFFED_BYTES = 4096
-};
+enum { SNIFFED_BYTES = 4096 };
 
 // An option that changes the numbers must be honoured. Without one that adds detail, the graph is still
 // right.

@@ -1,9 +1,7 @@
 #include "reshape/reshape.h"
 
 // Scaled weights get decimals, so that no stack is rounded away, while the viewer's doubles stay exact.
-enum {
-    NORMALIZED_DECIMALS = 6
-};
+enum { NORMALIZED_DECIMALS = 6 };
 #define LARGEST_EXACT_DOUBLE ((uint64_t)1 << 53)
 
 static uint64_t unfiltered_total(const struct profile *profile, unsigned column) {

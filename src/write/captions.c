@@ -2,10 +2,7 @@
 
 #include "layout/label.h"
 
-enum {
-    PLACES_NAMED = 3,
-    NAME_COLUMNS = 40
-};
+enum { PLACES_NAMED = 3, NAME_COLUMNS = 40 };
 
 void captions_add_title(const struct writing *writing, struct buffer *out, const char *kind) {
     const char *event = writing->profile->event;

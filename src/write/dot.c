@@ -10,12 +10,7 @@
 #include <math.h>
 
 // Graphviz is slow, and its result unreadable, past a few hundred nodes.
-enum {
-    DEFAULT_MOST_NODES = 150,
-    LABEL_COLUMNS = 60,
-    EDGE_DIVISOR = 5,
-    WIDEST_PEN = 8
-};
+enum { DEFAULT_MOST_NODES = 150, LABEL_COLUMNS = 60, EDGE_DIVISOR = 5, WIDEST_PEN = 8 };
 
 struct edge {
     uint32_t caller, callee; // places in `functions`

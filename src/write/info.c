@@ -1,9 +1,7 @@
 // What the input holds: the readers' own lines, then figures that every profile has.
 #include "write/captions.h"
 
-enum {
-    KEY_WIDTH = 12
-};
+enum { KEY_WIDTH = 12 };
 
 static void start_line(struct buffer *out, struct span key) {
     buffer_printf(out, "%.*s%-*s", SPAN_ARG(key), KEY_WIDTH - (int)key.length, key.length ? ": " : "");

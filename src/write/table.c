@@ -1,10 +1,6 @@
 #include "write/table.h"
 
-enum {
-    SHARE_WIDTH = sizeof "+100.00%" - 1,
-    LEAST_WEIGHT_WIDTH = sizeof "self before" - 1,
-    FACTOR_WIDTH = 4
-};
+enum { SHARE_WIDTH = sizeof "+100.00%" - 1, LEAST_WEIGHT_WIDTH = sizeof "self before" - 1, FACTOR_WIDTH = 4 };
 
 struct table table_for(struct writing *writing) {
     uint64_t largest = frame_size(&writing->outline, ROOT), total = frame_width(&writing->outline, ROOT);

@@ -4,10 +4,7 @@
 #include "write/captions.h"
 #include "write/fills.h"
 
-enum {
-    DEFAULT_COLUMNS = 80,
-    MOST_COLUMNS = 10000
-};
+enum { DEFAULT_COLUMNS = 80, MOST_COLUMNS = 10000 };
 
 #define RESET "\033[0m"
 

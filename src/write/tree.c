@@ -4,13 +4,9 @@
 #include "write/table.h"
 
 // Past this level a number stands for the indent, so that deep recursion does not give quadratic output.
-enum {
-    DEEPEST_INDENT = 50
-};
+enum { DEEPEST_INDENT = 50 };
 // Only a name with template arguments or the like is longer, and would push its callees out of sight.
-enum {
-    NAME_COLUMNS = 120
-};
+enum { NAME_COLUMNS = 120 };
 
 static bool joins_child(const struct outline *outline, uint32_t frame) {
     uint32_t child = outline->links[frame].first_child;

@@ -13,12 +13,7 @@ static const struct writer *const writers[] = {&svg_writer,  &html_writer, &fold
                                                &tree_writer, &top_writer,  &term_writer,   &json_writer,
                                                &dot_writer,  &info_writer};
 
-enum {
-    MAX_PIXELS = 1000000,
-    MAX_FONT_SIZE = 1000,
-    MAX_SLICE_FILES = 10000,
-    LEAST_NUMBER_DIGITS = 3
-};
+enum { MAX_PIXELS = 1000000, MAX_FONT_SIZE = 1000, MAX_SLICE_FILES = 10000, LEAST_NUMBER_DIGITS = 3 };
 
 const struct writer *writer_at(size_t index) {
     return index < COUNT_OF(writers) ? writers[index] : NULL;

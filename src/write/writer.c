@@ -2,10 +2,7 @@
 
 #include "base/text.h"
 
-enum {
-    FACTOR_DECIMALS = 3,
-    SIGNIFICANT_DIGITS_FROM = 100
-};
+enum { FACTOR_DECIMALS = 3, SIGNIFICANT_DIGITS_FROM = 100 };
 
 double writing_least_weight(const struct writing *writing, double total, double default_percent) {
     const flamec_write_options *options = writing->options;

@@ -8,10 +8,7 @@
 #include "layout/outline.h"
 
 // The picture's default width, and the padding at each side, in pixels.
-enum {
-    DEFAULT_WIDTH = 1200,
-    SIDE_PADDING = 10
-};
+enum { DEFAULT_WIDTH = 1200, SIDE_PADDING = 10 };
 
 struct writing {
     const struct profile *profile;

@@ -7,7 +7,8 @@ import {flamec} from './flamec.js';
 
 // In an order that has each after those it needs.
 const D3_PARTS = 'selection format array hierarchy color interpolate scale ease dispatch timer transition'.split(' ');
-const SCRIPTS = [...D3_PARTS.map((part) => `d3-${part}/dist/d3-${part}.js`), 'd3-flame-graph/dist/d3-flamegraph.umd.js'];
+const SCRIPTS = D3_PARTS.map((part) => `d3-${part}/dist/d3-${part}.js`);
+SCRIPTS.push('d3-flame-graph/dist/d3-flamegraph.umd.js');
 
 test('d3-flame-graph draws -f json with the right totals and widths', async (context) => {
   const tree = JSON.parse(flamec(['main;load;"<read>" 60', 'main;load 15', 'main;save 25'], '-f', 'json'));
@@ -22,7 +23,9 @@ test('d3-flame-graph draws -f json with the right totals and widths', async (con
     d3.select('body').datum(data).call(flamegraph.default().width(1000).transitionDuration(0));
   }, tree);
   await page.locator('g.frame[width="600"]').waitFor();
-  const frames = await page.$$eval('g.frame', (all) => all.map((g) => `${g.firstChild.nextSibling.textContent} ${g.getAttribute('width')}`));
+  const frames = await page.$$eval('g.frame', (all) =>
+    all.map((frame) => `${frame.querySelector('title').textContent} ${frame.getAttribute('width')}`),
+  );
   assert.deepEqual(frames.sort(), [
     '"<read>" (60.000%, 60 samples) 600',
     'all (100.000%, 100 samples) 1000',

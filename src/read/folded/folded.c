@@ -11,16 +11,8 @@
 #include "read/lines.h"
 
 // Fractions are summed apart from whole parts, so that no line forces a scale on the others.
-enum {
-    ONE_WEIGHT,
-    TWO_AFTER,
-    TWO_BEFORE,
-    WHOLE_COLUMNS,
-    ALL_COLUMNS = 2 * WHOLE_COLUMNS
-};
-enum {
-    LEAST_DECIMALS = 6
-};
+enum { ONE_WEIGHT, TWO_AFTER, TWO_BEFORE, WHOLE_COLUMNS, ALL_COLUMNS = 2 * WHOLE_COLUMNS };
+enum { LEAST_DECIMALS = 6 };
 
 struct tally {
     uint64_t lines;

@@ -26,10 +26,7 @@ void stack_parser_destroy(struct stack_parser *parser) {
 }
 
 static size_t shared_prefix(struct span a, struct span b) {
-    enum {
-        STRIDE = 256,
-        WORD = 8
-    };
+    enum { STRIDE = 256, WORD = 8 };
     size_t limit = a.length < b.length ? a.length : b.length, same = 0;
     while (same + STRIDE <= limit && memcmp(a.at + same, b.at + same, STRIDE) == 0)
         same += STRIDE;

@@ -31,11 +31,7 @@ enum jfr_filter {
     FILTER_ERRORS_ONCE
 };
 
-enum {
-    JFR_MAX_SOURCES = 3,
-    JFR_MAX_SOURCE_TYPES = 4,
-    JFR_CHOICE_COUNT = 9
-};
+enum { JFR_MAX_SOURCES = 3, JFR_MAX_SOURCE_TYPES = 4, JFR_CHOICE_COUNT = 9 };
 
 // Events that are drawn together.
 struct jfr_source {

@@ -3,9 +3,7 @@
 #include "base/number.h"
 
 // A JDK starts a new chunk at 12 MB.
-enum {
-    LARGEST_KEPT_BUFFER = 32 << 20
-};
+enum { LARGEST_KEPT_BUFFER = 32 << 20 };
 
 void jfr_chunk_reset(struct jfr_chunk *chunk) {
     jfr_schema_destroy(&chunk->schema);

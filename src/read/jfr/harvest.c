@@ -4,9 +4,7 @@
 #include "read/jfr/select.h"
 #include "read/jfr/stacks.h"
 
-enum {
-    QUEUE_LENGTH = 8
-};
+enum { QUEUE_LENGTH = 8 };
 
 struct harvester {
     struct jfr_harvest *harvest;

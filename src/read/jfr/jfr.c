@@ -19,9 +19,7 @@
 
 #include <inttypes.h>
 
-enum {
-    DRAINED_BYTES = 1 << 16
-};
+enum { DRAINED_BYTES = 1 << 16 };
 
 struct recording {
     struct reading *reading;

@@ -12,11 +12,7 @@
 
 #include "base/number.h"
 
-enum {
-    THREAD_POOL = 7,
-    STACK_POOL = 9,
-    NANOSECONDS_PER_MILLISECOND = 1000000
-};
+enum { THREAD_POOL = 7, STACK_POOL = 9, NANOSECONDS_PER_MILLISECOND = 1000000 };
 
 // By number. A list of primitives does not say of which, so it is a struct without a type: unreadable.
 static const struct data_type {

@@ -16,10 +16,7 @@ static const struct frame_type {
     {"Kernel", "_[k]", KIND_KERNEL},    {"", "", KIND_UNKNOWN},
 };
 
-enum {
-    FRAME_TYPE_BITS = 3,
-    LANE_NAME_BITS = 24
-};
+enum { FRAME_TYPE_BITS = 3, LANE_NAME_BITS = 24 };
 
 _Static_assert(COUNT_OF(frame_types) <= 1 << FRAME_TYPE_BITS, "a frame's type is part of a cache's key");
 

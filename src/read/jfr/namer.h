@@ -19,9 +19,7 @@ struct jfr_thread {
     uint64_t lane;    // the same in every chunk
 };
 
-enum {
-    RECENT_METHOD_BITS = 11
-};
+enum { RECENT_METHOD_BITS = 11 };
 
 struct jfr_recent_method {
     uint64_t key;

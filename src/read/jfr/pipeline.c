@@ -4,11 +4,7 @@
 #include "read/jfr/input.h"
 
 // Collecting takes turns, so more threads would only wait. Two chunks may be in hand whatever their size.
-enum {
-    MAX_WORKERS = 6,
-    CHUNKS_ALWAYS_ALLOWED = 2,
-    BYTES_IN_HAND = 32 << 20
-};
+enum { MAX_WORKERS = 6, CHUNKS_ALWAYS_ALLOWED = 2, BYTES_IN_HAND = 32 << 20 };
 
 struct pipeline {
     struct reading *reading;

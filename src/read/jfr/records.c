@@ -2,10 +2,7 @@
 
 #include "read/jfr/metadata.h"
 
-enum {
-    METADATA_RECORD = 0,
-    CHECKPOINT_RECORD = 1
-};
+enum { METADATA_RECORD = 0, CHECKPOINT_RECORD = 1 };
 
 // Returns the body of the record at the cursor, with `overrun` set if its size cannot be right.
 static inline struct cursor take_record(const struct jfr_chunk *chunk, struct cursor *cursor,

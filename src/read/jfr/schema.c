@@ -1,10 +1,7 @@
 #include "read/jfr/schema.h"
 
 // A JDK declares some 300 types and 1,500 fields.
-enum {
-    MAX_TYPES = 1 << 16,
-    MAX_FIELDS = 1 << 19
-};
+enum { MAX_TYPES = 1 << 16, MAX_FIELDS = 1 << 19 };
 
 #define NAMED(name, role)                                                                                    \
     { name, sizeof(name) - 1, role }

@@ -8,19 +8,9 @@ enum {
     MAX_TEXT_HOPS = 8, // a class's name is a symbol, whose string may be pooled
 };
 
-enum {
-    CACHE_LINE_BYTES = 64,
-    PREFETCHED_BYTES = 2048
-};
+enum { CACHE_LINE_BYTES = 64, PREFETCHED_BYTES = 2048 };
 
-enum string_tag {
-    TAG_NULL,
-    TAG_EMPTY,
-    TAG_POOLED,
-    TAG_UTF8,
-    TAG_UTF16,
-    TAG_LATIN1
-};
+enum string_tag { TAG_NULL, TAG_EMPTY, TAG_POOLED, TAG_UTF8, TAG_UTF16, TAG_LATIN1 };
 
 const struct jfr_type jfr_null_type = {0};
 

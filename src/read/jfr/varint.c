@@ -5,10 +5,7 @@
 #endif
 
 // Blocks overlap by a word, so that a nine-byte varint is seen in the block where it starts.
-enum {
-    BLOCK_BYTES = 64,
-    STRIDE_BYTES = BLOCK_BYTES - 8
-};
+enum { BLOCK_BYTES = 64, STRIDE_BYTES = BLOCK_BYTES - 8 };
 
 uint64_t jfr_varint_bytewise(struct cursor *cursor) {
     uint64_t value = 0;

@@ -11,9 +11,7 @@
 #include "read/frame_cache.h"
 #include "read/native/symbol.h"
 
-enum {
-    BANNER_BYTES = 1024
-};
+enum { BANNER_BYTES = 1024 };
 
 static bool is_indented(struct span line) {
     return line.length && is_space(line.at[0]);

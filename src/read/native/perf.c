@@ -13,9 +13,7 @@
 
 #define RAW_MAGIC "PERFILE2"
 
-enum {
-    FIRST_SAMPLE_WITHIN = 4 << 20
-};
+enum { FIRST_SAMPLE_WITHIN = 4 << 20 };
 
 struct perf {
     struct window window;

@@ -79,9 +79,7 @@ static bool parse_without_time(struct span line, struct perf_header *header) {
 }
 
 bool perf_parse_header(struct span line, struct perf_header *header) {
-    enum {
-        LONGEST_LEAD = 256
-    }; // COMM has at most 15 bytes, or on Android some tens
+    enum { LONGEST_LEAD = 256 }; // COMM has at most 15 bytes, or on Android some tens
     if (line.length == 0 || line.at[0] == '\t')
         return false;
     for (size_t at = 0; at < line.length && at < LONGEST_LEAD; at++)

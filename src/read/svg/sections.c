@@ -5,9 +5,7 @@
 
 #include <limits.h>
 
-enum {
-    MAX_SECTION_BYTES = 1 << 30
-};
+enum { MAX_SECTION_BYTES = 1 << 30 };
 
 static struct span attribute(struct span tag, const char *name_and_quote) {
     size_t at = span_find(tag, name_and_quote);

@@ -1,8 +1,6 @@
 #include "read/trees/amount.h"
 
-enum {
-    LONGEST_NUMBER = 40
-};
+enum { LONGEST_NUMBER = 40 };
 
 static bool is_number_part(char c) {
     return is_digit(c) || c == '.' || c == ',' || c == 'e' || c == 'E' || c == '-' || c == '+';

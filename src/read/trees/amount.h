@@ -5,9 +5,7 @@
 #include "base/number.h"
 
 // Times are kept in milliseconds, to the nanosecond.
-enum {
-    MILLISECOND_DECIMALS = 6
-};
+enum { MILLISECOND_DECIMALS = 6 };
 
 // Removes a number from the start of the text, with the spaces after it, and leaves its unit. Refuses
 // 1,252, whose comma could mark thousands or decimals.

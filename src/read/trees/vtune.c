@@ -13,12 +13,7 @@
 #include <csv.h>
 #include <strings.h>
 
-enum {
-    FUNCTION,
-    SELF_TIME,
-    MODULE,
-    WANTED_COLUMNS
-};
+enum { FUNCTION, SELF_TIME, MODULE, WANTED_COLUMNS };
 
 struct vtune {
     struct csv_parser parser;

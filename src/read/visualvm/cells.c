@@ -6,10 +6,7 @@
 
 #define MINUS_SIGN "\xe2\x88\x92"
 
-enum {
-    GROUP_DIGITS = 3,
-    THOUSAND = 1000
-};
+enum { GROUP_DIGITS = 3, THOUSAND = 1000 };
 
 struct number {
     uint64_t whole;

@@ -16,10 +16,7 @@
 #include "read/visualvm/record.h"
 
 // How far a bid looks for the header.
-enum {
-    MAX_TITLE_LINES = 50,
-    MAX_HEADER_BYTES = 2048
-};
+enum { MAX_TITLE_LINES = 50, MAX_HEADER_BYTES = 2048 };
 
 // The line that a table starts with.
 struct start {

@@ -15,9 +15,7 @@
 #include "read/visualvm/layouts.h"
 #include "read/visualvm/tags.h"
 
-enum {
-    HTML_HEADER_BYTES = 4096
-};
+enum { HTML_HEADER_BYTES = 4096 };
 
 struct page {
     struct rows *rows;

@@ -1,8 +1,6 @@
 #include "read/visualvm/measure.h"
 
-enum {
-    MICROSECOND_DECIMALS = 3
-};
+enum { MICROSECOND_DECIMALS = 3 };
 
 bool measure_choose(struct reading *reading, enum measure *measure) {
     flamec_weight weight = reading->options->weight;

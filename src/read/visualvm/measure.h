@@ -5,11 +5,7 @@
 #include "read/reader.h"
 
 // Times are added up as whole microseconds, and shown as milliseconds.
-enum measure {
-    MEASURE_WALL,
-    MEASURE_CPU,
-    MEASURE_COUNT
-};
+enum measure { MEASURE_WALL, MEASURE_CPU, MEASURE_COUNT };
 
 // What a file has to offer beside wall time.
 struct figures {
@@ -17,9 +13,7 @@ struct figures {
     bool instrumented; // the counts are invocations, not the sampler's hits
 };
 
-enum {
-    HONOURS_MEASURES = HONOURS_EVENT | HONOURS_WEIGHT_CPU | HONOURS_THREADS
-};
+enum { HONOURS_MEASURES = HONOURS_EVENT | HONOURS_WEIGHT_CPU | HONOURS_THREADS };
 
 // Follows --weight and --event. As for thread dumps, the events are cpu and wall.
 bool measure_choose(struct reading *reading, enum measure *measure);

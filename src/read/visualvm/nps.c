@@ -22,12 +22,7 @@
 #define PROFILING_TYPE "profiler.settings.cpu.profiling.type="
 #define SAMPLED "2"
 
-enum {
-    TYPE_CPU = 1,
-    TYPE_CODE_FRAGMENT = 2,
-    TYPE_JDBC = 32,
-    TYPES_OF_MEMORY = 4 | 8 | 16
-};
+enum { TYPE_CPU = 1, TYPE_CODE_FRAGMENT = 2, TYPE_JDBC = 32, TYPES_OF_MEMORY = 4 | 8 | 16 };
 
 enum {
     TIME_BYTES = 5,

@@ -18,9 +18,7 @@
 
 #define MAGIC "NPSS"
 
-enum {
-    NANOSECONDS_A_MICROSECOND = 1000
-};
+enum { NANOSECONDS_A_MICROSECOND = 1000 };
 
 enum key {
     THREAD_ID,

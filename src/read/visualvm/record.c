@@ -1,9 +1,7 @@
 #include "read/visualvm/record.h"
 
 // libcsv grows its buffer by steps of this size.
-enum {
-    CELL_STEP_BYTES = 64 << 10
-};
+enum { CELL_STEP_BYTES = 64 << 10 };
 
 void record_init(struct record *record) {
     *record = (struct record){0};

@@ -7,9 +7,7 @@
 #include <csv.h>
 
 // Cells past this many are dropped. An export has six at most.
-enum {
-    MAX_CELLS = 64
-};
+enum { MAX_CELLS = 64 };
 
 struct record {
     struct csv_parser parser;

@@ -37,9 +37,7 @@ struct serial_class {
     size_t generations;
 };
 
-enum {
-    HANDLE_NUMBER_BITS = 28
-};
+enum { HANDLE_NUMBER_BITS = 28 };
 
 // A value in half the space. Each frame of each dump takes three, so they are most of the reader's memory.
 struct serial_handle {

@@ -4,10 +4,7 @@
 
 #define RAW_TAG "property "
 
-enum {
-    WINDOW_BYTES = 256 << 10,
-    NEARBY_BYTES = 6
-};
+enum { WINDOW_BYTES = 256 << 10, NEARBY_BYTES = 6 };
 
 // Brings more input into view. Returns false if there is none.
 static bool refill(struct tag_scanner *scanner) {

@@ -2,9 +2,7 @@
 // cells.c understand the header and the numbers, and rows.c makes stacks of the rows.
 #include "read/visualvm/layouts.h"
 
-enum {
-    SNIFFED_BYTES = 8 << 10
-};
+enum { SNIFFED_BYTES = 8 << 10 };
 
 static enum bid bid_text(struct span head) {
     return is_markup_export(head) ? BID_CERTAIN : is_csv_export(head) ? BID_LIKELY : BID_NONE;

@@ -2,10 +2,7 @@
 // remembers is the front of what the decoder remembers, so its codes are right.
 #include "write/svg/encode_tree.h"
 
-enum {
-    FRAMES_A_RUN = 150000,
-    WEIGHTS_A_BATCH = 512
-};
+enum { FRAMES_A_RUN = 150000, WEIGHTS_A_BATCH = 512 };
 
 // Each run costs a table and some bytes of output, so their number grows more slowly than the frames.
 size_t run_count(const struct outline *outline) {
@@ -38,9 +35,7 @@ static bool has_self_weight(const struct outline *outline, uint32_t frame) {
 
 // A loop of its own can look ahead, where the walk would wait for each weight.
 static void encode_weights(struct buffer *out, const struct outline *outline, struct id_list *frames) {
-    enum {
-        LOOK_AHEAD = 12
-    };
+    enum { LOOK_AHEAD = 12 };
     for (size_t i = 0; i < frames->count; i++) {
         if (outline->self_weights && i + 2 * LOOK_AHEAD < frames->count) {
             __builtin_prefetch(&outline->nodes[frames->ids[i + 2 * LOOK_AHEAD]]);

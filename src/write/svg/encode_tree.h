@@ -5,9 +5,7 @@
 #include "layout/outline.h"
 #include "profile/stored.h"
 
-enum {
-    MOST_RUNS = 8
-};
+enum { MOST_RUNS = 8 };
 
 // Starts zeroed.
 struct encoded_run {

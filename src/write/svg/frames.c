@@ -8,12 +8,7 @@
 #include <math.h>
 
 // Past MOST_ELEMENTS boxes, those without a label become paths. libxml2 refuses an attribute of 10 MB.
-enum {
-    MOST_ELEMENTS = 2000,
-    LABEL_INSET = 3,
-    BAR_HEIGHT = 2,
-    LONGEST_PATH = 1 << 20
-};
+enum { MOST_ELEMENTS = 2000, LABEL_INSET = 3, BAR_HEIGHT = 2, LONGEST_PATH = 1 << 20 };
 
 // Boxes of one colour, as horizontal strokes. x is in tenths of a pixel and y in rows.
 struct strokes {

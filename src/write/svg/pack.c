@@ -6,12 +6,7 @@
 #include <zlib.h>
 
 // An element's bytes are a multiple of three, so its base64 has no padding and can be joined to the next.
-enum {
-    PIECE_BYTES = 128 << 10,
-    ELEMENT_BYTES = 3000000,
-    SMALLEST_WINDOW_BITS = 9,
-    FLUSH_BYTES = 16
-};
+enum { PIECE_BYTES = 128 << 10, ELEMENT_BYTES = 3000000, SMALLEST_WINDOW_BITS = 9, FLUSH_BYTES = 16 };
 
 struct method {
     int level, strategy;
@@ -30,9 +25,7 @@ struct piece {
 // tightly, nor on a long list of short names, which are mostly addresses. Colours and references are close
 // to random, so many of them are stored as they are.
 static struct method method_for(const struct buffer sections[SECTION_COUNT], enum section section) {
-    enum {
-        SHORT_NAME_BYTES = 20
-    };
+    enum { SHORT_NAME_BYTES = 20 };
     size_t size = sections[section].length, name_count = sections[SECTION_KINDS].length;
     switch (section) {
     case SECTION_NAMES:

@@ -8,11 +8,7 @@
 // Sizes that scale with the font are given as multiples of it.
 #define LINE_SPACING 1.5
 #define CAPTION_SIZE 0.92
-enum {
-    TITLE_EXTRA_SIZE = 5,
-    PAGE_COLOR = 0xfdfcfa,
-    DIFFERENTIAL_PAGE_COLOR = 0xe9e7e3
-};
+enum { TITLE_EXTRA_SIZE = 5, PAGE_COLOR = 0xfdfcfa, DIFFERENTIAL_PAGE_COLOR = 0xe9e7e3 };
 
 void add_pixels(struct buffer *out, const char *name, double pixels) {
     buffer_add_byte(out, ' ');

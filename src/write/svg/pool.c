@@ -2,11 +2,7 @@
 
 // A frame's rank rises with its size, in steps of an eighth, and among equals falls with its depth. So a
 // child never outranks its parent, and the frames from some rank up form a tree.
-enum {
-    STEP_BITS = 3,
-    DEPTHS = 256,
-    RANKS = (64 << STEP_BITS) * DEPTHS
-};
+enum { STEP_BITS = 3, DEPTHS = 256, RANKS = (64 << STEP_BITS) * DEPTHS };
 
 static uint32_t rank_of(const struct outline *outline, uint32_t frame, uint32_t depth) {
     uint64_t size = frame_size(outline, frame);

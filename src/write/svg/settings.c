@@ -8,10 +8,7 @@
 
 #define DEFAULT_FONT_WIDTH 0.59
 #define DEFAULT_LEAST_PIXELS 0.1
-enum {
-    DEFAULT_ROW_HEIGHT = 16,
-    DEFAULT_FONT_SIZE = 12
-};
+enum { DEFAULT_ROW_HEIGHT = 16, DEFAULT_FONT_SIZE = 12 };
 
 static bool is_plain_font_part(char c) {
     return is_letter(c) || c == ' ' || c == '-';

@@ -8,11 +8,7 @@
 
 #include <inttypes.h>
 
-enum {
-    POOL_COLOR = 0xd4d0c8,
-    NAMES_A_TASK = 8192,
-    LOOK_AHEAD = 8
-};
+enum { POOL_COLOR = 0xd4d0c8, NAMES_A_TASK = 8192, LOOK_AHEAD = 8 };
 
 bool store_init(struct store *store, const struct graph *graph) {
     const struct outline *whole = &graph->writing->outline;

@@ -6,9 +6,7 @@
 #include "write/svg/graph.h"
 
 // Past this, a browser takes too long and too much memory.
-enum {
-    MOST_STORED_FRAMES = 8000000
-};
+enum { MOST_STORED_FRAMES = 8000000 };
 
 // The work has three steps, so that the second can share its threads with drawing the picture.
 struct store {

@@ -9,10 +9,7 @@ extern const unsigned char viewer_script[], viewer_style[];
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 
-enum {
-    FRAMES_WORTH_A_THREAD = 20000,
-    EMPTY_HEIGHT = 60
-};
+enum { FRAMES_WORTH_A_THREAD = 20000, EMPTY_HEIGHT = 60 };
 
 struct document {
     struct graph graph;
