@@ -48,8 +48,11 @@ Test(diff, normalize_uses_the_unfiltered_totals_and_loses_no_stack) {
     write_sides();
     cr_expect_str_eq(output_of(run("flamec --diff before after --normalize --include db -f diff")),
                      "app;db;read 62.5 150\napp;db;write 62.5 25\n");
-    cr_expect_str_eq(output_of(run_on("a 1 0\nb 2 1\n", "--normalize -f diff")),
-                     "a 0.333333 0\nb 0.666667 1\n");
+    cr_expect_str_eq(output_of(run_on("a 1 0\nb 2 1\n", "--normalize -f diff")), "a 0.333 0\nb 0.667 1\n");
+    expect_contains(output_of(run_on("a 1 1\nb 1 0\nc 1 0\n", "--normalize -f top")),
+                    "Before: 1 samples. After: 1 samples");
+    cr_expect_str_eq(output_of(run_on("a 1000000 0\nb 2000000 1000000\n", "--normalize -f diff")),
+                     "a 333333 0\nb 666667 1000000\n");
 }
 
 Test(diff, sides_may_have_different_formats_but_not_units) {

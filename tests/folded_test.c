@@ -10,9 +10,7 @@ Test(folded, white_space_and_comments_make_no_difference) {
     static const char *const variants[] = {
         "app;load 70\r\napp;save 30\r\n",
         "app;load 70\napp;save 30",
-        "\xef\xbb\xbf"
-        "app;load 70\n\xef\xbb\xbf"
-        "app;save 30\n",
+        "\357\273\277app;load 70\n\357\273\277app;save 30\n",
         "\n\n  app;load\t70 \n \n\tapp;save    30\t\n",
         "# interval: 100\napp;load 70\n#\napp;save 30\n",
         "app;;load; 70\n;app;save 30\n",

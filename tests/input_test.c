@@ -30,6 +30,7 @@ Test(input, damaged_gzip_is_refused) {
 Test(input, the_first_file_of_a_zip_archive) {
     write_file("good.zip", ZIP("\17\143\161\53"));
     cr_expect_str_eq(output_of(run("flamec -f folded good.zip")), "a;b 1\n");
+    expect_contains(run("head -c 69 good.zip | cat - good.zip | flamec").err, "only the first file");
     write_file("bad.zip", ZIP("\1\2\3\4"));
     expect_failure(run("flamec bad.zip"), 1, "checksum");
 }
@@ -57,7 +58,14 @@ Test(input, several_inputs_add_up) {
     write_file("one", SPAN("a;b 1\na;c 0.5\n"));
     write_file("two", SPAN("a;b 2\n"));
     write_file("none", SPAN(""));
-    cr_expect_str_eq(output_of(run("flamec -f folded none two - one none < two")), "a;b 5\na;c 0.5\n");
+    struct result result = run("flamec -f folded none two - one none < two");
+    cr_expect_str_eq(result.out, "a;b 5\na;c 0.5\n");
+    cr_expect_str_eq(
+        result.err,
+        "flamec: warning: the input before two holds no stacks\nflamec: warning: none: holds no stacks\n");
+    cr_expect_str_eq(
+        output_of(run("flamec --reverse --flamechart two > view.svg; flamec -f folded view.svg one")),
+        "a;b 3\na;c 0.5\n");
     expect_failure(run("flamec one missing"), 1, "missing: cannot open");
     expect_failure(run("flamec one samples"), 1, "samples: cannot read");
 }

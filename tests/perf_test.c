@@ -23,6 +23,7 @@ Test(perf, symbols_lose_parameters_and_nothing_else) {
         {"La/A;::f->La/B;::g (/tmp/perf-1.map)", "a/A:::f;a/B:::g_[i]"},
         {"say \"hi\" (/app)", "say \"hi\""},
         {"[unknown] (/usr/lib/libc.so.6)", "[libc.so.6]"},
+        {"[unknown] (/lib/libc.so.6+0x27249)", "[libc.so.6]"},
         {"([vdso])", "[[vdso]]"},
         {"[unknown] ([unknown])", "[unknown]"},
     };
@@ -37,7 +38,7 @@ Test(perf, details_on_request) {
     expect_frame("f ([vdso])", "--annotate", "f");
     expect_frame("f (/tmp/jitted-7-1.so)", "--annotate", "f_[j]");
     expect_frame("f ([kernel.kallsyms])\n  fs/read.c:20", "--lines --annotate", "f:20_[k]");
-    expect_frame("f (/app)\n  app[4a2f]", "--lines", "f");
+    expect_contains(run_on(HEADER "\t1 f (/app)\n  app[4a2f]\n", "--lines").err, "-F +srcline");
     expect_frame("f (/app)\n  f.c:20", "", "f");
 }
 
@@ -49,6 +50,16 @@ Test(perf, headers_in_all_their_shapes) {
         {"   kw/0:1 [3] 9 5.0: 7 cycles:  ffff81 f+0x1 (/a)\n", "", "kw/0:1_[3];f 7\n"},
         {"# header\n#\njava 19983 cycles:\nffff81 g (/a)\nabc f (/a)\n", "", "java;f;g 1\n"},
         {"Gecko\t25122 [007] 5.9:\t\t10 task-clock:u:\n   b3\tf() (/a)\n", "", "Gecko;f 10\n"},
+        {"a b  7554 U     6.5:  7 cycles:\n\t1 f (/a)\n", "", "a_b;f 7\n"},
+        {"a  7554 [001] 2027-01-02 08:00:00.123456 6.5:  7 cycles:\n\t1 f (/a)\n", "--tid", "a-?/7554;f 7\n"},
+        {" 7554  6.5:  7 cycles:\n\t1 f (/a)\n", "", "f 7\n"},
+        {"server  6.5: cycles:\n\t1 f (/a)\n", "", "server;f 1\n"},
+        {"server  7554    2004008 cpu-clock:\n\t1 f (/a)\n", "", "server;f 2004008\n"},
+        {"my worker  7554 \n\t1 f\n\nmy worker  7554 \n\t1 f\n", "", "my_worker;f 2\n"},
+        {"a 1 1.0: cycles:u: 40113a g\n", "", "a;g 1\n"},
+        {"a 1 1.1: 401136 run (/a)\n", "", "a;run 1\n"},
+        {"a 1 1.0: 5 cycles: 7ffe10 401136 run+0x1 (/a) ilen: 2 insn: 48 89\n", "", "a;run 5\n"},
+        {"a 1 1.0: 5 cycles: 40 g (a)\n    124 1.1: 7 cycles: 41 h (a)\n", "", "a;g 5\nh 7\n"},
         {":-1 -1 [001] 5.0: sched:sched_switch: 12 prev=a\n", "", ":-1 1\n"},
         {"a 1 5.0: PERF_RECORD_COMM exec: a:1/1\na 1 5.1: 3 cycles:\n\t1 f (/a)\n", "", "a;f 3\n"},
     };
@@ -81,6 +92,7 @@ Test(perf, time_windows) {
     expect_folded(TIMED, "--start 1 --end 2s", "a;g 4\na;h 2\n");
     expect_folded(TIMED, "--start @101.5", "a;f 8\na;h 2\n");
     expect_folded(TIMED, "--end 1970-01-01T02:01:41+02:00", "a;f 1\n");
+    expect_failure(run_on(TIMED, "--end 2020-01-01"), 1, "cannot be dates");
     expect_failure(run_on(TIMED, "--start 1m"), 2, "between --start and --end");
     expect_failure(run_on("java 1 cycles:\n\t1 f (/a)\n", "--end 1"), 1, "has no time");
 }
@@ -96,6 +108,19 @@ Test(perf, kinds_of_code_are_told_apart) {
     struct result result =
         run_on(HEADER "\t1 k ([kernel.kallsyms])\n\t2 j (/tmp/perf-1.map)\n\t3 u (/a)\n", "");
     cr_expect_str_eq(xpath(result, "normalize-space(//*[@class='legend'])"), "native JIT kernel other");
+}
+
+Test(perf, different_events_are_not_added_up) {
+    write_file("faults", SPAN("a 1 1.0: 7 page-faults:\n"));
+    expect_failure(run_on("a 1 1.0: 9 cache-misses:\n", "faults"), 1,
+                   "different events: page-faults and cache-misses");
+    expect_failure(run("flamec --diff faults input"), 1, "different events");
+}
+
+Test(perf, a_false_unit_warns) {
+    expect_contains(run_on(TIMED, "--countname samples").err, "they are in cycles");
+    expect_contains(run_on(TIMED, "--factor 0.001").err, "no longer cycles");
+    cr_expect_str_empty(run_on(TIMED, "--factor 0.001 --countname kilocycles").err);
 }
 
 Test(perf, lost_input_warns) {

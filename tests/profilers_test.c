@@ -8,6 +8,24 @@ Test(dtrace, a_blank_line_does_not_end_a_stack) {
         "", "0xfeed;app`Core<T,S>::poll;unix`trap 3\n[no stack] 2\n");
 }
 
+#define DEEP "              "
+
+Test(dtrace, other_keys_are_roots) {
+    expect_folded("\n  bash      4242\n" DEEP "k`a\n" DEEP "12\n\n     7\n" DEEP "k`a\n" DEEP "30\n\n" DEEP
+                  "k`c\n  my app     5\n",
+                  "", "7;k`a 30\nbash;4242;k`a 12\nmy app;k`c 5\n");
+}
+
+Test(dtrace, other_output_is_not_taken_for_frames) {
+    struct result result =
+        run_on("dtrace: 5 aggregation drops on CPU 0\n  bash     12\n\n" DEEP "k`h\n"
+               "     value  ---- Distribution ---- count\n         1 |@@@   4\n\n" DEEP "k`a\n" DEEP "3\n",
+               "-f folded");
+    cr_expect_str_eq(result.out, "k`a 3\n");
+    expect_contains(result.err, "skipped 2 lines; the first is line 2");
+    expect_contains(result.err, "lost samples");
+}
+
 Test(dtrace, lost_stacks_warn) {
     struct result result = run_on("  a`f\n   3\n  a`g\n   -4\n  a`h\n", "-f folded");
     cr_expect_str_eq(result.out, "a`f 3\n");
@@ -19,6 +37,8 @@ Test(bcc, the_task_is_the_root) {
                          "    -                Web Content (9036)\n        70\n";
     expect_folded(stacks, "", "Web Content;read;-;schedule 70\n");
     cr_expect_str_eq(rect_attribute(run("flamec input"), "all (70 us,", "x"), "10");
+    expect_folded("    ffffffff81785085 schedule\n    b'f(int)'\n    -     b'app' (1)\n      2\n", "",
+                  "app;f;schedule 2\n");
 }
 
 Test(stap, keeps_only_the_name) {
@@ -147,7 +167,12 @@ Test(cpuprofile, each_sample_weighs_one) {
     expect_folded(profile, "", "(anonymous) 1\ncafé 1\ncafé;(anonymous b.js:5) 2\n");
     expect_folded(profile, "--flamechart",
                   "café;(anonymous b.js:5) 1\n(anonymous) 1\ncafé;(anonymous b.js:5) 1\ncafé 1\n");
+    expect_folded(profile, "--start 2us --end 6us", "café;(anonymous b.js:5) 1\n");
+    expect_failure(run_on(profile, "--start 1"), 2, "between --start and --end");
     expect_failure(run_on(NODES "\"samples\":[2,", ""), 1, "truncated");
+    expect_folded("{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"[\\ud800-\\ud83d\\udd25]\"}}],"
+                  "\"samples\":[1]}",
+                  "", "[\xef\xbf\xbd-🔥] 1\n");
     expect_failure(run_on(NODES "\"samples\":[9]}", ""), 1, "node is missing");
     expect_failure(run_on("{\"nodes\":[{\"id\":1,\"callFrame\":{},\"children\":[1]}],\"samples\":[1]}", ""),
                    1, "its own ancestor");

@@ -71,14 +71,15 @@ Test(reshape, the_graph_says_what_share_it_shows_and_holds_only_that) {
 }
 
 Test(reshape, deep_recursion_goes_through_every_filter_and_writer) {
-    static const char *const arguments[] = {
-        "--reverse",    "--focus b",   "--hide a",  "--rename s/a/c/", "--fold-recursion",
-        "--flamechart", "--diff deep", "-f folded", "-f json",         "-f tree",
-        "-f top",       "-f term",     "-f dot"};
+    static const char *const filters[] = {"--reverse",        "--focus b",    "--hide ^a",
+                                          "--rename s/^a/c/", "--include b",  "--no-idle",
+                                          "--fold-recursion", "--flamechart", "--diff deep"};
+    static const char *const formats[] = {"folded", "json", "tree", "top", "term", "dot"};
     run("yes 'a;b' | head -n 50000 | tr '\\n' ';' | sed 's/$/leaf 7/' > deep");
-    for (size_t i = 0; i < COUNT_OF(arguments); i++)
-        cr_expect_str_neq(output_of(run("flamec %s deep > out && (head -c 5 out | grep -q '<?xml' && flamec "
-                                        "-f top out || cat out) | grep -c -e leaf -e 'past the last row'",
-                                        arguments[i])),
-                          "0\n", "%s", arguments[i]);
+    for (size_t i = 0; i < COUNT_OF(filters); i++)
+        expect_contains(
+            output_of(run("flamec %s deep | flamec -f tree --reverse | grep -c leaf", filters[i])), "1\n");
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        expect_contains(
+            output_of(run("flamec -f %s deep | grep -c -e leaf -e 'past the last row'", formats[i])), "1\n");
 }

@@ -79,6 +79,11 @@ Test(writers, term_aligns_wide_characters) {
                     "samples)\n[all               ]\n[main ");
 }
 
+Test(writers, term_marks_changes_without_colour) {
+    write_file("input", SPAN("grew 1 5\nshrank 9 5\n"));
+    expect_contains(output_of(run("COLUMNS=20 flamec -f term input")), "[+grew   ][-shrank ]\n[all ");
+}
+
 Test(writers, names_send_no_escape_codes) {
     static const char *const formats[] = {"term", "top", "tree", "folded", "dot", "json"};
     write_file("\033[2J", SPAN("main;\033]0;x\007\xc2\x9b"

@@ -37,12 +37,12 @@ static void generate_summed(FILE *out, struct workload *workload, bool sorted) {
     struct buffer line = {0};
     for (size_t size = 0; size < workload->size && !stacks.failed;) {
         uint32_t entry = dictionary_find(&stacks, next_line(workload, &line));
-        if (entry != NO_ITEM)
+        if (entry < stacks.count)
             stacks.entries[entry].value++;
         else if (dictionary_add(&stacks, buffer_span(&line), 1) != NO_ITEM)
             size += line.length + 3;
     }
-    must(stacks.failed ? NULL : stacks.entries);
+    stacks.entries = must(stacks.failed ? NULL : stacks.entries);
     if (sorted)
         qsort(stacks.entries, stacks.count, sizeof *stacks.entries, compare_entries);
     for (size_t i = 0; i < stacks.count; i++)

@@ -84,25 +84,21 @@ static bool is_empty(const struct profile *profile) {
 
 static bool check_can_add(const struct profile *sum, const struct profile *part, const char *name,
                           struct report *report) {
-    if (strcmp(sum->unit, part->unit) != 0)
-        return report_fail(report,
-                           "%s: cannot add up different units: this is in %s, and the input before it in "
-                           "%s. Folded input is in samples unless --countname says otherwise",
-                           name, part->unit, sum->unit);
     if (sum->differential != part->differential)
         return report_fail(report,
                            "%s: cannot add up input with one weight a stack and input with two; if names "
                            "end in numbers, give --from folded",
                            name);
-    if (sum->tree.ordered && !part->tree.ordered)
-        return report_fail(report, "%s: cannot add input that has no time order to a flame chart", name);
-    return true;
+    return profile_check_measures(sum, part, name, report);
 }
 
 // The first input that has stacks becomes the profile as it is. Only the later ones are copied.
 static bool add_part(flamec_profile *handle, struct profile *part, const char *name) {
     struct profile *sum = to_change(handle);
     if (is_empty(sum) || is_empty(part)) {
+        if (is_empty(sum) != is_empty(part) && sum->info.length)
+            report_warn(&handle->report,
+                        is_empty(part) ? "%s: holds no stacks" : "the input before %s holds no stacks", name);
         if (is_empty(sum)) {
             struct profile empty = *sum;
             *sum = *part;
@@ -115,6 +111,10 @@ static bool add_part(flamec_profile *handle, struct profile *part, const char *n
         return false;
     if (strcmp(sum->event, part->event) != 0)
         sum->event[0] = '\0';
+    // A stored graph's way of being shown holds only if all inputs have it.
+    sum->reversed &= part->reversed;
+    sum->chart &= part->chart;
+    sum->timed &= part->timed;
     profile_merge(sum, part, 0);
     return check_fault(handle);
 }

@@ -33,6 +33,10 @@ static inline bool is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
+static inline bool is_plain_space(char c) {
+    return c == ' ';
+}
+
 static inline bool is_not_space(char c) {
     return !is_space(c);
 }

@@ -34,12 +34,12 @@ struct option {
     const char *name;
     const char *value_name; // NULL for a flag
     const char *help;
-    enum value_type type;
-    size_t offset; // in struct request
-    char letter;   // 0 if it has no short form
-    bool from_flamegraph_pl;
+    size_t offset;       // in struct request
     const char *choices; // words with spaces between them, for completion
     const flamec_format *(*formats)(size_t index);
+    enum value_type type;
+    char letter; // 0 if it has no short form
+    bool from_flamegraph_pl;
 };
 
 struct option_group {

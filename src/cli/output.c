@@ -120,8 +120,10 @@ static flamec_status write_file(flamec_profile *profile, struct request *request
 static FILE *open_pager(const char *format) {
     if ((strcmp(format, "tree") != 0 && strcmp(format, "top") != 0) || !isatty(STDOUT_FILENO))
         return NULL;
-    // NOLINTNEXTLINE(cert-env33-c): PAGER is a shell command by convention
-    return popen("command -v less >/dev/null && : \"${PAGER=less -FRSX}\"; eval \"${PAGER:-cat}\"", "w");
+    // The shell gives 126 or 127 for a pager that it cannot run, and the report is shown all the same.
+    static const char command[] = "command -v less >/dev/null && : \"${PAGER=less -FRSX}\"; "
+                                  "eval \"${PAGER:-cat}\"; case $? in 126 | 127) cat ;; esac";
+    return popen(command, "w"); // NOLINT(cert-env33-c): PAGER is a shell command by convention
 }
 
 flamec_status output_write(flamec_profile *profile, struct request *request) {

@@ -78,6 +78,16 @@ static size_t copy_some(struct inflater *inflater, char *into, size_t size) {
     return got;
 }
 
+// Returns whether the next entry is a file of the user's. macOS adds entries of its own.
+static bool precedes_file(struct source *source) {
+    enum { NAME_LENGTH_AT = 26, LONGEST_DESCRIPTOR = 24, LONGEST_NAME = 1024 };
+    struct span next = source_peek(source, LONGEST_DESCRIPTOR + ZIP_HEADER_BYTES + LONGEST_NAME);
+    next = span_from(next, span_find(span_head(next, LONGEST_DESCRIPTOR + 4), "PK\x03\x04"));
+    struct cursor length = cursor_over(span_from(next, NAME_LENGTH_AT));
+    struct span name = span_head(span_from(next, ZIP_HEADER_BYTES), cursor_little_endian(&length, 2));
+    return name.length && !span_starts(name, "__MACOSX/");
+}
+
 static void check_zip_entry(struct inflater *inflater) {
     uint64_t expected = inflater->entry.checksum;
     if (inflater->entry.flags & ZIP_SIZES_FOLLOW) {
@@ -86,6 +96,7 @@ static void check_zip_entry(struct inflater *inflater) {
         struct cursor cursor = cursor_over(descriptor);
         expected = cursor_little_endian(&cursor, 4);
     }
+    inflater->source.has_more_files = precedes_file(inflater->source.inner);
     if (expected != inflater->checksum)
         source_fail(&inflater->source, "the zip data is damaged or truncated: its checksum is wrong");
 }

@@ -15,7 +15,7 @@ static const struct magic {
     {"\0\0\xfe\xff", 4, .encoding = "UTF-32BE"}, {"\xff\xfe", 2, .encoding = "UTF-16LE"},
     {"\xfe\xff", 2, .encoding = "UTF-16BE"},     {"\x28\xb5\x2f\xfd", 4, .command = "zstd"},
     {"\xfd\x37zXZ\0", 6, .command = "xz"},       {"\x04\x22\x4d\x18", 4, .command = "lz4"},
-    {"BZh91AY&SY", 10, .command = "bzip2"},
+    {"BZh91AY&SY", 10, .command = "bzip2"}, // at its usual level
 };
 
 static const struct magic *find_magic(struct source *source) {

@@ -48,6 +48,12 @@ const char *source_error(const struct source *source) {
     return error;
 }
 
+bool source_has_more_files(const struct source *source) {
+    while (source && !source->has_more_files)
+        source = source->inner;
+    return source;
+}
+
 static size_t read_stream(struct source *source, char *into, size_t size) {
     size_t done = 0;
     while (done < size && !source->ended) {

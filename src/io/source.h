@@ -19,6 +19,7 @@ struct source {
     struct buffer peeked; // read from the stream, and from `peek_start` on not yet handed out
     size_t peek_start;
     bool ended;
+    bool has_more_files; // an archive, once its first file has been read
     char error[256];
 };
 
@@ -42,6 +43,8 @@ size_t source_fail(struct source *source, const char *format, ...) PRINTF_LIKE(2
 
 // Returns the innermost error, or NULL.
 const char *source_error(const struct source *source);
+
+bool source_has_more_files(const struct source *source);
 
 // Reads `size` bytes; fewer only at the end or after an error.
 size_t source_read(struct source *source, void *into, size_t size);

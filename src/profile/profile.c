@@ -45,20 +45,38 @@ void profile_restore_indexes(struct profile *profile) {
     }
 }
 
-static void set_label(char label[LABEL_BYTES], const char *text) {
+static void set_label(struct profile *profile, char label[LABEL_BYTES], const char *text) {
     struct buffer clean = {0};
     text_add_clean(&clean, span_of(text));
     struct span fitting = span_head(buffer_span(&clean), LABEL_BYTES - 1);
     while (!text_is_clean(fitting))
         fitting.length--;
     snprintf(label, LABEL_BYTES, "%.*s", SPAN_ARG(fitting));
+    profile->notes.failed |= clean.failed;
     buffer_destroy(&clean);
 }
 
 void profile_measure(struct profile *profile, const char *unit, unsigned decimals, const char *event) {
-    set_label(profile->unit, unit);
-    set_label(profile->event, event);
+    set_label(profile, profile->unit, unit);
+    set_label(profile, profile->event, event);
     profile->decimals = decimals;
+}
+
+bool profile_check_measures(const struct profile *first, const struct profile *second, const char *context,
+                            struct report *report) {
+    if (first->unit[0] && second->unit[0] && strcmp(first->unit, second->unit) != 0)
+        return report_fail(report,
+                           "%s: the inputs have different units: %s and %s. --weight count gives samples "
+                           "where a format has them, and --countname names the unit of folded input",
+                           context, first->unit, second->unit);
+    if (!first->event[0] || !second->event[0] || strcmp(first->event, second->event) == 0)
+        return true;
+    if (strcmp(first->unit, "events") == 0)
+        return report_fail(report, "%s: the inputs count different events: %s and %s", context, first->event,
+                           second->event);
+    report_warn(report, "%s: the inputs measure different things: %s and %s", context, first->event,
+                second->event);
+    return true;
 }
 
 void profile_note(struct profile *profile, struct span note) {

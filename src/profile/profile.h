@@ -2,6 +2,7 @@
 #ifndef FLAMEC_PROFILE_PROFILE_H
 #define FLAMEC_PROFILE_PROFILE_H
 
+#include "base/report.h"
 #include "profile/names.h"
 #include "profile/tree.h"
 
@@ -43,6 +44,11 @@ void profile_restore_indexes(struct profile *profile);
 // Sets the unit, its decimals and the event.
 void profile_measure(struct profile *profile, const char *unit, unsigned decimals, const char *event);
 
+// Fails unless the two profiles' weights can be added or compared, and warns if they measure different
+// things.
+bool profile_check_measures(const struct profile *first, const struct profile *second, const char *context,
+                            struct report *report);
+
 // Adds a line to the notes, unless it is there already.
 void profile_note(struct profile *profile, struct span note);
 
@@ -68,6 +74,10 @@ static inline uint32_t profile_node_or_no_stack(struct profile *profile, struct 
 
 static inline uint64_t profile_total(const struct profile *profile) {
     return profile->tree.totals[AFTER];
+}
+
+static inline uint64_t profile_unfiltered_total(const struct profile *profile, unsigned column) {
+    return profile->tree.totals[column] + profile->filtered_out[column];
 }
 
 #endif

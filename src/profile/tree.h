@@ -30,6 +30,9 @@ struct node {
 
 enum { NODES_A_LINE = 64 / sizeof(struct node) }; // of the cache
 
+// A clock that starts at boot does not reach this time, which on one that starts in 1970 is in 2001.
+#define EARLIEST_DATE ((int64_t)BILLION * BILLION)
+
 // When a sample was taken. Charts go by lane, then time, then sequence.
 struct moment {
     uint64_t lane;     // the thread

@@ -12,6 +12,8 @@
 #include <inttypes.h>
 #include <jansson.h>
 
+enum { NANOSECONDS_A_TICK = 1000, ESCAPE_LENGTH = sizeof "\\uD800" - 1 };
+
 struct v8_node {
     uint32_t name;   // NO_ITEM until it is defined; ROOT_NAME for (root)
     uint32_t parent; // its place among the nodes, or NO_ITEM
@@ -27,6 +29,9 @@ struct cpuprofile {
     struct dictionary call_frames; // from their text to their name
     struct v8_node node;           // the one in hand
     uint32_t node_place;
+    struct span deltas; // the microseconds from each sample's predecessor, as text
+    int64_t time;       // in microseconds: the start, and then the last sample's
+    struct window window;
     struct span samples; // from their opening bracket on
 };
 
@@ -125,6 +130,25 @@ static bool take_key(struct cpuprofile *profile, struct span *key) {
     return take_value(profile, key) && expect_mark(profile, ":");
 }
 
+// Whether the text starts with the escape for a first (\uD800 to \uDBFF) or a second half of a pair.
+static bool is_surrogate(struct span text, const char *digits) {
+    return text.length >= ESCAPE_LENGTH && span_skip(&text, "\\u") && (text.at[0] | 0x20) == 'd' &&
+           text.at[1] && strchr(digits, text.at[1]);
+}
+
+// A JavaScript string may hold half of a surrogate pair, as a regular expression's name does. Jansson refuses
+// that.
+static struct span without_lone_surrogates(struct buffer *out, struct span text) {
+    while (text.length) {
+        bool is_first = is_surrogate(text, "89abAB"), is_half = is_first || is_surrogate(text, "cdefCDEF");
+        bool is_pair = is_first && is_surrogate(span_from(text, ESCAPE_LENGTH), "cdefCDEF");
+        size_t length = is_pair ? 2 * ESCAPE_LENGTH : is_half ? ESCAPE_LENGTH : text.at[0] == '\\' ? 2 : 1;
+        buffer_add(out, is_half && !is_pair ? SPAN("\\uFFFD") : span_head(text, length));
+        text = span_from(text, length);
+    }
+    return buffer_span(out);
+}
+
 static bool take_call_frame(struct cpuprofile *profile) {
     struct span text;
     if (!take_value(profile, &text))
@@ -133,7 +157,10 @@ static bool take_call_frame(struct cpuprofile *profile) {
     if (profile->node.name != NO_ITEM)
         return true;
     json_error_t error;
-    json_t *frame = json_loadb(text.at, text.length, JSON_ALLOW_NUL, &error);
+    struct span json = span_has(text, "\\u")
+                           ? without_lone_surrogates(buffer_clear(&profile->reading->scratch), text)
+                           : text;
+    json_t *frame = json_loadb(json.at, json.length, JSON_ALLOW_NUL, &error);
     if (!frame)
         return fail_here(profile, error.text);
     profile->node.name = call_frame_name(profile->reading, frame);
@@ -185,13 +212,36 @@ static bool take_node(struct cpuprofile *profile) {
     return true;
 }
 
+static bool needs_times(const flamec_read_options *options) {
+    return options->start.kind || options->end.kind || options->timed;
+}
+
+// V8's deltas can be negative.
+static bool add_time(struct cpuprofile *profile, struct span number) {
+    const int64_t most = INT64_MAX / NANOSECONDS_A_TICK;
+    struct decimal size;
+    number = span_trim(number);
+    int64_t sign = span_skip(&number, "-") ? -1 : 1;
+    if (!decimal_parse(number, &size) || size.whole > (uint64_t)most ||
+        imaxabs(profile->time += sign * (int64_t)size.whole) > most)
+        return reading_fail(profile->reading, "its startTime or timeDeltas are missing or not valid");
+    return true;
+}
+
 static bool take_member(struct cpuprofile *profile) {
     struct span key, value;
     if (!take_key(profile, &key))
         return false;
     if (span_is(key, "\"samples\""))
         profile->samples = profile->rest;
-    return span_is(key, "\"nodes\"") ? take_items(profile, "[", "]", take_node) : take_value(profile, &value);
+    if (span_is(key, "\"nodes\""))
+        return take_items(profile, "[", "]", take_node);
+    if (!take_value(profile, &value))
+        return false;
+    if (span_is(key, "\"timeDeltas\""))
+        profile->deltas = span_from(value, 1);
+    return !span_is(key, "\"startTime\"") || !needs_times(profile->reading->options) ||
+           add_time(profile, value);
 }
 
 // Finds a node's place in the call tree, from the nearest ancestor that has one.
@@ -218,7 +268,14 @@ static bool take_sample(struct cpuprofile *profile) {
     uint32_t node;
     if (!take_reference(profile, &node) || !place_node(profile, node))
         return false;
-    tree_add(&into->tree, profile_node_or_no_stack(into, &into->tree, profile->nodes[node].place), 1, NULL);
+    struct span delta = needs_times(profile->reading->options) ? span_cut(&profile->deltas, ',') : SPAN("0");
+    span_skip_last(&delta, "]");
+    if (!add_time(profile, delta))
+        return false;
+    struct moment moment = {.time = profile->time * NANOSECONDS_A_TICK, .sequence = into->tree.stack_count};
+    if (window_holds(profile->window, moment.time))
+        tree_add(&into->tree, profile_node_or_no_stack(into, &into->tree, profile->nodes[node].place), 1,
+                 &moment);
     return true;
 }
 
@@ -230,12 +287,15 @@ static bool decode(struct cpuprofile *profile) {
     if (!profile->samples.at)
         return reading_fail_empty(profile->reading, "the profile has no \"samples\"");
     profile->rest = profile->samples;
-    return take_items(profile, "[", "]", take_sample);
+    profile->window = reading_window(profile->reading, profile->time * NANOSECONDS_A_TICK);
+    return reading_check_clock(profile->reading, profile->time * NANOSECONDS_A_TICK) &&
+           take_items(profile, "[", "]", take_sample) &&
+           (profile_total(profile->reading->profile) || reading_fail_without_samples(profile->reading));
 }
 
 static bool read_cpuprofile(struct reading *reading) {
     struct buffer content = {0};
-    struct cpuprofile profile = {.reading = reading};
+    struct cpuprofile profile = {.reading = reading, .deltas = SPAN("")};
     profile_measure(reading->profile, "samples", 0, "CPU samples");
     bool read = reading_load(reading, &content);
     profile.whole = profile.rest = buffer_span(&content);
@@ -257,5 +317,5 @@ const struct reader cpuprofile_reader = {
     .format = {"cpuprofile", "V8's .cpuprofile, from Node or Chrome"},
     .bid = bid_cpuprofile,
     .read = read_cpuprofile,
-    .honours = HONOURS_WEIGHT_COUNT | HONOURS_ORDER,
+    .honours = HONOURS_WEIGHT_COUNT | HONOURS_ORDER | HONOURS_TIME,
 };

@@ -8,7 +8,7 @@ void frame_cache_destroy(struct frame_cache *cache) {
     dictionary_destroy(&cache->lines);
     free(cache->chains.ids);
     free(cache->followers.ids);
-    *cache = (struct frame_cache){0};
+    memset(cache, 0, sizeof *cache);
 }
 
 static inline void push_names(const struct frame_cache *cache, struct reading *reading, uint32_t value) {

@@ -11,7 +11,8 @@ static void close_rows(struct indent_stack *stack, struct tree *tree, size_t ind
 uint32_t indent_add_row(struct indent_stack *stack, struct tree *tree, size_t indent, uint32_t name,
                         uint64_t weight, bool inclusive) {
     close_rows(stack, tree, indent);
-    if (stack->count == MAX_STACK_DEPTH || !ARRAY_RESERVE(stack->rows, stack->capacity, stack->count + 1)) {
+    if (stack->count == MAX_STACK_DEPTH || !ARRAY_RESERVE(stack->rows, stack->capacity, stack->count + 1) ||
+        !stack->rows) {
         tree->fault = stack->count == MAX_STACK_DEPTH ? TOO_DEEP : OUT_OF_MEMORY;
         return ROOT;
     }

@@ -214,6 +214,7 @@ static void gather_remarks(struct reading *into, const struct reading *from) {
     if (from->skipped && (!into->skipped || is_earlier(from->first_skipped.place, into->first_skipped.place)))
         into->first_skipped = from->first_skipped;
     into->skipped += from->skipped;
+    into->reported_losses += from->reported_losses;
 }
 
 static void count_from_start(struct place *place, const struct id_list *line_counts) {

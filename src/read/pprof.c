@@ -13,6 +13,8 @@ enum { ID = 1 }; // of a mapping, location or function
 enum { TYPE_NAME = 1, TYPE_UNIT = 2, SAMPLE_LOCATIONS = 1, SAMPLE_VALUES = 2, MAPPING_FILE = 5 };
 enum { LOCATION_MAPPING = 2, LOCATION_LINE = 4, LINE_FUNCTION = 1, LINE_NUMBER = 2, FUNCTION_NAME = 2 };
 
+enum { MOST_FRAMES_A_BYTE = 32 };
+
 struct span_list {
     struct span *items;
     size_t count, capacity;
@@ -27,6 +29,7 @@ struct pprof {
     struct id_list names;              // for each location: their count, then the names
     uint64_t default_type;
     size_t value_index;
+    uint64_t frames_added;
     bool failed; // memory ran out
 };
 
@@ -38,7 +41,8 @@ static void add_span(struct pprof *pprof, struct span_list *list, struct span it
 }
 
 static bool fail_damaged(const struct pprof *pprof, const char *what) {
-    return reading_fail(pprof->reading, "the pprof data is truncated or damaged: %s", what);
+    reading_fail(pprof->reading, "the pprof data is truncated or damaged: %s", what);
+    return false;
 }
 
 static bool index_tables(struct pprof *pprof) {
@@ -149,7 +153,7 @@ static void name_location(struct pprof *pprof, struct span location) {
     id_map_insert(&pprof->location_names, varint_field(location, ID), start);
 }
 
-// Inlined calls let a small sample stand for a stack of any depth.
+// Inlined calls let a small sample stand for a stack of any depth. Real profiles have about a frame a byte.
 static bool push_location(struct pprof *pprof, uint64_t id) {
     const struct id_map_entry *entry = id_map_find(&pprof->location_names, id);
     if (!entry)
@@ -157,7 +161,9 @@ static bool push_location(struct pprof *pprof, uint64_t id) {
     const uint32_t *names = &pprof->names.ids[entry->value];
     for (uint32_t i = 1; i <= names[0]; i++)
         id_list_push(&pprof->reading->frames, names[i]);
-    return pprof->reading->frames.count <= MAX_STACK_DEPTH || reading_fail(pprof->reading, TOO_DEEP);
+    pprof->frames_added += names[0];
+    return pprof->frames_added / MOST_FRAMES_A_BYTE <= pprof->content.length ||
+           fail_damaged(pprof, "its inlined calls expand out of all proportion to its size");
 }
 
 static bool add_sample(struct pprof *pprof, struct span sample) {
@@ -181,7 +187,7 @@ static bool add_sample(struct pprof *pprof, struct span sample) {
                             "a sample's value is negative, as in the result of pprof -diff_base; "
                             "give both profiles instead: flamec --diff BEFORE AFTER");
     reading_add_frames(pprof->reading, weight, NULL);
-    return !reading_fault(pprof->reading);
+    return !reading_fault(pprof->reading) && !pprof->reading->failed;
 }
 
 static bool ran_out(const struct pprof *pprof) {

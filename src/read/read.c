@@ -118,6 +118,16 @@ static void report_losses(struct reading *reading) {
         reading_note(reading, "%" PRIu64 " %s of %s could not be read.", reading->skipped, lines,
                      span_basename(span_of(reading->name)).at);
     }
+    if (reading->reported_losses) {
+        reading_warn(reading,
+                     "the profiler says that it lost samples while recording; a larger buffer may help");
+        reading_note(reading, "The profiler lost samples while recording.");
+    }
+    if (source_has_more_files(reading->source)) {
+        reading_warn(reading, "only the first file in the zip archive is read");
+        reading_note(reading, "Only the first file in %s was read.",
+                     span_basename(span_of(reading->name)).at);
+    }
     if (reading->profile->names.saw_bad_encoding)
         reading_warn(reading,
                      "some names are not UTF-8, and show U+FFFD in those places; for text input, name "

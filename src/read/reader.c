@@ -4,6 +4,7 @@
 #include "profile/rebuild.h"
 #include "profile/waits.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #define MAX_LOADED_BYTES ((size_t)2 << 30)
@@ -55,6 +56,15 @@ bool reading_fail_empty(struct reading *reading, const char *format, ...) {
     return fail(reading, (struct place){0}, text);
 }
 
+bool reading_fail_without_samples(struct reading *reading) {
+    if (reading->skipped)
+        return reading_fail_empty(reading, "there is no sample; line %" PRIu64 " is %s",
+                                  reading->first_skipped.place.line, reading->first_skipped.text);
+    bool has_window = reading->options->start.kind || reading->options->end.kind;
+    return reading_fail_empty(reading, "there is no sample%s",
+                              has_window ? " between --start and --end" : "");
+}
+
 void reading_skip_line(struct reading *reading, struct span line, const char *fault) {
     if (reading->skipped++ > 0)
         return;
@@ -97,6 +107,24 @@ void reading_add_frames(struct reading *reading, uint64_t weight, const struct m
         tree_add(tree, profile_node_or_no_stack(reading->profile, tree, leaf), weight, moment);
     }
     reading->frames.count = 0;
+}
+
+void reading_add_roots(struct reading *reading, struct id_list *keys) {
+    reading->frames.failed |= keys->failed;
+    while (keys->count > 0)
+        id_list_push(&reading->frames, keys->ids[--keys->count]);
+}
+
+static bool is_date(flamec_time time) {
+    return time.kind == FLAMEC_TIME_ABSOLUTE && time.nanoseconds >= EARLIEST_DATE;
+}
+
+bool reading_check_clock(struct reading *reading, int64_t recording_start) {
+    if (recording_start < EARLIEST_DATE &&
+        (is_date(reading->options->start) || is_date(reading->options->end)))
+        return reading_fail(reading, "its clock starts at boot, so --start and --end cannot be dates; give a "
+                                     "time from the recording's start");
+    return true;
 }
 
 static int64_t resolve_time(flamec_time time, int64_t recording_start, int64_t unset) {

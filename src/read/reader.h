@@ -76,6 +76,7 @@ struct reading {
 
     bool failed, found_no_stacks;
     struct remark failure;
+    uint64_t reported_losses; // lines in which the profiler says that it lost samples
     uint64_t skipped;
     struct remark first_skipped;
 };
@@ -90,6 +91,9 @@ const char *reading_fault(const struct reading *reading);
 bool reading_fail(struct reading *reading, const char *format, ...) PRINTF_LIKE(2);
 bool reading_fail_at_line(struct reading *reading, const char *format, ...) PRINTF_LIKE(2);
 bool reading_fail_empty(struct reading *reading, const char *format, ...) PRINTF_LIKE(2);
+
+// reading_fail_empty with the likely reason: the time window, or the lines that were skipped.
+bool reading_fail_without_samples(struct reading *reading);
 
 // Counts the line in hand as lost input. One warning, and a note on the graph, cover all such lines.
 void reading_skip_line(struct reading *reading, struct span line, const char *fault);
@@ -113,12 +117,18 @@ static inline uint32_t reading_name(struct reading *reading, struct span text, e
 // Adds a sample whose frames, leaf first, are in `frames`, and empties that list. No frames means [no stack].
 void reading_add_frames(struct reading *reading, uint64_t weight, const struct moment *moment);
 
+// Moves keys, listed outermost first, to the root end of `frames`.
+void reading_add_roots(struct reading *reading, struct id_list *keys);
+
 // The times that --start and --end leave: from `start` up to but not including `end`.
 struct window {
     int64_t start, end;
 };
 
 struct window reading_window(const struct reading *reading, int64_t recording_start);
+
+// For a format whose clock may start at boot. Fails if it does, and --start or --end is a date.
+bool reading_check_clock(struct reading *reading, int64_t recording_start);
 
 static inline bool window_holds(struct window window, int64_t time) {
     return time >= window.start && time < window.end;

@@ -1,44 +1,91 @@
 #include "reshape/reshape.h"
 
-// Scaled weights get decimals, so that no stack is rounded away, while the viewer's doubles stay exact.
-enum { NORMALIZED_DECIMALS = 6 };
+// Scaled weights get decimals, unless all are large, while the viewer's doubles can hold them exactly.
+enum { USUAL_DECIMALS = 3, MOST_DECIMALS = 6, LARGE_WEIGHT = 100000, LEAST_WEIGHT = 100 };
 #define LARGEST_EXACT_DOUBLE ((uint64_t)1 << 53)
 
-static uint64_t unfiltered_total(const struct profile *profile, unsigned column) {
-    return profile->tree.totals[column] + profile->filtered_out[column];
+struct ratio {
+    uint64_t to, from;
+};
+
+static unsigned choose_decimals(const struct profile *profile, struct ratio ratio) {
+    const uint64_t *weights = profile->tree.weights[BEFORE];
+    uint64_t least = UINT64_MAX, total = ratio.to > ratio.from ? ratio.to : ratio.from;
+    for (size_t stack = 0; stack < profile->tree.stack_count; stack++)
+        least = weights[stack] && weights[stack] < least ? weights[stack] : least;
+    unsigned decimals = profile->decimals;
+    for (; decimals < MOST_DECIMALS && total < LARGEST_EXACT_DOUBLE / 10; decimals++, total *= 10) {
+        if (multiply_divide(least, ratio.to, ratio.from) >=
+            (decimals < USUAL_DECIMALS ? LARGE_WEIGHT : LEAST_WEIGHT))
+            break;
+        least = saturating_multiply(least, 10);
+    }
+    return decimals;
 }
 
-static uint64_t scale_rounded(uint64_t weight, uint64_t to, uint64_t from) {
-    uint64_t quotient = multiply_divide(weight, to, from);
-    uint64_t remainder = weight * to - quotient * from; // exact, though the products wrap around
-    return quotient + (remainder >= from - remainder);
+// What rounding a stack down took from it. Ties go by a hash of the stack, which no thread count changes.
+struct remainder {
+    uint64_t size, hash;
+    uint32_t stack;
+};
+
+static int compare_remainders(const void *left, const void *right) {
+    const struct remainder *a = left, *b = right;
+    if (a->size != b->size)
+        return a->size > b->size ? -1 : 1;
+    return a->hash != b->hash ? (a->hash > b->hash ? -1 : 1) : (a->stack > b->stack) - (a->stack < b->stack);
+}
+
+static uint64_t *hash_paths(const struct profile *profile) {
+    const struct tree *tree = &profile->tree;
+    uint64_t *hashes = array_new(tree->node_count, sizeof *hashes);
+    for (size_t node = 1; hashes && node < tree->node_count; node++)
+        hashes[node] = (hashes[tree->nodes[node].parent] + 1) * 0x9e3779b97f4a7c15U ^
+                       stable_hash(name_text(&profile->names, tree->nodes[node].name));
+    return hashes;
+}
+
+// Rounds down, and then up where that lost most, until the total is exact.
+static void scale_before(struct profile *profile, struct ratio ratio) {
+    struct tree *tree = &profile->tree;
+    uint64_t *weights = tree->weights[BEFORE], *hashes = hash_paths(profile);
+    struct remainder *remainders = hashes ? array_new(tree->stack_count, sizeof *remainders) : NULL;
+    uint64_t missing = tree->totals[BEFORE] = multiply_divide(tree->totals[BEFORE], ratio.to, ratio.from);
+    for (uint32_t stack = 0; remainders && stack < tree->stack_count; stack++) {
+        uint64_t scaled = multiply_divide(weights[stack], ratio.to, ratio.from);
+        // Exact, though the products wrap around.
+        uint64_t lost = weights[stack] * ratio.to - scaled * ratio.from;
+        remainders[stack] = (struct remainder){lost, hashes[tree->stack_nodes[stack]], stack};
+        missing -= weights[stack] = scaled;
+    }
+    if (remainders) {
+        qsort(remainders, tree->stack_count, sizeof *remainders, compare_remainders);
+        for (size_t i = 0; i < missing; i++)
+            weights[remainders[i].stack]++;
+    } else {
+        tree->fault = OUT_OF_MEMORY;
+    }
+    free(remainders);
+    free(hashes);
 }
 
 static void normalize_before(struct profile *profile) {
-    uint64_t to = unfiltered_total(profile, AFTER), from = unfiltered_total(profile, BEFORE);
-    if (from == 0 || to == 0 || from == to)
+    struct ratio ratio = {profile_unfiltered_total(profile, AFTER),
+                          profile_unfiltered_total(profile, BEFORE)};
+    if (ratio.from == 0 || ratio.to == 0 || ratio.from == ratio.to)
         return;
     struct buffer note = {0};
     buffer_add_string(&note, "The before side is scaled to the same total, from ");
-    buffer_add_grouped(&note, from, profile->decimals);
+    buffer_add_grouped(&note, ratio.from, profile->decimals);
     buffer_printf(&note, " %s.", profile->unit);
     profile_note(profile, buffer_span(&note));
+    profile->notes.failed |= note.failed;
     buffer_destroy(&note);
 
-    unsigned decimals = profile->decimals;
-    for (uint64_t total = to > from ? to : from;
-         decimals < NORMALIZED_DECIMALS && total < LARGEST_EXACT_DOUBLE / 10; total *= 10)
-        decimals++;
-    profile_set_decimals(profile, decimals);
-
-    struct tree *tree = &profile->tree;
-    tree->totals[BEFORE] = 0;
-    for (size_t stack = 0; stack < tree->stack_count; stack++) {
-        tree->weights[BEFORE][stack] = scale_rounded(tree->weights[BEFORE][stack], to, from);
-        tree->totals[BEFORE] += tree->weights[BEFORE][stack];
-    }
-    profile->filtered_out[BEFORE] = scale_rounded(profile->filtered_out[BEFORE], to, from);
-    tree_keep_columns(tree, 0, tree->column_count);
+    profile_set_decimals(profile, choose_decimals(profile, ratio));
+    scale_before(profile, ratio);
+    profile->filtered_out[BEFORE] = profile_unfiltered_total(profile, AFTER) - profile->tree.totals[BEFORE];
+    tree_keep_columns(&profile->tree, 0, profile->tree.column_count);
 }
 
 static bool add_before(struct profile *profile, struct profile *before, struct report *report) {
@@ -48,11 +95,10 @@ static bool add_before(struct profile *profile, struct profile *before, struct r
     if (profile->tree.ordered)
         return report_fail(
             report, "--diff cannot apply to a flame chart or to slices: two recordings share no clock");
-    if (profile->unit[0] && before->unit[0] && strcmp(profile->unit, before->unit) != 0)
-        return report_fail(report,
-                           "--diff cannot compare different units: %s before and %s after. Folded input "
-                           "is in samples unless --countname says otherwise",
-                           before->unit, profile->unit);
+    if (before->tree.stack_count == 0)
+        report_warn(report, "--diff: the before side has no stacks");
+    else if (!profile_check_measures(before, profile, "--diff", report))
+        return false;
     profile_merge(profile, before, BEFORE);
     profile->differential = true;
     return true;

@@ -47,10 +47,12 @@ static uint32_t place_callee(void *context, struct tree *tree, uint32_t parent, 
 }
 
 static void focus(struct profile *profile, const bool *matches) {
-    if (profile->reversed)
+    if (profile->reversed) {
         select_stacks(profile, matches, true, true);
-    else
+        profile_note(profile, SPAN("Callers only: what a focused function called counts as its own weight."));
+    } else {
         rebuild_tree(profile, DROPPED, place_callee, (void *)matches);
+    }
 }
 
 static uint32_t place_unless_hidden(void *context, struct tree *tree, uint32_t parent, uint32_t name) {

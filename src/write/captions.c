@@ -17,25 +17,22 @@ void captions_add_graph_title(const struct writing *writing, struct buffer *out)
     captions_add_title(writing, out, writing->profile->chart ? "Flame Chart" : graph);
 }
 
-static double unfiltered_total(const struct profile *profile, unsigned column) {
-    return (double)profile->tree.totals[column] + (double)profile->filtered_out[column];
-}
-
 void captions_add_notes(const struct profile *profile, struct buffer *out) {
     buffer_add(out, buffer_span(&profile->notes));
     if (profile->waiting) {
         double waiting = (double)profile->waiting;
         buffer_add_string(out, "Waiting threads are left out: ");
-        buffer_add_percent(out, waiting, waiting + unfiltered_total(profile, AFTER));
+        buffer_add_percent(out, waiting, waiting + (double)profile_unfiltered_total(profile, AFTER));
         buffer_add_string(out, " of the samples. --event wall keeps them.\n");
     }
 }
 
 static void add_filtered_side(const struct writing *writing, struct buffer *out, unsigned column) {
     const struct profile *profile = writing->profile;
-    buffer_add_percent(out, (double)profile->tree.totals[column], unfiltered_total(profile, column));
+    buffer_add_percent(out, (double)profile->tree.totals[column],
+                       (double)profile_unfiltered_total(profile, column));
     buffer_add_string(out, " of the whole ");
-    writing_add_amount(writing, out, profile->tree.totals[column] + profile->filtered_out[column]);
+    writing_add_amount(writing, out, profile_unfiltered_total(profile, column));
 }
 
 static void add_filtered_share(const struct writing *writing, struct buffer *out) {
@@ -151,4 +148,6 @@ void captions_add_heading(const struct writing *writing, struct buffer *out, con
         buffer_add_byte(out, '\n');
     }
     captions_add(writing, out);
+    if (kind && writing->profile->differential && profile_total(writing->profile))
+        buffer_printf(out, "Shares are of the total %s.\n", writing->options->negate ? "before" : "after");
 }

@@ -84,8 +84,9 @@ static bool sum_edges(struct graph *graph) {
 // From dark blue through green to red, all dark enough for white text.
 static void add_heat(struct buffer *out, double share) {
     static const color stops[] = {0x1d3f7a, 0x17707a, 0x3d7a24, 0x96690a, 0xc81e1e};
-    double position = sqrt(fmin(share, 1)) * (COUNT_OF(stops) - 1);
-    size_t stop = position < COUNT_OF(stops) - 1 ? (size_t)position : COUNT_OF(stops) - 2;
+    const size_t last = COUNT_OF(stops) - 1;
+    double position = sqrt(fmin(share, 1)) * (double)last;
+    size_t stop = (size_t)position < last ? (size_t)position : last - 1;
     color heat = 0;
     for (unsigned channel = 0; channel < 3; channel++) {
         double from = color_channel(stops[stop], channel), to = color_channel(stops[stop + 1], channel);

@@ -22,8 +22,9 @@ static uint64_t random_salt(void) {
     return stable_hash((struct span){(const char *)&now.tv_nsec, sizeof now.tv_nsec}) ^ (uint64_t)now.tv_sec;
 }
 
-static double own_change(const struct outline *outline, uint32_t frame) {
-    uint64_t before = frame_self(outline, frame, BEFORE), after = frame_self(outline, frame, AFTER);
+double frame_own_change(const struct writing *writing, uint32_t frame) {
+    uint64_t before = frame_self(&writing->outline, frame, writing_sides(writing).before);
+    uint64_t after = frame_self(&writing->outline, frame, writing_sides(writing).after);
     return (after < before ? -1 : 1) * (double)change_size(before, after);
 }
 
@@ -35,7 +36,7 @@ void fills_init(struct fills *fills, const struct writing *writing) {
         .largest_change = (double)power_of_ten(writing->profile->decimals),
     };
     for (uint32_t frame = 0; writing->profile->differential && frame < writing->outline.node_count; frame++) {
-        double change = fabs(own_change(&writing->outline, frame));
+        double change = fabs(frame_own_change(writing, frame));
         fills->largest_change = change > fills->largest_change ? change : fills->largest_change;
     }
 }
@@ -56,8 +57,7 @@ color fill_of_frame(const struct fills *fills, uint32_t frame) {
     uint32_t name = frame_name(&writing->outline, frame);
     if (!writing->profile->differential || is_separator(name_text(&writing->profile->names, name)))
         return fill_of_name(fills, name);
-    double change = own_change(&writing->outline, frame);
-    return color_of_change(writing->options->negate ? -change : change, fills->largest_change);
+    return color_of_change(frame_own_change(writing, frame), fills->largest_change);
 }
 
 struct legend fills_legend(const struct fills *fills, const struct boxes *boxes) {

@@ -150,12 +150,14 @@ static bool write_diff(struct writing *writing) {
 const struct writer folded_writer = {
     .format = {"folded", "folded stacks: root;child;leaf WEIGHT"},
     .write = write_folded,
+    .writes_raw_weights = true,
     .shows_reverse = true,
 };
 
 const struct writer diff_writer = {
     .format = {"diff", "folded stacks with two weights: root;child;leaf BEFORE AFTER"},
     .write = write_diff,
+    .writes_raw_weights = true,
     .shows_reverse = true,
     .needs_no_width = true,
 };

@@ -45,6 +45,7 @@ static bool write_json(struct writing *writing) {
 const struct writer json_writer = {
     .format = {"json", "the tree that d3-flame-graph loads"},
     .write = write_json,
+    .writes_raw_weights = true,
     .order = ORDER_WIDTH,
     .shows_reverse = true,
     .shows_chart = true,

@@ -2,6 +2,8 @@
 
 #include "write/captions.h"
 
+#include <time.h>
+
 struct sliced_sample {
     int64_t start;
     uint32_t row;
@@ -65,6 +67,15 @@ void slices_add_start(const struct slices *slices, struct buffer *out) {
     buffer_add_decimal(out, (uint64_t)slices->start, DECIMAL_PLACES);
 }
 
+static void add_date(struct buffer *out, int64_t nanoseconds) {
+    time_t seconds = (time_t)(nanoseconds / BILLION);
+    struct tm fields;
+    char text[64];
+    if (nanoseconds >= EARLIEST_DATE && gmtime_r(&seconds, &fields) &&
+        strftime(text, sizeof text, " (%Y-%m-%d %H:%M:%S UTC)", &fields))
+        buffer_add_string(out, text);
+}
+
 // What filters and readers left out is known only for the whole recording, so it is said in those terms.
 static void add_notes(struct slices *slices) {
     const struct profile *whole = slices->whole;
@@ -73,7 +84,9 @@ static void add_notes(struct slices *slices) {
     buffer_add_decimal(notes, (uint64_t)slices->interval, DECIMAL_PLACES);
     buffer_add_string(notes, " s from ");
     slices_add_start(slices, notes);
-    buffer_add_string(notes, " s on the recording's clock.\n");
+    buffer_add_string(notes, " s on the recording's clock");
+    add_date(notes, slices->start);
+    buffer_add_string(notes, ".\n");
     captions_add_notes(whole, notes);
     if (whole->filtered_out[AFTER]) {
         double kept = (double)profile_total(whole);

@@ -50,11 +50,14 @@ static void add_label(const struct screen *screen, uint32_t frame, size_t room) 
     buffer_repeat(screen->writing->out, " ", room - used);
 }
 
+// Without colour, a sign stands for a differential's red or blue.
 static void add_plain_box(const struct screen *screen, uint32_t frame, size_t columns) {
-    buffer_add_string(screen->writing->out, columns == 1 ? "|" : "[");
+    struct writing *writing = screen->writing;
+    double change = writing->profile->differential && columns > 2 ? frame_own_change(writing, frame) : 0;
+    buffer_add_string(writing->out, columns == 1 ? "|" : change > 0 ? "[+" : change < 0 ? "[-" : "[");
     if (columns > 1) {
-        add_label(screen, frame, columns - 2);
-        buffer_add_byte(screen->writing->out, ']');
+        add_label(screen, frame, columns - 2 - (change != 0));
+        buffer_add_byte(writing->out, ']');
     }
 }
 
@@ -134,6 +137,8 @@ static void add_heading(const struct screen *screen, size_t hidden_rows) {
         buffer_add_string(screen->writing->out, MORE_ROWS_CAPTION "\n");
     if (screen->colored)
         add_legend(screen);
+    else if (screen->writing->profile->differential)
+        buffer_add_string(screen->writing->out, "+ self grew  - self shrank\n");
 }
 
 static void draw(struct screen *screen) {

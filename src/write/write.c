@@ -5,6 +5,7 @@
 #include "write/slices.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 extern const struct writer svg_writer, html_writer, folded_writer, diff_writer, tree_writer, top_writer,
     term_writer, json_writer, dot_writer, info_writer;
@@ -136,14 +137,36 @@ static bool write_slice_files(const struct job *job, const struct profile *profi
     struct span extension = span_from(base, span_find_last_byte(base, '.'));
     int digits = snprintf(NULL, 0, "%0*zu", LEAST_NUMBER_DIGITS, slices.count);
     struct buffer numbered = {0};
-    for (size_t number = 1; written && slices_next(&slices); number++) {
+    for (size_t number = 1; written && number <= slices.count + 1; number++) {
         buffer_printf(buffer_clear(&numbered), "%.*s-%0*zu%s", (int)(extension.at - path), path, digits,
                       number, extension.at);
-        written = write_whole_file(job, &slices.slice, buffer_string(&numbered));
+        if (slices_next(&slices))
+            written = write_whole_file(job, &slices.slice, buffer_string(&numbered));
+        else if (access(buffer_string(&numbered), F_OK) == 0)
+            report_warn(job->report, "%s and any after it are from an earlier run", buffer_string(&numbered));
     }
     buffer_destroy(&numbered);
     slices_destroy(&slices);
     return written;
+}
+
+// Weights that have a unit keep it unless both options are given, so one alone gives a false label.
+static void check_unit(const struct job *job, const struct profile *profile) {
+    const char *name = job->options->countname;
+    bool scales = job->options->factor != 0 && job->options->factor != 1;
+    if (scales && job->writer->writes_raw_weights)
+        report_warn(job->report, "--factor has no effect on -f %s", job->writer->format.name);
+    if (job->writer->writes_raw_weights || !profile->unit[0] || strcmp(profile->unit, "samples") == 0 ||
+        !profile_total(profile))
+        return;
+    if (name && !scales && strcmp(name, profile->unit) != 0)
+        report_warn(job->report,
+                    "--countname calls the weights %s, but they are in %s; --factor converts them", name,
+                    profile->unit);
+    if (!name && scales)
+        report_warn(job->report,
+                    "with --factor the weights shown are no longer %s; --countname names their unit",
+                    profile->unit);
 }
 
 static flamec_status prepare(struct job *job, const struct profile *profile) {
@@ -160,6 +183,9 @@ static flamec_status prepare(struct job *job, const struct profile *profile) {
         report_fail(job->report, "%s", fault);
         return FLAMEC_ERROR;
     }
+    check_unit(job, profile);
+    if (job->options->total != 0 && !job->writer->takes_total)
+        report_warn(job->report, "--total has no effect on -f %s", job->writer->format.name);
     bool has_content = profile->tree.totals[BEFORE] || (job->writer == &info_writer && profile->info.length);
     if (profile_total(profile) || (has_content && job->writer->needs_no_width))
         return FLAMEC_OK;

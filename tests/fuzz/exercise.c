@@ -63,7 +63,7 @@ static void exercise_reader(const char *format, struct span bytes) {
     flamec_read_options reading = read_options(format, &choices);
     flamec_reshape_options reshaping = {.reverse = choose(&choices, 4) == 0};
     reshaping.fold_recursion = reshaping.short_packages = reshaping.no_idle = choose(&choices, 4) == 0;
-    unsigned format_count = 0;
+    unsigned format_count = 1;
     while (flamec_output_format(format_count))
         format_count++;
     flamec_write_options writing = {

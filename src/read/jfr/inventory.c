@@ -168,6 +168,8 @@ static void add_setting(struct buffer *out, const struct jfr_choice *choice) {
     buffer_printf(out, "; record them with %s", choice->setting ? choice->setting : "");
     for (size_t i = 0; !choice->setting && i < JFR_MAX_SOURCE_TYPES && types[i]; i++)
         buffer_printf(out, "%s%s#enabled=true", i ? "," : "", text_excerpt(span_of(types[i])).text);
+    if (jfr_rule_for(types[0]).weighing == WEIGH_DURATION)
+        buffer_add_string(out, ". If that was on, none lasted long enough: lower #threshold");
 }
 
 bool jfr_fail_absent(const struct jfr_inventory *inventory, struct reading *reading,

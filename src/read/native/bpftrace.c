@@ -48,8 +48,7 @@ static void add_entry(struct bpftrace *bpftrace, uint64_t weight) {
     struct span map = name_text(&reading->profile->names, bpftrace->keys.ids[0]);
     if (reading->frames.count && dictionary_find(&bpftrace->maps, map) == NO_ITEM)
         dictionary_add(&bpftrace->maps, map, 0);
-    while (bpftrace->keys.count > 0)
-        id_list_push(&reading->frames, bpftrace->keys.ids[--bpftrace->keys.count]);
+    reading_add_roots(reading, &bpftrace->keys);
     reading_add_frames(reading, weight, NULL);
 }
 
@@ -84,6 +83,7 @@ static void parse_line(struct bpftrace *bpftrace, struct span line) {
         drop_open_entry(bpftrace, line);
         id_list_push(&bpftrace->keys, reading_name(reading, map, KIND_UNKNOWN));
     }
+    reading->reported_losses += span_starts(line, "Lost ") && span_ends(line, " events");
     if (bpftrace->keys.count == 0 || line.length == 0)
         return;
     if (map.length || line.at[0] == ',' || line.at[0] == ']')

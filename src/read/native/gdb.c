@@ -89,16 +89,16 @@ static void parse_block(struct reading *reading, void *state, const void *shared
             end_stack(reading, worker);
             worker->sequence = reading_sequence(reading);
         }
-        if (thread.length)
-            worker->thread = reading_name(reading, thread, KIND_UNKNOWN);
-        else if (skip_frame_number(&line))
+        if (skip_frame_number(&line))
             push_frame(reading, line);
+        else if (reading->frames.count == 0) // a name holds only for a stack that follows it directly
+            worker->thread = thread.length ? reading_name(reading, thread, KIND_UNKNOWN) : ROOT_NAME;
     }
     end_stack(reading, worker);
 }
 
 static bool starts_stack(struct span previous_line, struct span line) {
-    return thread_name(line).length || (span_starts(line, "#0 ") && skip_frame_number(&previous_line));
+    return thread_name(line).length || (span_starts(line, "#0 ") && !thread_name(previous_line).length);
 }
 
 static bool read_gdb(struct reading *reading) {

@@ -19,13 +19,13 @@ struct perf {
     struct window window;
     bool needs_time;
     struct perf_events events;
-    uint64_t losses;
+    bool has_lines;
 };
 
 struct worker {
     struct frame_cache cache;
     struct perf_events events;
-    uint64_t losses; // PERF_RECORD_LOST lines
+    bool has_lines;
 
     bool in_sample;
     struct perf_header header;
@@ -41,17 +41,18 @@ static bool parse_frame(struct reading *reading, struct span line) {
 }
 
 // With `-F +srcline`, a line such as `  file.cc:20` follows each frame.
-static void add_line_number(struct reading *reading, struct span location) {
+static bool add_line_number(struct reading *reading, struct span location) {
     span_skip_last(&location, " (inlined)");
     struct span number = span_line_number(location);
     if (number.length == 0 || reading->frames.count == 0)
-        return;
+        return false;
     const struct names *names = &reading->profile->names;
     uint32_t *name = &reading->frames.ids[reading->frames.count - 1];
     struct span shown = name_shown(names, *name), mark = span_from(name_text(names, *name), shown.length);
     buffer_printf(buffer_clear(&reading->scratch), "%.*s:%.*s%.*s", SPAN_ARG(shown), SPAN_ARG(number),
                   SPAN_ARG(mark));
     *name = reading_name(reading, buffer_span(&reading->scratch), name_kind(names, *name));
+    return true;
 }
 
 static void push_task(struct reading *reading, const struct perf_header *header) {
@@ -64,19 +65,35 @@ static void push_task(struct reading *reading, const struct perf_header *header)
         buffer_printf(name, "-%.*s", SPAN_ARG(header->pid.length ? header->pid : SPAN("?")));
     if (reading->options->tid)
         buffer_printf(name, "/%.*s", SPAN_ARG(header->tid));
-    id_list_push(&reading->frames, reading_name(reading, buffer_span(name), KIND_UNKNOWN));
+    if (name->length)
+        id_list_push(&reading->frames, reading_name(reading, buffer_span(name), KIND_UNKNOWN));
 }
 
-// What follows a tracepoint's name is its data, which may start with something like an address.
-static bool rest_is_frame(const struct perf_header *header) {
-    return perf_is_frame(header->rest) && (header->has_period || !span_has(header->event, ":") ||
-                                           opening_bracket(header->rest) != NOT_FOUND);
+static bool is_modifier(char c) {
+    return c && strchr("ukhpPGHSDIWeb:", c);
+}
+
+// Returns the one frame that follows the event when there is no call chain, or an empty span. What follows
+// a tracepoint is its data, which may start with something like an address.
+static struct span frame_in_header(const struct perf_header *header) {
+    struct span rest = header->rest,
+                after_colon = span_from(header->event, span_find_byte(header->event, ':'));
+    span_take(&after_colon, is_modifier);
+    if (!perf_is_frame(rest) ||
+        (after_colon.length && !header->has_period && opening_bracket(rest) == NOT_FOUND))
+        return SPAN("");
+    // `-F +addr` puts a data address in front of the instruction's.
+    struct span second = rest;
+    span_take(&second, is_hex);
+    second = span_trim(second);
+    return perf_is_frame(second) && is_digit(second.at[0]) && span_has(second, " ") ? second : rest;
 }
 
 static void add_sample(struct reading *reading, struct worker *worker) {
     const struct perf_header *header = &worker->header;
-    if (reading->frames.count == 0 && rest_is_frame(header))
-        perf_push_frame(reading, header->rest);
+    struct span only_frame = reading->frames.count ? SPAN("") : frame_in_header(header);
+    if (only_frame.length)
+        perf_push_frame(reading, only_frame);
     push_task(reading, header);
     perf_add_event_name(buffer_clear(&reading->scratch), header->event);
     uint32_t event = reading_name(reading, buffer_span(&reading->scratch), KIND_UNKNOWN);
@@ -105,17 +122,18 @@ static void parse_other_line(struct reading *reading, struct worker *worker, con
     struct perf_header header;
     if (line.length == 0) {
         end_sample(reading, worker, perf);
-    } else if (perf_parse_header(line, &header)) {
+    } else if (perf_parse_header(line, &header) ||
+               (!worker->in_sample && perf_parse_bare_header(line, reading->unread, &header))) {
         end_sample(reading, worker, perf);
         worker->in_sample = true;
         worker->header = header;
         worker->sequence = reading_sequence(reading);
-        worker->losses += header.is_side_record && span_has(line, "PERF_RECORD_LOST");
+        reading->reported_losses += header.is_side_record && span_has(line, "PERF_RECORD_LOST");
         if (perf->needs_time && !header.has_time)
             reading_fail_at_line(reading, "this sample has no time; print it with perf script -F +time");
     } else if (worker->in_sample && is_space(line.at[0])) {
         if (reading->options->lines)
-            add_line_number(reading, line);
+            worker->has_lines |= add_line_number(reading, line);
     } else if (line.at[0] != '#' && !span_has(line, "PERF_RECORD_")) {
         // The frames after a header that cannot be read must not join the sample before it.
         end_sample(reading, worker, perf);
@@ -143,7 +161,7 @@ static void collect(struct reading *reading, void *state, void *shared) {
     for (size_t i = 0; i < worker->events.names.count; i++)
         if (!perf_events_add(&perf->events, worker->events.items[i]))
             reading_fail(reading, OUT_OF_MEMORY);
-    perf->losses += worker->losses;
+    perf->has_lines |= worker->has_lines;
     perf_events_destroy(&worker->events);
     frame_cache_destroy(&worker->cache);
 }
@@ -166,14 +184,14 @@ static bool read_perf(struct reading *reading) {
                             "perf script -i %s | flamec > out.svg",
                             span_has(span_of(reading->name), " ") ? "FILE" : reading->name);
     bool has_window = options->start.kind || options->end.kind;
-    struct perf perf = {.window =
-                            reading_window(reading, has_window ? first_sample_time(reading->source) : 0),
-                        .needs_time = has_window || options->timed};
-    bool read = read_in_parallel(reading, &parser, &perf) && perf_events_choose(&perf.events, reading);
-    if (read && perf.losses) {
-        reading_warn(reading, "perf lost samples while recording; a larger perf record -m helps");
-        reading_note(reading, "perf lost samples while recording.");
-    }
+    int64_t start = has_window ? first_sample_time(reading->source) : 0;
+    struct perf perf = {.window = reading_window(reading, start), .needs_time = has_window || options->timed};
+    bool read = reading_check_clock(reading, start) && read_in_parallel(reading, &parser, &perf) &&
+                perf_events_choose(&perf.events, reading);
+    if (read && options->lines && !perf.has_lines)
+        reading_warn(
+            reading,
+            "--lines has no effect: there are no line numbers; print them with perf script -F +srcline");
     perf_events_destroy(&perf.events);
     return read;
 }
@@ -186,8 +204,11 @@ static enum bid bid_perf(struct span head) {
     for (struct span line; span_next_line(&head, &line);) {
         struct perf_header header;
         bool is_header = perf_parse_header(line, &header);
-        if (is_header && header.has_time && (header.event.length || header.is_side_record))
+        if (is_header && header.has_time && header.tid.length &&
+            (header.event.length || header.is_side_record || span_ends(header.rest, ")")))
             return is_first ? BID_CERTAIN : BID_LIKELY;
+        if (!is_header && is_first && perf_parse_bare_header(line, head, &header))
+            return BID_LIKELY;
         if (after_header && !is_header && perf_is_frame(line) && span_has(span_trim(line), " "))
             return BID_LIKELY;
         after_header = is_header;

@@ -85,9 +85,7 @@ bool perf_events_choose(struct perf_events *events, struct reading *reading) {
     struct perf_event *all = events->items;
     size_t count = events->names.count, drawn_count = 0;
     if (count == 0)
-        return reading_fail_empty(
-            reading, "there is no sample%s",
-            reading->options->start.kind || reading->options->end.kind ? " between --start and --end" : "");
+        return reading_fail_without_samples(reading);
     qsort(all, count, sizeof *all, compare_by_first);
     struct choice choice = {reading->options->event, all[0].name};
     for (size_t i = count; i-- > 0;)

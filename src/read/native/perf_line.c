@@ -26,22 +26,45 @@ static bool is_cpu(struct span word) {
     return span_is_digits(word);
 }
 
-// Reads leftwards, since COMM may hold spaces, digits and brackets.
+static bool is_misc_flag(char c) {
+    return c && strchr("KUHGgMESp", c);
+}
+
+static bool is_date_part(char c) {
+    return is_digit(c) || c == '-' || c == ':' || c == '.';
+}
+
+// What `-F +misc` and `-F +tod` put in front of the time.
+static bool is_extra_field(struct span word) {
+    struct span flags = word, date = word;
+    return (span_take(&flags, is_misc_flag).length && flags.length == 0) ||
+           (span_take(&date, is_date_part).length >= strlen("hh:mm:ss") && date.length == 0 && !is_id(word));
+}
+
+// Reads leftwards, since COMM may hold spaces, digits and brackets. Returns whether there is a TID.
 static bool parse_task(struct span text, struct perf_header *header) {
-    struct span ids = take_last_word(&text);
-    if (is_cpu(ids))
-        ids = take_last_word(&text);
-    bool has_pid = span_has(ids, "/");
-    header->pid = has_pid ? span_cut(&ids, '/') : SPAN("");
-    header->tid = ids;
-    header->comm = span_trim(text);
-    return is_id(header->tid) && (!has_pid || is_id(header->pid)) && header->comm.length;
+    struct span rest = text, ids = take_last_word(&rest);
+    while (is_extra_field(ids))
+        ids = take_last_word(&rest);
+    if (is_cpu(ids)) {
+        text = rest;
+        ids = take_last_word(&rest);
+    }
+    struct span pid = span_has(ids, "/") ? span_cut(&ids, '/') : SPAN("");
+    bool has_ids = is_id(ids) && (pid.length == 0 || is_id(pid));
+    header->pid = has_ids ? pid : SPAN("");
+    header->tid = has_ids ? ids : SPAN("");
+    header->comm = span_trim(has_ids ? rest : text);
+    return has_ids;
 }
 
 static bool parse_event(struct span text, struct perf_header *header) {
     header->is_side_record = span_starts(text, "PERF_RECORD_");
     struct span rest = text, word = take_word(&rest);
-    header->has_period = integer_parse(word, &header->period);
+    // Without an event, a number that a symbol follows is an address.
+    struct span after_next = rest, next = take_word(&after_next);
+    header->has_period = integer_parse(word, &header->period) &&
+                         (rest.length == 0 || span_ends(next, ":") || perf_is_frame(rest));
     if (header->has_period) {
         text = rest;
         word = take_word(&rest);
@@ -63,19 +86,32 @@ static bool parse_around_time(struct span line, size_t colon, struct perf_header
         return false;
     header->has_time = true;
     header->time = (int64_t)(decimal_scaled(seconds, DECIMAL_PLACES) & INT64_MAX);
-    return parse_task(before, header) && parse_event(span_trim(after), header);
+    return (parse_task(before, header) || !span_starts(line, "# ")) && parse_event(span_trim(after), header);
+}
+
+// `java 123 1000 cycles:` could be a thread named `java 123`. It is not if a CPU or PID/TID comes before the
+// last number, or if that number stands in the ten columns that perf gives a period.
+static bool parse_task_and_period(struct span text, struct perf_header *header) {
+    enum { PERIOD_COLUMNS = 10 };
+    struct span task = text, period = take_last_word(&task), before = task,
+                previous = take_last_word(&before);
+    bool is_period =
+        is_cpu(previous) || span_has(previous, "/") || text.length - task.length > PERIOD_COLUMNS;
+    header->has_period = is_period && integer_parse(period, &header->period) && parse_task(task, header);
+    return header->has_period || parse_task(text, header);
 }
 
 static bool parse_without_time(struct span line, struct perf_header *header) {
     *header = (struct perf_header){.rest = SPAN("")};
     header->event = take_last_word(&line);
-    struct span before_period = line, period = take_last_word(&before_period), before_that = before_period;
-    // `java 123 1000 cycles:` could be a thread named `java 123`, unless a CPU or PID/TID shows otherwise.
-    struct span previous = take_last_word(&before_that);
-    header->has_period = (is_cpu(previous) || span_has(previous, "/")) && before_that.length &&
-                         integer_parse(period, &header->period) && parse_task(before_period, header);
     return span_skip_last(&header->event, ":") && header->event.length && is_letter(header->event.at[0]) &&
-           (header->has_period || parse_task(line, header));
+           parse_task_and_period(line, header) && header->comm.length;
+}
+
+bool perf_parse_bare_header(struct span line, struct span following, struct perf_header *header) {
+    *header = (struct perf_header){.event = SPAN(""), .rest = SPAN("")};
+    return span_starts(following, "\t") && perf_is_frame(span_cut(&following, '\n')) &&
+           !span_starts(line, "\t") && parse_task_and_period(line, header);
 }
 
 bool perf_parse_header(struct span line, struct perf_header *header) {
@@ -123,9 +159,10 @@ static void push_unknown(struct reading *reading, struct span address, struct sp
 }
 
 void perf_push_frame(struct reading *reading, struct span line) {
-    line = span_trim(line);
+    line = span_trim(span_head(span_head(line, span_find(line, " ilen: ")), span_find(line, " insn: ")));
     struct span address = take_word(&line), module;
     struct span symbol = symbol_without_offset(symbol_take_module(line, &module));
+    module = symbol_without_offset(module);
     enum kind kind = is_kernel(module) ? KIND_KERNEL : is_jit(module) ? KIND_JIT : KIND_NATIVE;
     const char *mark = !reading->options->annotate || kind == KIND_NATIVE ? ""
                        : kind == KIND_JIT                                 ? "_[j]"

@@ -4,6 +4,9 @@
 
 #include <jansson.h>
 
+// Each note is compared with those before it.
+enum { MOST_NOTES = 5000 };
+
 struct stored_name {
     uint32_t name; // in the profile
     struct recent_callees recent;
@@ -66,7 +69,7 @@ static void add_self(struct decoder *decoder, uint32_t node, const uint64_t self
     decoder->moment.sequence++;
     node = profile_node_or_no_stack(decoder->reading->profile, decoder->tree, node);
     uint32_t stack = tree_stack(decoder->tree, node, &decoder->moment);
-    for (unsigned column = 0; column < decoder->tree->column_count; column++)
+    for (unsigned column = 0; column <= BEFORE; column++)
         tree_weigh(decoder->tree, stack, column, self[column]);
 }
 
@@ -147,6 +150,8 @@ static bool apply_head(struct reading *reading, json_t *head, uint64_t unfiltere
         if (!total || !integer_parse(span_of(total), &unfiltered[i]))
             return fail_damaged(reading, "head");
     }
+    if (json_array_size(notes) > MOST_NOTES)
+        return fail_damaged(reading, "head");
     for (size_t i = 0; i < json_array_size(notes); i++)
         if (json_is_string(json_array_get(notes, i)))
             profile_note(profile, span_of(json_string_value(json_array_get(notes, i))));

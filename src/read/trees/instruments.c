@@ -71,17 +71,13 @@ static bool parse_weight(struct reading *reading, struct instruments *instrument
                                 text_excerpt(cell).text);
 }
 
-static bool is_indent(char c) {
-    return c == ' ';
-}
-
 static void add_row(struct reading *reading, struct instruments *instruments, struct span line) {
     struct span name = line, self = SPAN("");
     for (size_t column = 0; column < instruments->name_column; column++) {
         struct span cell = span_cut(&name, '\t');
         self = column == instruments->self_column ? span_trim(cell) : self;
     }
-    size_t indent = span_take(&name, is_indent).length;
+    size_t indent = span_take(&name, is_plain_space).length;
     uint64_t weight;
     if (name.length == 0)
         reading_skip_line(reading, line, "it has too few columns");

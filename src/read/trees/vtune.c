@@ -80,20 +80,16 @@ static void read_header(struct reading *reading, struct vtune *vtune, struct spa
             reading, "there is no column CPU Time:Self; export with -column \"CPU Time:Self,Module\"");
 }
 
-static bool is_indent(char c) {
-    return c == ' ';
-}
-
 static void add_row(struct reading *reading, struct vtune *vtune, struct span line) {
     struct span rest = line;
-    size_t indent = span_take(&rest, is_indent).length;
+    size_t indent = span_take(&rest, is_plain_space).length;
     split_line(reading, vtune, rest);
     struct span function = buffer_span(&vtune->cells[FUNCTION]),
                 time = span_trim(buffer_span(&vtune->cells[SELF_TIME]));
     if (function.length == 0 && time.length == 0)
         return;
     // A spreadsheet moves the indent inside the quotes.
-    indent += span_take(&function, is_indent).length;
+    indent += span_take(&function, is_plain_space).length;
     struct decimal seconds;
     if (!take_amount(&time, &seconds) || (time.length && !span_is(time, "s"))) {
         reading_fail_at_line(reading, "CPU Time:Self is '%s', which is not clearly a number of seconds",

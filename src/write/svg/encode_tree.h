@@ -18,7 +18,7 @@ struct encoded_run {
 size_t run_count(const struct outline *outline);
 
 // `name_count` is above every name in the outline.
-void run_encode(struct encoded_run *run, size_t number, const struct outline *outline, size_t name_count);
+void run_encode(struct encoded_run *finished, size_t number, const struct outline *shared, size_t name_count);
 
 // Fills the tree, references, weights and gaps sections, and lists the names in order of first use.
 // Frees the runs. Returns false when memory has run out.

@@ -8,7 +8,7 @@
 // Sizes that scale with the font are given as multiples of it.
 #define LINE_SPACING 1.5
 #define CAPTION_SIZE 0.92
-enum { TITLE_EXTRA_SIZE = 5, PAGE_COLOR = 0xfdfcfa, DIFFERENTIAL_PAGE_COLOR = 0xe9e7e3 };
+enum { TITLE_EXTRA_SIZE = 5, LEAST_COLUMNS = 20, PAGE_COLOR = 0xfdfcfa, DIFFERENTIAL_PAGE_COLOR = 0xe9e7e3 };
 
 void add_pixels(struct buffer *out, const char *name, double pixels) {
     buffer_add_byte(out, ' ');
@@ -37,29 +37,33 @@ struct page {
     color ink, pale_ink;
 };
 
+// Text that is too long for the page goes on in <tspan> elements, broken at spaces where it has them.
 static void add_centered(struct page *page, const char *attribute, double size, color ink, struct span text) {
-    page->y += LINE_SPACING * size;
+    const struct graph *graph = page->graph;
+    size_t columns =
+        (size_t)fmax((graph->width - 2 * SIDE_PADDING) / (size * graph->font_width), LEAST_COLUMNS);
     buffer_printf(page->out, "<text %s text-anchor=\"middle\"", attribute);
-    add_pixels(page->out, "x", page->graph->width / 2);
-    add_pixels(page->out, "y", page->y);
     add_pixels(page->out, "font-size", size);
     add_color(page->out, "fill", ink);
-    buffer_add_byte(page->out, '>');
-    add_xml(page->out, text);
+    for (bool is_first = true; is_first || text.length; is_first = false) {
+        struct span line = text_prefix(text, columns);
+        size_t space = span_find_last_byte(line, ' ');
+        if (line.length < text.length && space != NOT_FOUND)
+            line.length = space + 1;
+        text = span_from(text, line.length);
+        page->y += LINE_SPACING * size;
+        buffer_add_string(page->out, is_first ? "" : "<tspan");
+        add_pixels(page->out, "x", graph->width / 2);
+        add_pixels(page->out, "y", page->y);
+        buffer_add_byte(page->out, '>');
+        add_xml(page->out, line);
+        buffer_add_string(page->out, is_first ? "" : "</tspan>");
+    }
     buffer_add_string(page->out, "</text>\n");
 }
 
 static void add_caption(struct page *page, struct span caption) {
-    const struct graph *graph = page->graph;
-    double size = CAPTION_SIZE * graph->font_size;
-    size_t columns = (size_t)fmax((graph->width - 2 * SIDE_PADDING) / (size * graph->font_width), 20);
-    while (caption.length) {
-        struct span line = text_prefix(caption, columns);
-        if (line.length < caption.length)
-            line = span_head(line, span_find_last_byte(line, ' '));
-        add_centered(page, "class=\"caption\"", size, page->pale_ink, line);
-        caption = span_trim(span_from(caption, line.length));
-    }
+    add_centered(page, "class=\"caption\"", CAPTION_SIZE * page->graph->font_size, page->pale_ink, caption);
 }
 
 static void add_legend(struct page *page) {

@@ -6,6 +6,8 @@
 #include "write/svg/pool.h"
 #include "write/svg/store.h"
 
+#include <math.h>
+
 #define DEFAULT_FONT_WIDTH 0.59
 #define DEFAULT_LEAST_PIXELS 0.1
 enum { DEFAULT_ROW_HEIGHT = 16, DEFAULT_FONT_SIZE = 12 };
@@ -41,6 +43,7 @@ static void add_font_list(struct buffer *out, const char *fonttype) {
             add_font(out, font);
     }
     buffer_add_string(out, "sans-serif");
+    out->failed |= clean.failed;
     buffer_destroy(&clean);
 }
 
@@ -76,7 +79,8 @@ bool graph_init(struct graph *graph, struct writing *writing) {
     *graph = (struct graph){
         .writing = writing,
         .width = options->width ? options->width : DEFAULT_WIDTH,
-        .row_height = options->height ? options->height : DEFAULT_ROW_HEIGHT,
+        .row_height =
+            options->height ? options->height : fmax(DEFAULT_ROW_HEIGHT, ceil(options->fontsize) + 2),
         .font_size = options->fontsize != 0 ? options->fontsize : DEFAULT_FONT_SIZE,
         .font_width = options->fontwidth != 0 ? options->fontwidth : DEFAULT_FONT_WIDTH,
         .full_width = choose_full_width(writing),
@@ -117,21 +121,29 @@ static json_t *hex_of(color value) {
     return json_sprintf("#%06x", (unsigned)value);
 }
 
+// Returns the array, or NULL if it or the item is NULL, as json_pack takes a failed allocation.
+static json_t *with_item(json_t *array, json_t *item) {
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
 static json_t *captions_of(const struct graph *graph) {
     json_t *captions = json_array();
     struct span lines = buffer_span(&graph->captions);
     for (struct span line; span_next_line(&lines, &line);)
-        json_array_append_new(captions, json_stringn(line.at, line.length));
-    if (graph->writing->outline.frame_count > MOST_STORED_FRAMES)
-        json_array_append_new(captions, json_string(POOL_NOTE));
-    return captions;
+        captions = with_item(captions, json_stringn(line.at, line.length));
+    return graph->writing->outline.frame_count > MOST_STORED_FRAMES
+               ? with_item(captions, json_string(POOL_NOTE))
+               : captions;
 }
 
 static json_t *legend_of(const struct legend *legend) {
     json_t *entries = json_array();
     for (size_t i = 0; i < legend->count; i++)
-        json_array_append_new(entries,
-                              json_pack("[so]", legend->entries[i].label, hex_of(legend->entries[i].fill)));
+        entries =
+            with_item(entries, json_pack("[so]", legend->entries[i].label, hex_of(legend->entries[i].fill)));
     return entries;
 }
 
@@ -171,5 +183,6 @@ void graph_add_settings(const struct graph *graph, struct buffer *out) {
     out->failed |=
         json_dump_callback(settings, append_json, out, JSON_COMPACT | JSON_REAL_PRECISION(15)) != 0;
     json_decref(settings);
+    out->failed |= name_type.failed;
     buffer_destroy(&name_type);
 }

@@ -125,7 +125,7 @@ static void encode_head(const struct store *store, size_t name_count, struct buf
     add_json_string(out, span_of(profile->event));
     for (unsigned column = 0; column < profile->tree.column_count; column++)
         buffer_printf(out, "%s\"%" PRIu64 "\"", column ? "," : ",\"unfiltered\":[",
-                      profile->tree.totals[column] + profile->filtered_out[column]);
+                      profile_unfiltered_total(profile, column));
     buffer_add_string(out, "],\"notes\":");
     captions_add_notes(profile, &notes);
     if (store->outline == &store->pooled)

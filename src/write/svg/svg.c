@@ -146,6 +146,7 @@ static void write_empty_html(struct buffer *out, const flamec_write_options *opt
 const struct writer svg_writer = {
     .format = {"svg", "an interactive flame graph that holds the whole profile"},
     .write = write_svg,
+    .takes_total = true,
     .write_empty = write_empty_svg,
     .order = ORDER_WIDTH,
     .shows_reverse = true,
@@ -155,6 +156,7 @@ const struct writer svg_writer = {
 const struct writer html_writer = {
     .format = {"html", "the same in a minimal web page"},
     .write = write_html,
+    .takes_total = true,
     .write_empty = write_empty_html,
     .order = ORDER_WIDTH,
     .shows_reverse = true,

@@ -1,0 +1,107 @@
+// DTrace's aggregations of stacks. Frames stand 14 columns in. Other keys stand 2 columns in, or are
+// right-aligned numbers, and become root frames. After a last key, the count is on the same line.
+//
+//     CPU     ID                    FUNCTION:NAME
+//       0  64091                        :tick-60s
+//
+//       bash                         4242
+//                   unix`trap+0xe0a
+//                   bash`main+0x1f
+//                   412
+#include "read/native/counted.h"
+#include "read/native/symbol.h"
+
+enum { KEY_INDENT = 2, LEAST_FRAME_INDENT = 8 };
+
+// The line that says which probe fired.
+static bool is_probe_line(struct span text) {
+    for (int column = 0; column < 2; column++)
+        if (!span_take(&text, is_digit).length || !span_take(&text, is_space).length)
+            return false;
+    return span_has(text, ":");
+}
+
+static bool is_heading(struct span line) {
+    return span_ends(line, "FUNCTION:NAME");
+}
+
+static bool parse_frame(struct reading *reading, struct span line) {
+    symbol_push(reading, symbol_without_offset(span_trim(line)), KIND_UNKNOWN, "");
+    return true;
+}
+
+static bool frame_comes_next(const struct reading *reading) {
+    struct span rest = reading->unread, line = span_trim_end(span_cut(&rest, '\n'));
+    return span_take(&line, is_space).length >= LEAST_FRAME_INDENT && !span_is_digits(line);
+}
+
+static void push_keys(struct reading *reading, struct id_list *keys, struct span text) {
+    while ((text = span_trim(text)).length) {
+        struct span key = span_head(text, span_find(text, "  "));
+        id_list_push(keys, reading_name(reading, key, KIND_UNKNOWN));
+        text = span_from(text, key.length);
+    }
+}
+
+static void drop_stack(struct reading *reading, struct id_list *keys, struct span line, const char *fault) {
+    reading_skip_line(reading, line, fault);
+    reading->frames.count = keys->count = 0;
+}
+
+static void take_keys(struct reading *reading, struct id_list *keys, struct span line) {
+    struct span names = line;
+    uint64_t count;
+    if (!integer_parse(span_take_last(&names, is_not_space), &count) || frame_comes_next(reading)) {
+        push_keys(reading, keys, line);
+    } else if (reading->frames.count == 0) {
+        drop_stack(reading, keys, line, "this row has no stack");
+    } else {
+        push_keys(reading, keys, names);
+        reading_add_roots(reading, keys);
+        reading_add_frames(reading, count, NULL);
+    }
+}
+
+static bool take_line(struct reading *reading, struct id_list *keys, struct span line) {
+    struct span text = line;
+    size_t indent = span_take(&text, is_space).length;
+    if (span_has(text, "`") || span_starts(text, "0x"))
+        return false;
+    if (span_is_digits(text)) {
+        bool is_key = reading->frames.count == 0 && frame_comes_next(reading);
+        if (is_key)
+            push_keys(reading, keys, text);
+        return is_key;
+    }
+    bool is_histogram = span_has(text, "- Distribution -");
+    if (is_histogram || is_probe_line(text) || is_heading(text)) {
+        if (reading->frames.count)
+            drop_stack(reading, keys, line,
+                       is_histogram ? "a stack has a histogram, not a count"
+                                    : "the stack before this has no count");
+        keys->count = 0;
+        return true;
+    }
+    if (span_has(text, " |")) // a row of a histogram
+        return true;
+    if (indent == KEY_INDENT)
+        take_keys(reading, keys, line);
+    return indent == KEY_INDENT;
+}
+
+static bool is_dtrace_line(struct span line) {
+    return (is_indented(line) && span_has(line, "`")) || is_heading(line);
+}
+
+static enum bid bid_dtrace(struct span head) {
+    return bid_counted(head, is_dtrace_line);
+}
+
+static bool read_dtrace(struct reading *reading) {
+    reading_use_given_unit(reading);
+    return read_counted(reading, (struct counted_format){parse_frame, take_line, true});
+}
+
+const struct reader dtrace_reader = {.format = {"dtrace", "DTrace's aggregations of stack() and ustack()"},
+                                     .bid = bid_dtrace,
+                                     .read = read_dtrace};
