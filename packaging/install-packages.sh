@@ -37,4 +37,4 @@ for package; do
     set -- "$@" "$package"
 done
 echo "Installing: $*"
-as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
+as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@"

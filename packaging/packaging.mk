@@ -5,7 +5,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 
 BUILD_PACKAGES := gcc libc6-dev zlib1g-dev libcsv-dev libpcre2-dev libxxhash-dev libutf8proc-dev libjansson-dev
-TEST_PACKAGES := pkg-config libcriterion-dev libxml2-dev graphviz nodejs npm
+TEST_PACKAGES := pkg-config libcriterion-dev libxml2-dev graphviz nodejs npm ca-certificates fonts-dejavu-core
 LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev shellcheck
 
 .PHONY: deps deps-test deps-lint install uninstall install-flamegraph-pl dist deb

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <glob.h>
 #include <libxml/parser.h>
 #include <libxml/xpath.h>
 #include <libxml/xpathInternals.h>
@@ -54,6 +55,18 @@ struct span read_file(const char *name) {
     return (struct span){keep(&content), length};
 }
 
+static void parse_saved_graphs(void) {
+    glob_t found;
+    if (glob("*.svg", 0, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        xmlDoc *graph = xmlReadFile(found.gl_pathv[i], NULL, XML_PARSE_NONET);
+        cr_expect(graph, "%s is not well-formed", found.gl_pathv[i]);
+        xmlFreeDoc(graph);
+    }
+    globfree(&found);
+}
+
 struct result run(const char *format, ...) {
     enter_scratch_folder();
     struct buffer script = {0};
@@ -71,6 +84,7 @@ struct result run(const char *format, ...) {
     cr_assert(WIFEXITED(status) && result.status < 128 && !strstr(result.err, "Sanitizer") &&
                   !strstr(result.err, "runtime error"),
               "%s\ncrashed: %s", command, result.err);
+    parse_saved_graphs();
     if (span_starts(out, "<?xml ")) {
         result.svg = keep_pointer(xmlReadMemory(out.at, (int)out.length, "output", NULL, XML_PARSE_NONET));
         cr_assert(result.svg, "%s\ngave an SVG that is not well-formed", command);

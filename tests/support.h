@@ -15,7 +15,8 @@ struct result {
     xmlDoc *svg; // if the output is an SVG, which must be well-formed
 };
 
-// Runs a shell command with the flamec under test on PATH. A crash or a sanitizer's report fails the test.
+// Runs a shell command with the flamec under test on PATH. A crash, a sanitizer's report, or an SVG
+// in the output or the folder that is not well-formed fails the test.
 struct result run(const char *format, ...) PRINTF_LIKE(1);
 
 // Runs `flamec ARGUMENTS input`, where the file named input holds the text.

@@ -42,7 +42,8 @@ test-viewer: $(BUILD)/flamec $(NODE_MODULES)
 FUZZ_SECONDS ?= 60
 
 $(BUILD)/fuzzer: tests/fuzz/target.c tests/fuzz/exercise.c $(LIB_OBJECTS)
-	$(LINK) $(LANGUAGE_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LIBS) $(LDLIBS)
+	$(LINK) $(LANGUAGE_FLAGS) $(TEST_FLAGS) -fsanitize=fuzzer -o $@ $^ \
+		$(shell $(PKG_CONFIG) --libs libxml-2.0) $(LIBS) $(LDLIBS)
 
 fuzz: $(BUILD)/flamec
 	$(MAKE) $(BUILD)/fuzz/fuzzer BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(SANITIZERS) -fsanitize=fuzzer-no-link'

@@ -4,6 +4,7 @@
 #include "write/svg/store.h"
 
 #include <flamec.h>
+#include <libxml/parser.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -49,6 +50,10 @@ static void write_and_read_back(flamec_profile *profile, const flamec_write_opti
     require(out, NULL, "no temporary file");
     if (succeeded(flamec_write_fd(profile, fileno(out), options), profile) &&
         strcmp(options->format, "svg") == 0) {
+        lseek(fileno(out), 0, SEEK_SET);
+        xmlDoc *document = xmlReadFd(fileno(out), "graph", NULL, XML_PARSE_NONET | XML_PARSE_HUGE);
+        require(document, NULL, "a graph is not well-formed");
+        xmlFreeDoc(document);
         flamec_profile *again = flamec_profile_new();
         lseek(fileno(out), 0, SEEK_SET);
         require(flamec_read_fd(again, fileno(out), "graph", NULL) == FLAMEC_OK, again,

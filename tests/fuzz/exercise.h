@@ -7,7 +7,7 @@
 // `target` is an input format, "detect" for none, "stored" for the unpacked sections of an embedded
 // profile, or the option file "nameattr" or "palette".
 // The options and the output format follow from a hash of the bytes, so a sample is a seed as it stands.
-// Aborts if a failure has no message, or if a graph that was written cannot be read back.
+// Aborts if a failure has no message, or if a graph that was written is not XML or cannot be read back.
 void exercise(const char *target, struct span bytes);
 
 #endif
