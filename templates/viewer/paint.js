@@ -10,6 +10,7 @@ import {MIN_LABEL_COLUMNS, fitLabel} from './label.js';
 
 const LABEL_INSET = 3;
 const BAR_HEIGHT = 2;
+const LABEL_LIFT = 1.5;
 /** Browsers refuse a wider canvas, which a large --width on a dense screen would ask for. */
 const MAX_CANVAS_WIDTH = 32767;
 /** A box of this many pixels can spare its last as a separator. */
@@ -97,7 +98,7 @@ export class Painter {
     const columns = Math.floor(room / (fontSize * fontWidth));
     if (columns < MIN_LABEL_COLUMNS) return;
     // The label makes room for the bar, which would hide its underscores.
-    const baseline = Math.round(y + (rowHeight - 1) / 2 + fontSize * 0.33 - (scene.isDiff ? BAR_HEIGHT : 0));
+    const baseline = Math.round(y + (rowHeight - 1) / 2 + fontSize * 0.33 - (scene.isDiff ? LABEL_LIFT : 0));
     context.fillStyle = isDark(colorOf(box)) ? '#fff' : '#000';
     context.fillText(fitLabel(scene.label(box.node.name), columns), x + LABEL_INSET, baseline, room + 2);
   }

@@ -36,7 +36,7 @@ test('the script is the modules, token for token, with only its own identifiers 
   const modules = /modules='([^']*)'/.exec(readFileSync(join(TEMPLATES, 'embed.sh'), 'utf8'))[1].split(/\s+/);
   const files = modules.map((module) => `${module}.js`);
   assert.deepEqual(
-    files.toSorted(),
+    [...files].sort(),
     readdirSync(join(TEMPLATES, 'viewer')).filter((file) => file.endsWith('.js')),
   );
   const paths = files.map((file) => join(TEMPLATES, 'viewer', file));

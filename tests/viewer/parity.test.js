@@ -137,7 +137,7 @@ test('every node, in either direction, has the figures that its stacks add up to
     const scene = await sceneOf(flamec(lines, ...stored), {reverse, search: '^c$'});
     const {names} = scene.profile;
     const [root] = scene.zooms;
-    const shown = ({frames}) => (reverse ? frames.toReversed() : frames);
+    const shown = ({frames}) => (reverse ? [...frames].reverse() : frames);
     assert.equal(scene.hitWeigher(scene.hits)(0, 0), sum(stacks.filter(({frames}) => frames.includes('c'))));
     for (const node of nodesUnder(root).slice(1)) {
       const path = node.path.slice(1).map(({name}) => names[name]);

@@ -10,6 +10,8 @@
 // Past MOST_ELEMENTS boxes, those without a label become paths. libxml2 refuses an attribute of 10 MB.
 enum { MOST_ELEMENTS = 2000, LABEL_INSET = 3, BAR_HEIGHT = 2, LONGEST_PATH = 1 << 20 };
 
+#define LABEL_LIFT 1.5
+
 // Boxes of one colour, as horizontal strokes. x is in tenths of a pixel and y in rows.
 struct strokes {
     color fill;
@@ -81,7 +83,7 @@ static void add_label(struct drawing *drawing, uint32_t frame, struct extent ext
     const struct names *names = drawing->outline->names;
     label_fit(buffer_clear(&drawing->label), name_shown(names, frame_name(drawing->outline, frame)), columns);
     // In a differential the label makes room for the bar, which would hide its underscores.
-    y -= drawing->graph->writing->profile->differential ? BAR_HEIGHT : 0;
+    y -= drawing->graph->writing->profile->differential ? LABEL_LIFT : 0;
     buffer_add_string(out, "<text");
     add_pixels(out, "x", (double)extent.left / 10 + LABEL_INSET);
     add_pixels(out, "y", y + drawing->box_height / 2 + 0.33 * drawing->graph->font_size);
