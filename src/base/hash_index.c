@@ -1,6 +1,6 @@
 #include "base/hash_index.h"
 
-enum { FIRST_CAPACITY = 64 };
+enum { FIRST_CAPACITY = 64, SMALL_CAPACITY = 1 << 18 };
 
 const char hash_seed_anchor;
 
@@ -14,7 +14,8 @@ static void place(struct hash_index *index, struct hash_slot slot) {
 
 static bool grow(struct hash_index *index) {
     struct hash_index old = *index;
-    size_t capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
+    // While a table is small, its memory matters less than the time that growing takes.
+    size_t capacity = old.capacity ? old.capacity * (old.capacity < SMALL_CAPACITY ? 4 : 2) : FIRST_CAPACITY;
     struct hash_slot *slots = array_new(capacity, sizeof *slots);
     if (!slots)
         return false;
