@@ -1,6 +1,6 @@
-// measure RUNS COMMAND...: runs the shell commands in turn, RUNS times over, so that a change in the
-// machine's load touches all alike. Prints a line for each: its median milliseconds, and the peak kilobytes
-// of its largest process. A command that takes over two seconds runs only once.
+// measure RUNS COMMAND...: runs each shell command once to warm up, and then RUNS times. Prints a line for
+// each: its median milliseconds, and the peak kilobytes of its largest process. For a command that takes
+// over two seconds, the first run is the only one.
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,18 +64,19 @@ static int compare_times(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static bool measure(long runs, char **commands, size_t count, struct timing *timings) {
-    for (long run = 0; run < runs; run++)
-        for (size_t i = 0; i < count; i++)
-            if (timings[i].milliseconds[0] < SLOW_MILLISECONDS && !run_once(commands[i], &timings[i])) {
-                fprintf(stderr, "measure: this failed: %s\n", commands[i]);
-                return false;
-            }
-    for (struct timing *timing = timings; timing < timings + count; timing++) {
-        qsort(timing->milliseconds, timing->runs, sizeof(double), compare_times);
-        printf("%.2f %ld\n", timing->milliseconds[timing->runs / 2], timing->kilobytes);
+static bool measure(long runs, char *command) {
+    struct timing timing = {0};
+    bool ran = run_once(command, &timing);
+    if (ran && timing.milliseconds[0] < SLOW_MILLISECONDS)
+        for (timing.runs = 0; ran && (long)timing.runs < runs;)
+            ran = run_once(command, &timing);
+    if (!ran) {
+        fprintf(stderr, "measure: this failed: %s\n", command);
+        return false;
     }
-    return true;
+    qsort(timing.milliseconds, timing.runs, sizeof(double), compare_times);
+    printf("%.2f %ld\n", timing.milliseconds[timing.runs / 2], timing.kilobytes);
+    return fflush(stdout) == 0;
 }
 
 int main(int argc, char **argv) {
@@ -84,8 +85,8 @@ int main(int argc, char **argv) {
         fputs("usage: measure RUNS COMMAND...\n", stderr);
         return EXIT_FAILURE;
     }
-    struct timing *timings = calloc((size_t)argc, sizeof *timings);
-    bool measured = timings && measure(runs, argv + 2, (size_t)argc - 2, timings);
-    free(timings);
-    return measured ? EXIT_SUCCESS : EXIT_FAILURE;
+    for (int i = 2; i < argc; i++)
+        if (!measure(runs, argv[i]))
+            return EXIT_FAILURE;
+    return EXIT_SUCCESS;
 }

@@ -1,5 +1,7 @@
 #include "layout/chart.h"
 
+enum { LOOK_AHEAD = 2 };
+
 // A frame of the latest sample.
 struct open_frame {
     uint32_t node;  // in the tree of samples
@@ -43,8 +45,15 @@ static bool unroll(struct unrolling *unrolling) {
     struct tree *chart = &unrolling->outline->own_nodes;
     if (!unrolling->depths || !ARRAY_RESERVE(unrolling->open, unrolling->open_capacity, 1))
         return false;
+    uint64_t most_frames = 1;
+    for (size_t sample = 0; sample < samples->stack_count; sample++)
+        most_frames += unrolling->depths[samples->stack_nodes[sample]];
+    tree_expect_nodes(chart, most_frames);
+    if (!ARRAY_RESERVE(unrolling->outline->gaps, unrolling->gap_capacity, chart->node_capacity))
+        return false;
     unrolling->open[unrolling->open_count++] = (struct open_frame){ROOT, ROOT, 0};
     for (size_t sample = 0; sample < samples->stack_count && !chart->fault; sample++) {
+        tree_prefetch_stack(samples, sample + LOOK_AHEAD);
         bool same_lane = sample > 0 && samples->moments[sample].lane == samples->moments[sample - 1].lane;
         if (!open_stack(unrolling, samples->stack_nodes[sample], same_lane))
             return false;

@@ -4,6 +4,9 @@
 
 #define TOO_MANY "the profile has more than 500,000,000 frames or samples"
 
+// A bound can be far too high, and address space is sometimes capped.
+enum { MOST_EXPECTED_NODES = 1 << 24 };
+
 static bool fail(struct tree *tree, const char *fault) {
     tree->fault = tree->fault ? tree->fault : fault;
     return false;
@@ -32,6 +35,12 @@ bool tree_grow_nodes(struct tree *tree) {
         return fail(tree, OUT_OF_MEMORY);
     tree->node_capacity = tree->node_capacity < MAX_NODES ? tree->node_capacity : MAX_NODES;
     return true;
+}
+
+void tree_expect_nodes(struct tree *tree, uint64_t most) {
+    if (most > tree->node_capacity && most <= MOST_EXPECTED_NODES &&
+        array_resize(&tree->nodes, tree->node_count, most, sizeof *tree->nodes))
+        tree->node_capacity = most;
 }
 
 uint32_t tree_later_child(struct tree *tree, uint32_t parent, uint32_t name) {

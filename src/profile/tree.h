@@ -70,6 +70,18 @@ static inline uint32_t child_hash(uint32_t parent, uint32_t name) {
     return hash_integer((uint64_t)parent << 32 | name);
 }
 
+// Sets room aside for a number of nodes that will not be passed, which spares copying as the tree grows.
+// Untouched room costs nothing. If there is not that much, the tree grows as usual.
+void tree_expect_nodes(struct tree *tree, uint64_t most);
+
+// Asks the processor for a stack's last frames, which are mostly its own and lie just before its leaf.
+static inline void tree_prefetch_stack(const struct tree *tree, size_t stack) {
+    enum { LINES = 6 };
+    uint32_t leaf = stack < tree->stack_count ? tree->stack_nodes[stack] : ROOT;
+    for (uint32_t back = 0; back < leaf && back < LINES * NODES_A_LINE; back += NODES_A_LINE)
+        __builtin_prefetch(&tree->nodes[leaf - back]);
+}
+
 // The slow paths of the two functions that follow.
 bool tree_grow_nodes(struct tree *tree);
 uint32_t tree_later_child(struct tree *tree, uint32_t parent, uint32_t name);

@@ -111,8 +111,6 @@ static void exercise_stored(struct span bytes) {
         buffer_add(&sections[section], span_cut(&bytes, '\xff'));
     require(sections_pack(sections, &svg, 1), NULL, OUT_OF_MEMORY);
     exercise_reader("svg", buffer_span(&svg));
-    for (enum section section = 0; section < SECTION_COUNT; section++)
-        buffer_destroy(&sections[section]);
     buffer_destroy(&svg);
 }
 

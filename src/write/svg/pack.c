@@ -104,7 +104,7 @@ static struct piece *add_section(struct buffer *out, struct piece *piece, struct
     return piece;
 }
 
-bool sections_pack(const struct buffer sections[SECTION_COUNT], struct buffer *out, unsigned jobs) {
+bool sections_pack(struct buffer sections[SECTION_COUNT], struct buffer *out, unsigned jobs) {
     size_t count = 0, size = 0;
     for (size_t section = 0; section < SECTION_COUNT; section++)
         size += sections[section].length;
@@ -119,6 +119,8 @@ bool sections_pack(const struct buffer sections[SECTION_COUNT], struct buffer *o
                                              .method = method_for(sections, section),
                                              .is_last = rest.length <= PIECE_BYTES};
     parallel_run(count, size > PIECE_BYTES ? jobs : 1, pack_piece, pieces);
+    for (size_t section = 0; section < SECTION_COUNT; section++)
+        buffer_destroy(&sections[section]);
 
     struct buffer stream = {0};
     for (struct piece *piece = pieces; piece < pieces + count;)

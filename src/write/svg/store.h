@@ -27,7 +27,7 @@ void store_encode_run(struct store *store, size_t run);
 // Appends the <metadata> elements and frees the store. Returns false when memory has run out.
 bool store_finish(struct store *store, struct buffer *out, unsigned jobs);
 
-// Deflates the sections and appends their elements. Returns false when memory has run out.
-bool sections_pack(const struct buffer sections[SECTION_COUNT], struct buffer *out, unsigned jobs);
+// Deflates the sections, empties them, and appends their elements. Returns false when memory has run out.
+bool sections_pack(struct buffer sections[SECTION_COUNT], struct buffer *out, unsigned jobs);
 
 #endif
