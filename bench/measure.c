@@ -39,7 +39,7 @@ static void execute(char *command) {
             words[count++] = word;
         words[count] = NULL;
     }
-    if (words[0] && freopen("/dev/null", "w", stdout))
+    if (words[0] && freopen("/dev/null", "w", stdout) && freopen("/dev/null", "w", stderr))
         execvp(words[0], words);
     _exit(EXIT_FAILURE);
 }
