@@ -47,7 +47,10 @@ draws prefix/bin/flamegraph.pl --color=java "$sample"
 check_library "$work/prefix"
 check_manual "$work/prefix"
 make -s -C flamec-*/ uninstall PREFIX="$work/prefix"
-[ -z "$(find prefix ! -type d | tee /dev/stderr)" ]
+if find prefix ! -type d | grep .; then
+    echo 'uninstall left the files above' >&2
+    exit 1
+fi
 
 git clone -q "$checkout" clone
 make -s -C clone install DESTDIR="$work/staged"
