@@ -23,11 +23,6 @@ static flamec_status status_of(bool succeeded) {
     return succeeded ? FLAMEC_OK : FLAMEC_ERROR;
 }
 
-static bool check_fault(flamec_profile *handle) {
-    const char *fault = profile_fault(&handle->profile);
-    return !fault || report_fail(&handle->report, "%s", fault);
-}
-
 static struct profile *to_change(flamec_profile *handle) {
     profile_restore_indexes(&handle->profile);
     return &handle->profile;
@@ -75,7 +70,7 @@ flamec_status flamec_add_stack(flamec_profile *profile, const char *const *frame
                 tree_child(&into->tree, node, names_intern(&into->names, span_of(frames[i]), KIND_UNKNOWN));
     tree_add(&into->tree, profile_node_or_no_stack(into, &into->tree, node),
              saturating_multiply(weight, power_of_ten(into->decimals)), NULL);
-    return status_of(check_fault(profile));
+    return status_of(profile_check(&profile->profile, &profile->report));
 }
 
 static bool is_empty(const struct profile *profile) {
@@ -105,7 +100,7 @@ static bool add_part(flamec_profile *handle, struct profile *part, const char *n
             *part = empty;
         }
         profile_merge_remarks(sum, part);
-        return check_fault(handle);
+        return profile_check(&handle->profile, &handle->report);
     }
     if (!check_can_add(sum, part, name, &handle->report))
         return false;
@@ -116,16 +111,17 @@ static bool add_part(flamec_profile *handle, struct profile *part, const char *n
     sum->chart &= part->chart;
     sum->timed &= part->timed;
     profile_merge(sum, part, 0);
-    return check_fault(handle);
+    return profile_check(&handle->profile, &handle->report);
 }
 
 static flamec_status read_source(flamec_profile *handle, struct source *source, const char *name,
                                  const flamec_read_options *options) {
+    name = name ? name : "the input";
     struct profile part;
-    flamec_status status = read_profile(&part, source, name ? name : "the input",
-                                        options ? options : &default_read_options, &handle->report);
+    flamec_status status =
+        read_profile(&part, source, name, options ? options : &default_read_options, &handle->report);
     if (status == FLAMEC_OK)
-        status = status_of(add_part(handle, &part, name ? name : "the input"));
+        status = status_of(add_part(handle, &part, name));
     profile_destroy(&part);
     return status;
 }

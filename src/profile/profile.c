@@ -27,6 +27,11 @@ const char *profile_fault(const struct profile *profile) {
     return NULL;
 }
 
+bool profile_check(const struct profile *profile, struct report *report) {
+    const char *fault = profile_fault(profile);
+    return !fault || report_fail(report, "%s", fault);
+}
+
 void profile_drop_indexes(struct profile *profile) {
     hash_index_clear(&profile->names.clean.index);
     hash_index_clear(&profile->tree.later_children);

@@ -36,6 +36,9 @@ void profile_destroy(struct profile *profile);
 // Returns why the profile cannot be trusted (memory ran out, a sum is too large), or NULL.
 const char *profile_fault(const struct profile *profile);
 
+// Reports that fault, if there is one, and then returns false.
+bool profile_check(const struct profile *profile, struct report *report);
+
 // Writing looks nothing up, so the tables for that can give it their memory. They must be restored before
 // the profile changes again, which costs nothing if they are there.
 void profile_drop_indexes(struct profile *profile);

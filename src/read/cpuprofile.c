@@ -213,7 +213,7 @@ static bool take_node(struct cpuprofile *profile) {
 }
 
 static bool needs_times(const flamec_read_options *options) {
-    return options->start.kind || options->end.kind || options->timed;
+    return asks_for_window(options) || options->timed;
 }
 
 // V8's deltas can be negative.

@@ -60,7 +60,7 @@ bool reading_fail_without_samples(struct reading *reading) {
     if (reading->skipped)
         return reading_fail_empty(reading, "there is no sample; line %" PRIu64 " is %s",
                                   reading->first_skipped.place.line, reading->first_skipped.text);
-    bool has_window = reading->options->start.kind || reading->options->end.kind;
+    bool has_window = asks_for_window(reading->options);
     return reading_fail_empty(reading, "there is no sample%s",
                               has_window ? " between --start and --end" : "");
 }
@@ -160,6 +160,11 @@ void reading_keep_events(struct reading *reading, bool (*is_wanted)(struct span 
     struct event_test test = {&reading->profile->names, is_wanted, context};
     rebuild_tree(reading->profile, ABOVE_EVENTS, place_under_event, &test);
     reading->profile->filtered_out[AFTER] = 0;
+}
+
+void reading_warn_of_others(struct reading *reading, const char *drawn, const char *others) {
+    if (others[0] && !reading->options->event && !reading->options->describe)
+        reading_warn(reading, "drew %s; --event picks one of the others: %s", drawn, others);
 }
 
 void reading_use_given_unit(struct reading *reading) {

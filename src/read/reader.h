@@ -125,6 +125,10 @@ struct window {
     int64_t start, end;
 };
 
+static inline bool asks_for_window(const flamec_read_options *options) {
+    return options->start.kind || options->end.kind;
+}
+
 struct window reading_window(const struct reading *reading, int64_t recording_start);
 
 // For a format whose clock may start at boot. Fails if it does, and --start or --end is a date.
@@ -138,6 +142,9 @@ static inline bool window_holds(struct window window, int64_t time) {
 // stack under a root that names its event, then keeps those under the roots that pass this test.
 void reading_keep_events(struct reading *reading, bool (*is_wanted)(struct span event, const void *context),
                          const void *context);
+
+// Names the events that were not drawn, unless the user chose one or `-f info` lists them.
+void reading_warn_of_others(struct reading *reading, const char *drawn, const char *others);
 
 // For formats that state no unit: the one that the user gave, or samples.
 void reading_use_given_unit(struct reading *reading);

@@ -112,5 +112,5 @@ bool reshape_diff(struct profile *profile, struct profile *before, bool normaliz
                            "--normalize needs two sides: give --diff BEFORE, or input with two weights");
     if (normalize && !profile_fault(profile))
         normalize_before(profile);
-    return !profile_fault(profile) || report_fail(report, "%s", profile_fault(profile));
+    return profile_check(profile, report);
 }

@@ -72,8 +72,7 @@ static bool name_matches(struct pattern *pattern, const struct names *names, uin
 }
 
 static bool check(const struct reshaping *reshaping) {
-    const char *fault = profile_fault(reshaping->profile);
-    return !fault || report_fail(reshaping->report, "%s", fault);
+    return profile_check(reshaping->profile, reshaping->report);
 }
 
 static bool apply_pattern(const struct reshaping *reshaping, const char *option, const char *text,

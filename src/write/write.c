@@ -153,7 +153,7 @@ static bool write_slice_files(const struct job *job, const struct profile *profi
 // Weights that have a unit keep it unless both options are given, so one alone gives a false label.
 static void check_unit(const struct job *job, const struct profile *profile) {
     const char *name = job->options->countname;
-    bool scales = job->options->factor != 0 && job->options->factor != 1;
+    bool scales = asks_for_scaling(job->options);
     if (scales && job->writer->writes_raw_weights)
         report_warn(job->report, "--factor has no effect on -f %s", job->writer->format.name);
     if (job->writer->writes_raw_weights || !profile->unit[0] || strcmp(profile->unit, "samples") == 0 ||

@@ -20,7 +20,7 @@ const char *writing_unit(const struct writing *writing) {
 void writing_add_weight(const struct writing *writing, struct buffer *out, uint64_t weight) {
     double factor = writing->options->factor;
     unsigned places = writing->profile->decimals;
-    if (factor == 0 || factor == 1) {
+    if (!asks_for_scaling(writing->options)) {
         buffer_add_grouped(out, weight, places);
         return;
     }

@@ -43,6 +43,10 @@ double writing_least_weight(const struct writing *writing, double total, double 
 // What weights are called: --countname, or the profile's unit. Not yet safe for output.
 const char *writing_unit(const struct writing *writing);
 
+static inline bool asks_for_scaling(const flamec_write_options *options) {
+    return options->factor != 0 && options->factor != 1;
+}
+
 // Appends a weight as people read it, times --factor: 1,234.5
 void writing_add_weight(const struct writing *writing, struct buffer *out, uint64_t weight);
 

@@ -114,9 +114,7 @@ static bool choose_map(struct bpftrace *bpftrace) {
     if (chosen.length == 0)
         return reading_fail(reading, "there is no map '%s'; those with stacks are: %s", asked,
                             buffer_string(others));
-    if (others->length && !asked && !reading->options->describe)
-        reading_warn(reading, "drew %s; --event picks one of the others: %s", chosen.at,
-                     buffer_string(others));
+    reading_warn_of_others(reading, chosen.at, buffer_string(others));
     profile_measure(reading->profile, reading->options->unit ? reading->options->unit : "samples", 0,
                     chosen.length > 1 ? chosen.at : "");
     reading_keep_events(reading, is_same_map, &chosen);

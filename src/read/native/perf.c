@@ -183,7 +183,7 @@ static bool read_perf(struct reading *reading) {
                             "this is raw perf data, whose symbols only perf can find; run: "
                             "perf script -i %s | flamec > out.svg",
                             span_has(span_of(reading->name), " ") ? "FILE" : reading->name);
-    bool has_window = options->start.kind || options->end.kind;
+    bool has_window = asks_for_window(options);
     int64_t start = has_window ? first_sample_time(reading->source) : 0;
     struct perf perf = {.window = reading_window(reading, start), .needs_time = has_window || options->timed};
     bool read = reading_check_clock(reading, start) && read_in_parallel(reading, &parser, &perf) &&

@@ -104,9 +104,7 @@ bool perf_events_choose(struct perf_events *events, struct reading *reading) {
     if (!drawn)
         return reading_fail(reading, "there is no event '%s'; the events are: %s", choice.asked,
                             buffer_string(others));
-    if (others->length && !choice.asked && !reading->options->describe)
-        reading_warn(reading, "drew %s; --event picks one of the others: %s", drawn->name.at,
-                     buffer_string(others));
+    reading_warn_of_others(reading, drawn->name.at, buffer_string(others));
     set_unit(reading, drawn, drawn_count > 1 ? choice.asked : drawn->name.at);
     reading_keep_events(reading, is_chosen, &choice);
     return true;
