@@ -120,6 +120,13 @@ Test(ljp, failed_walks_are_kept) {
     expect_folded(traces, "--lines", "[no stack] 3\na.B.main;a.B.put:575 12\n");
 }
 
+Test(ljp, joined_files_add_up) {
+    expect_folded(
+        "3 \n12 1 \ta.B.put(B.java:5)\nTotal trace count = 15\n\nHot methods:\n  12 \ta.B.put(B.java:5)\n"
+        "1 \n4 2 \ta.B.put(B.java:5)\n\ta.B.main(B.java:2)\nTotal trace count = 5\n",
+        "", "[no stack] 4\na.B.main;a.B.put 4\na.B.put 12\n");
+}
+
 // Two sample types. The first sample has packed numbers and a location with `in;ner` inlined into `outer`.
 // The second has them unpacked, and a location without lines in the mapping /bin/app.
 #define PPROF                                                                                                \

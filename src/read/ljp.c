@@ -5,7 +5,8 @@
 //     <tab>demo.Shop.main(Shop.java:20)
 //     Total trace count = 15, Total traces = 2
 //
-// A count alone is a stack walk that failed. What follows the total is a summary.
+// A count alone is a stack walk that failed. What follows the total is a summary, up to the first
+// count of another file joined to this one.
 #include "read/frame_cache.h"
 
 static bool parse_frame(struct reading *reading, struct span line) {
@@ -33,12 +34,17 @@ static bool take_count(struct span *line, uint64_t *count) {
 static bool read_ljp(struct reading *reading) {
     struct frame_cache cache = {0};
     uint64_t count = 0, next_count;
-    for (struct span line; reading_next_line(reading, &line) && !span_starts(line, "Total trace count");) {
+    bool in_summary = false;
+    for (struct span line; reading_next_line(reading, &line);) {
         bool is_frame = span_starts(line, "\t");
         if (take_count(&line, &next_count)) {
             reading_add_frames(reading, count, NULL);
             count = next_count;
             is_frame = line.length;
+            in_summary = false;
+        } else if (in_summary || span_starts(line, "Total trace count")) {
+            in_summary = true;
+            continue;
         }
         if (is_frame)
             frame_cache_take(&cache, reading, line, parse_frame);
