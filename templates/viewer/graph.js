@@ -159,6 +159,8 @@ export class Graph {
 
   /** @param {number} rowLimit */
   extend(rowLimit) {
+    // The window may have changed before the observer has said so, and placing would hide that from it.
+    this.resize();
     this.rowLimit = rowLimit;
     this.anchor = this.baseline - this.element.scrollTop;
     this.place(true);
