@@ -1,4 +1,4 @@
-// Streams text input by lines, on one thread or on all of them.
+// Streams text input by lines. read/blocks.h does it on all threads.
 #ifndef FLAMEC_READ_LINES_H
 #define FLAMEC_READ_LINES_H
 
@@ -24,19 +24,19 @@ static inline uint64_t reading_sequence(const struct reading *reading) {
     return reading->place.block << 32 | reading->place.line;
 }
 
-// A format whose records can be parsed apart from each other.
-struct block_parser {
-    size_t state_size; // each thread gets that many zeroed bytes, kept from block to block
-    // Whether a record starts at `line`. NULL if every line is one.
-    bool (*starts_record)(struct span previous_line, struct span line);
-    // Takes one block's lines from reading_next_line. Each thread has its own reading and profile.
-    void (*parse)(struct reading *reading, void *state, const void *shared);
-    // Called for each thread's state in turn, after all parsing: gathers what it found, and frees it. May be
-    // NULL.
-    void (*collect)(struct reading *reading, void *state, void *shared);
-};
+// A block fits in a core's second-level cache.
+enum { BLOCK_BYTES = 512 << 10 };
 
-// Parses the rest of the input on all threads, and merges their profiles into the reading's.
-bool read_in_parallel(struct reading *reading, const struct block_parser *parser, void *shared);
+typedef bool record_test(struct span previous_line, struct span line);
+
+// Returns the last place where a record starts, or 0. The text may begin and end in mid-line.
+size_t last_boundary(struct span text, record_test *starts_record);
+
+// Adds input to what is in the block until it holds whole records, and returns their length. What is
+// left over is the start of the next record.
+size_t fill_block(struct reading *reading, struct source *source, record_test *starts_record);
+
+// Fails the reading, and returns true, if memory or a limit has run out.
+bool stop_on_fault(struct reading *reading);
 
 #endif

@@ -7,8 +7,8 @@
 // in two. The line that decides may be the last of a pipe. Until then, each line is added both ways, to
 // different columns, and at the end one way is dropped.
 #include "base/text.h"
+#include "read/blocks.h"
 #include "read/folded/stack.h"
-#include "read/lines.h"
 
 // Fractions are summed apart from whole parts, so that no line forces a scale on the others.
 enum { ONE_WEIGHT, TWO_AFTER, TWO_BEFORE, WHOLE_COLUMNS, ALL_COLUMNS = 2 * WHOLE_COLUMNS };

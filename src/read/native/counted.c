@@ -1,5 +1,7 @@
 #include "read/native/counted.h"
 
+#include "read/blocks.h"
+
 struct worker {
     struct frame_cache cache;
     struct id_list keys;

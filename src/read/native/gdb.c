@@ -5,7 +5,7 @@
 //     #1  0x00007f2b804d44a3 in ?? () from /lib/libstdc++.so.6
 //
 // Other lines, such as the locals of `bt full`, do not end a stack.
-#include "read/lines.h"
+#include "read/blocks.h"
 #include "read/native/symbol.h"
 
 struct worker {

@@ -1,0 +1,69 @@
+#include "read/java/java_frames.h"
+
+#include "read/java/java_names.h"
+
+// A slash before a digit is part of a hidden class's name: a.B$$Lambda/0x0000000083021268.run.
+static struct span without_module(struct span name) {
+    for (size_t at = name.length; at-- > 1;)
+        if (name.at[at - 1] == '/' && !is_digit(name.at[at]))
+            return span_from(name, at);
+    return name;
+}
+
+static bool is_location(struct span text) {
+    return span_has(text, ":") || span_ends(text, ".java") || span_is(text, "Native Method") ||
+           span_is(text, "Unknown Source");
+}
+
+static void add_detail(struct java_frames *frames, struct reading *reading, struct span brackets) {
+    struct span inside = span_head(brackets, span_find_last_byte(brackets, ')'));
+    if (reading->options->lines && span_line_number(inside).length) {
+        buffer_printf(&reading->scratch, ":%.*s", SPAN_ARG(span_line_number(inside)));
+        frames->found.lines = true;
+    }
+    if (reading->options->signatures && frames->has_arguments && !is_location(inside) &&
+        (inside.length || frames->empty_lists_are_real)) {
+        buffer_printf(&reading->scratch, "(%.*s)", SPAN_ARG(inside));
+        frames->found.signatures = true;
+    }
+}
+
+static uint32_t add_name(struct java_frames *frames, struct reading *reading, struct span text) {
+    struct span brackets = text;
+    struct span name = span_cut(&brackets, '(');
+    bool is_method = name.length < text.length;
+    name = span_trim_end(frames->has_modules ? without_module(name) : name);
+    struct buffer *out = buffer_clear(&reading->scratch);
+    if (is_method) {
+        java_add_method(out, name);
+        add_detail(frames, reading, brackets);
+    } else {
+        java_add_class(out, name);
+    }
+    return reading_name(reading, buffer_span(out), KIND_JAVA);
+}
+
+uint32_t java_frame_name(struct java_frames *frames, struct reading *reading, struct span text) {
+    // All lines of one method share an entry, unless they are to be told apart.
+    size_t bracket = span_find_byte(text, '(');
+    if (bracket != NOT_FOUND && !reading->options->lines && !reading->options->signatures)
+        text.length = bracket + 1;
+    uint32_t name = dictionary_value(&frames->cache, text);
+    if (name == NO_ITEM) {
+        name = add_name(frames, reading, text);
+        if (dictionary_add(&frames->cache, text, name) == NO_ITEM)
+            reading_fail(reading, OUT_OF_MEMORY);
+    }
+    return name;
+}
+
+void java_frames_destroy(struct java_frames *frames) {
+    dictionary_destroy(&frames->cache);
+}
+
+void warn_of_missing_details(struct reading *reading, unsigned honours, struct java_details found) {
+    if (honours & HONOURS_LINES && reading->options->lines && !found.lines)
+        reading_warn(reading, "--lines has no effect: this file has no line numbers");
+    if (honours & HONOURS_SIGNATURES && reading->options->signatures && !found.signatures)
+        reading_warn(reading, "--signatures has no effect: this file has no argument lists");
+}

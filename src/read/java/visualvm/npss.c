@@ -1,0 +1,286 @@
+// .npss, the stream of thread dumps that the NetBeans platform's sampler writes and VisualVM opens.
+//
+//     file:    "NPSS", u8 version, gzip of a Java serialization stream
+//     stream:  u32 sample count and u64 last time (from version 2), then the samples
+//     sample:  u64 time in ns, u32 n, n u64 ids of unchanged threads, u32 m, m new or changed threads
+//
+// A thread is a java.lang.management.ThreadInfo as JMX open data, and one that is in neither list has ended.
+// A stack weighs the time up to the next sample, so the last sample weighs nothing.
+#include "base/id_map.h"
+#include "io/decode.h"
+#include "profile/waits.h"
+#include "read/java/java_frames.h"
+#include "read/java/java_names.h"
+#include "read/java/visualvm/measure.h"
+#include "read/java/visualvm/serial.h"
+
+#include <inttypes.h>
+
+#define MAGIC "NPSS"
+
+enum { NANOSECONDS_A_MICROSECOND = 1000 };
+
+enum key {
+    THREAD_ID,
+    THREAD_NAME,
+    THREAD_STATE,
+    STACK_TRACE,
+    CLASS_NAME,
+    METHOD_NAME,
+    NATIVE_METHOD,
+    LINE_NUMBER
+};
+
+static const char *const keys[] = {"threadId",  "threadName", "threadState",  "stackTrace",
+                                   "className", "methodName", "nativeMethod", "lineNumber"};
+
+_Static_assert(COUNT_OF(keys) <= SERIAL_MAX_KEYS, "too many keys");
+
+struct thread {
+    uint64_t id;
+    uint32_t node;   // where its stack ends; ROOT if it has none, or does not count
+    uint64_t sample; // the latest that had it
+};
+
+struct sampler {
+    struct reading *reading;
+    enum measure measure;
+    struct serial_stream stream;
+    struct dictionary frame_names; // from a struct frame_key
+    struct buffer text;
+    struct java_details found;
+    uint64_t frames_walked;
+
+    struct id_map thread_places;
+    struct thread *threads;
+    size_t thread_capacity;
+    struct id_list present; // places of the threads in the latest sample
+    uint64_t sample_count;
+    int64_t first_time, time;
+};
+
+// ---- Frames and threads
+
+struct frame_key {
+    uint32_t class_name, method, is_native, line;
+};
+
+static struct span string_text(struct sampler *sampler, uint32_t id) {
+    java_add_utf8(buffer_clear(&sampler->text), dictionary_key(&sampler->stream.strings, id));
+    sampler->reading->scratch.failed |= sampler->text.failed;
+    return buffer_span(&sampler->text);
+}
+
+static uint32_t add_frame_name(struct sampler *sampler, struct frame_key key) {
+    struct buffer *name = buffer_clear(&sampler->reading->scratch);
+    java_add_class(name, string_text(sampler, key.class_name));
+    buffer_add_byte(name, '.');
+    buffer_add(name, string_text(sampler, key.method));
+    buffer_add_string(name, key.is_native ? "[native]" : "");
+    if (key.line)
+        buffer_printf(name, ":%" PRIu32, key.line);
+    sampler->found.lines |= key.line > 0;
+    return reading_name(sampler->reading, buffer_span(name), KIND_JAVA);
+}
+
+static uint32_t frame_name(struct sampler *sampler, const struct serial_value *frame) {
+    uint64_t line = frame[LINE_NUMBER].number;
+    struct frame_key key = {frame[CLASS_NAME].id, frame[METHOD_NAME].id, frame[NATIVE_METHOD].number != 0,
+                            sampler->reading->options->lines && line <= INT32_MAX ? (uint32_t)line : 0};
+    struct span key_bytes = {(const char *)&key, sizeof key};
+    uint32_t name = dictionary_value(&sampler->frame_names, key_bytes);
+    if (name == NO_ITEM) {
+        name = add_frame_name(sampler, key);
+        if (dictionary_add(&sampler->frame_names, key_bytes, name) == NO_ITEM)
+            reading_fail(sampler->reading, OUT_OF_MEMORY);
+    }
+    return name;
+}
+
+static bool is_on_cpu(const struct sampler *sampler, struct serial_value state, uint32_t leaf) {
+    return state.kind == SERIAL_STRING &&
+           span_is(dictionary_key(&sampler->stream.strings, state.id), "RUNNABLE") &&
+           !is_wait(name_text(&sampler->reading->profile->names, leaf), WAITS_OF_THREAD_SAMPLERS);
+}
+
+static uint32_t stack_node(struct sampler *sampler, const struct serial_value *thread) {
+    struct serial_value stack = thread[STACK_TRACE];
+    if (stack.id == 0)
+        return ROOT;
+    // A real stream spells each stack out. One that shares a deep stack among many threads could fill memory.
+    sampler->frames_walked += stack.id;
+    if (sampler->frames_walked > serial_position(&sampler->stream)) {
+        serial_fail(&sampler->stream, "its threads have more frames than it has bytes");
+        return ROOT;
+    }
+    struct id_list frames = {.ids = sampler->stream.elements.ids + stack.number, .count = stack.id};
+    if (sampler->measure == MEASURE_CPU && !is_on_cpu(sampler, thread[THREAD_STATE], frames.ids[0]))
+        return ROOT;
+    // A string's value in the dictionary caches its name as a thread's.
+    uint32_t *name = &sampler->stream.strings.entries[thread[THREAD_NAME].id].value;
+    if (*name == ROOT_NAME)
+        *name = reading_name(sampler->reading, string_text(sampler, thread[THREAD_NAME].id), KIND_UNKNOWN);
+    struct tree *tree = &sampler->reading->profile->tree;
+    return tree_descend_leaf_first(tree, tree_child(tree, ROOT, *name), &frames);
+}
+
+// A frame becomes its name, and a thread its id and the node where its stack ends.
+static struct serial_value reduce_map(void *sampler, const struct serial_value *entries) {
+    if (entries[CLASS_NAME].kind == SERIAL_STRING && entries[METHOD_NAME].kind == SERIAL_STRING)
+        return (struct serial_value){SERIAL_ELEMENT, frame_name(sampler, entries), 0};
+    if (entries[THREAD_ID].kind == SERIAL_NUMBER && entries[THREAD_NAME].kind == SERIAL_STRING &&
+        entries[STACK_TRACE].kind == SERIAL_ARRAY)
+        return (struct serial_value){SERIAL_RECORD, stack_node(sampler, entries), entries[THREAD_ID].number};
+    return (struct serial_value){SERIAL_OTHER, 0, 0};
+}
+
+// ---- Samples
+
+static void mark_present(struct sampler *sampler, size_t place) {
+    if (sampler->threads[place].sample != sampler->sample_count)
+        id_list_push(&sampler->present, (uint32_t)place);
+    sampler->threads[place].sample = sampler->sample_count;
+    sampler->reading->scratch.failed |= sampler->present.failed;
+}
+
+static bool read_unchanged_thread(struct sampler *sampler) {
+    const struct id_map_entry *known =
+        id_map_find(&sampler->thread_places, serial_read_number(&sampler->stream, 8));
+    if (!known)
+        return serial_fail(&sampler->stream, "a thread is called unchanged before it has appeared");
+    mark_present(sampler, known->value);
+    return !sampler->reading->failed;
+}
+
+static bool read_changed_thread(struct sampler *sampler) {
+    struct serial_value thread = serial_read_object(&sampler->stream);
+    if (thread.kind != SERIAL_RECORD)
+        return serial_fail(&sampler->stream, "an object is not a thread");
+    size_t count = sampler->thread_places.count;
+    const struct id_map_entry *entry = id_map_insert(&sampler->thread_places, thread.number, count);
+    if (!entry || !ARRAY_RESERVE(sampler->threads, sampler->thread_capacity, count + 1))
+        return reading_fail(sampler->reading, OUT_OF_MEMORY);
+    if (entry->value == count)
+        sampler->threads[count] = (struct thread){.id = thread.number};
+    sampler->threads[entry->value].node = thread.id;
+    mark_present(sampler, entry->value);
+    return !sampler->reading->failed;
+}
+
+// Gives the threads of the latest sample the nanoseconds from it to `end` that lie in the time window.
+static void weigh_sample(struct sampler *sampler, int64_t end) {
+    struct window window = reading_window(sampler->reading, sampler->first_time);
+    int64_t start = sampler->time > window.start ? sampler->time : window.start;
+    end = end < window.end ? end : window.end;
+    for (size_t i = 0; i < sampler->present.count && start < end; i++) {
+        const struct thread *thread = &sampler->threads[sampler->present.ids[i]];
+        struct moment moment = {thread->id, start, sampler->sample_count};
+        if (thread->node != ROOT)
+            tree_add(&sampler->reading->profile->tree, thread->node, (uint64_t)end - (uint64_t)start,
+                     &moment);
+    }
+    sampler->present.count = 0;
+}
+
+static bool read_threads(struct sampler *sampler, bool (*read_thread)(struct sampler *)) {
+    for (uint64_t left = serial_read_number(&sampler->stream, 4); left; left--)
+        if (!read_thread(sampler))
+            return false;
+    return !sampler->reading->failed;
+}
+
+static bool read_sample(struct sampler *sampler) {
+    int64_t time = (int64_t)serial_read_number(&sampler->stream, 8);
+    if (sampler->sample_count++ == 0)
+        sampler->first_time = sampler->time = time;
+    weigh_sample(sampler, time);
+    // If the clock was set back, no time is counted twice.
+    sampler->time = time > sampler->time ? time : sampler->time;
+    return read_threads(sampler, read_unchanged_thread) && read_threads(sampler, read_changed_thread) &&
+           !reading_fault(sampler->reading);
+}
+
+// Only the sums are cut, so that many short samples lose nothing.
+static void cut_to_microseconds(struct tree *tree) {
+    if (tree->totals[0] > MAX_WEIGHT)
+        return;
+    tree->totals[0] = 0;
+    for (size_t stack = 0; stack < tree->stack_count; stack++)
+        tree->totals[0] += tree->weights[0][stack] /= NANOSECONDS_A_MICROSECOND;
+    tree_keep_columns(tree, 0, 1);
+}
+
+// ---- The file
+
+static bool read_header(struct sampler *sampler, uint64_t *promised_samples) {
+    struct reading *reading = sampler->reading;
+    struct span head = source_peek(reading->source, strlen(MAGIC) + 1);
+    if (!span_skip(&head, MAGIC) || head.length == 0)
+        return reading_fail(reading, "not an .npss stream: it does not start with " MAGIC " and a version");
+    int version = (unsigned char)head.at[0];
+    if (version != 1 && version != 2)
+        return reading_fail(reading, "the stream has version %d; only 1 and 2 are known", version);
+    source_skip(reading->source, strlen(MAGIC) + 1);
+    if (!decode_gzip(&reading->source) || !serial_start(&sampler->stream))
+        return false;
+    if (version == 2) {
+        *promised_samples = serial_read_number(&sampler->stream, 4);
+        serial_read_number(&sampler->stream, 8);
+    }
+    return !reading->failed;
+}
+
+static bool read_samples(struct sampler *sampler) {
+    struct reading *reading = sampler->reading;
+    uint64_t promised = 0;
+    if (!read_header(sampler, &promised))
+        return false;
+    while (serial_has_more(&sampler->stream))
+        if (!read_sample(sampler))
+            return false;
+    if (sampler->sample_count < promised)
+        return reading_fail(reading, "the stream is truncated: it has %" PRIu64 " of its %" PRIu64 " samples",
+                            sampler->sample_count, promised);
+    if (sampler->sample_count < 2)
+        return reading_fail_empty(reading,
+                                  "it takes two samples to span any time, and the stream has %" PRIu64,
+                                  sampler->sample_count);
+    cut_to_microseconds(&reading->profile->tree);
+    reading_describe(reading, "duration", "%" PRIu64 " ms",
+                     ((uint64_t)sampler->time - (uint64_t)sampler->first_time) / 1000000);
+    reading_describe(reading, "dumps", "%" PRIu64, sampler->sample_count);
+    reading_describe(reading, "threads", "%zu", sampler->thread_places.count);
+    warn_of_missing_details(reading, HONOURS_LINES, sampler->found);
+    return !reading->failed;
+}
+
+static bool read_npss(struct reading *reading) {
+    struct sampler sampler = {.reading = reading};
+    sampler.stream = (struct serial_stream){.reading = reading,
+                                            .keys = keys,
+                                            .key_count = COUNT_OF(keys),
+                                            .reduce_map = reduce_map,
+                                            .context = &sampler};
+    bool read = measure_choose(reading, &sampler.measure) &&
+                measure_apply(reading, sampler.measure, (struct figures){.has_cpu = true}) &&
+                read_samples(&sampler);
+    serial_destroy(&sampler.stream);
+    dictionary_destroy(&sampler.frame_names);
+    buffer_destroy(&sampler.text);
+    id_map_destroy(&sampler.thread_places);
+    free(sampler.threads);
+    free(sampler.present.ids);
+    return read;
+}
+
+static enum bid bid_npss(struct span head) {
+    return span_skip(&head, MAGIC) && span_starts(span_from(head, 1), "\x1f\x8b") ? BID_CERTAIN : BID_NONE;
+}
+
+const struct reader npss_reader = {
+    .format = {"npss", "the NetBeans sampler's stream of thread dumps"},
+    .bid = bid_npss,
+    .read = read_npss,
+    .honours = HONOURS_MEASURES | HONOURS_ORDER | HONOURS_TIME | HONOURS_LINES,
+    .is_binary = true,
+};
