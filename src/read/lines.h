@@ -19,6 +19,12 @@ static inline bool reading_next_line(struct reading *reading, struct span *line)
     return span_next_line(&reading->unread, line);
 }
 
+// Whether the line in hand ends the input without a newline, so that it may have been cut short. Every block
+// but the last ends in a newline.
+static inline bool reading_line_is_cut(const struct reading *reading) {
+    return reading->unread.length == 0 && reading->unread.at[-1] != '\n';
+}
+
 // The place of the line in hand as one number, for the `sequence` of a moment.
 static inline uint64_t reading_sequence(const struct reading *reading) {
     return reading->place.block << 32 | reading->place.line;
