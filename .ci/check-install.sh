@@ -41,8 +41,10 @@ check_manual() {
 make -s dist BUILD="$work/dist"
 cd "$work"
 tar -xzf dist/flamec-*.tar.gz
-make -s -C flamec-*/ install-flamegraph-pl PREFIX="$work/prefix"
+# The archive must build where there is no esbuild.
+ESBUILD=false make -s -C flamec-*/ install-flamegraph-pl PREFIX="$work/prefix"
 draws prefix/bin/flamec "$sample"
+grep -q attachShadow graph.svg
 draws prefix/bin/flamegraph.pl --color=java "$sample"
 check_library "$work/prefix"
 check_manual "$work/prefix"

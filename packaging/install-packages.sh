@@ -12,6 +12,7 @@ is_there() {
     # These often come from elsewhere: a version manager, a snap, or Chrome.
     nodejs) command -v node ;;
     npm) command -v npm ;;
+    esbuild) command -v "${ESBUILD:-esbuild}" ;;
     chromium) command -v "${CHROMIUM:-chromium}" || command -v chromium-browser || command -v google-chrome ;;
     *) dpkg-query -W -f '${db:Status-Status}\n' "$1" | grep -x installed ;;
     esac

@@ -5,7 +5,9 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 
 BUILD_PACKAGES := gcc libc6-dev zlib1g-dev libcsv-dev libpcre2-dev libxxhash-dev libutf8proc-dev libjansson-dev
-TEST_PACKAGES := pkg-config libcriterion-dev libxml2-dev graphviz nodejs npm ca-certificates fonts-dejavu-core
+# The release archive has the viewer ready-made.
+BUILD_PACKAGES += $(if $(wildcard templates/bundle),,esbuild)
+TEST_PACKAGES := esbuild pkg-config libcriterion-dev libxml2-dev graphviz nodejs npm ca-certificates fonts-dejavu-core
 LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev shellcheck
 
 .PHONY: deps deps-test deps-lint install uninstall install-flamegraph-pl dist deb
@@ -60,10 +62,13 @@ uninstall:
 	@for pair in $(DATA_FILES); do rm -f '$(DESTDIR)'"$${pair#*:}"; done
 	-rmdir '$(DESTDIR)$(DATADIR)/doc/flamec/docs' '$(DESTDIR)$(DATADIR)/doc/flamec'
 
-# The archive holds the last commit.
+# The archive holds the last commit and that commit's viewer, bundled, so that it builds without esbuild.
 dist:
-	@mkdir -p $(BUILD)
-	git archive --prefix=flamec-$(VERSION)/ -o $(BUILD)/flamec-$(VERSION).tar.gz HEAD
+	rm -rf $(BUILD)/bundle && mkdir -p $(BUILD)/bundle
+	git archive HEAD templates | tar -x -f - -C $(BUILD)/bundle
+	set -e; for part in script style; do sh $(BUILD)/bundle/templates/embed.sh $$part > $(BUILD)/bundle/$$part; done
+	git archive --prefix=flamec-$(VERSION)/templates/bundle/ --add-file=$(BUILD)/bundle/script \
+		--add-file=$(BUILD)/bundle/style --prefix=flamec-$(VERSION)/ -o $(BUILD)/flamec-$(VERSION).tar.gz HEAD
 
 deb:
 	rm -rf $(BUILD)/deb

@@ -1,88 +1,41 @@
 #!/bin/sh
-# Prints the viewer in the form that goes into an SVG.
+# Prints the viewer in the form that goes into an SVG. $ESBUILD names the bundler, if it is not on PATH.
 #
-#   embed.sh script   the modules, joined into one script
-#   embed.sh style    the style sheet
+#   embed.sh script   the modules, as one minified script
+#   embed.sh style    the minified style sheet
 #   embed.sh c        a C file that defines viewer_script and viewer_style
 set -eu
 export LC_ALL=C
-viewer=$(dirname "$0")/viewer
+templates=$(dirname "$0")
+esbuild=${ESBUILD:-esbuild}
 
-# A module comes after those whose constants and classes it needs while it loads.
-modules='frames profile reshape walks tree functions search layout label color format state scene
-    dom mount history paint graph pointer commands keys toolbar details panel popups app main'
-
-# Every SVG carries the viewer, so it is made small. tests/viewer/embed.test.js checks that the steps below
-# change nothing but layout and identifiers. They need each statement to end in a semicolon, and each string
-# to be on one line, in single quotes or backquotes, without "/*".
-
-# Frequent words that are the viewer's alone: no browser API and no JSON member that it uses has such a name.
-own_words='amount app baseline boxes canvas character child column command context defaults depth element event
-    figures format found frame graph halves hits hovered label leaves made member members node offset origins
-    picture popup popups profile rows scene scope selected settings shape state tallies tree trees weight
-    weights whole zooms'
-tab=$(printf '\t')
-
-strip_comments() {
-    sed -E -e 's|/\*[^*]*\*+([^/*][^*]*\*+)*/ *||g' -e '\|^ */\*|,\|\*/|d' -e 's/^ *//' -e '\|^//|d' "$1"
+fail() {
+    echo "embed.sh: $1" >&2
+    exit 1
 }
 
-join_lines() {
-    sed -e 'H;$!d' -e 'x;s/\n//g'
+minify() {
+    command -v "$esbuild" >/dev/null || fail "$esbuild was not found: run 'make deps', or set ESBUILD to its path"
+    "$esbuild" --bundle --minify --log-level=warning "$@"
 }
 
-# The functions, classes, constants and class members whose names have a capital letter.
-declared_names() {
-    sed -E -n -e 's/^(export )?(async )?(function|class|const) ([a-z]*[A-Z][A-Za-z0-9_]*).*/\4/p' \
-        -e 's/^  (get )?([a-z]+[A-Z][A-Za-z]*)(\(.*\) \{| = .*)$/\2/p' "$viewer"/*.js
-}
-
-# Sed commands that give those names two characters each, where they stand between tabs.
-renaming() {
-    # shellcheck disable=SC2046,SC2086
-    set -- $own_words $(declared_names)
-    for letter in A B C D E F G H I J K L M N O P Q R S T U V W X Y Z; do
-        for suffix in 0 1 2 3 4 5 6 7 8 9 x y z; do
-            [ $# -gt 0 ] || return 0
-            echo "s/$tab$1$tab/$letter$suffix/g"
-            shift
-        done
-    done
-}
-
-# Puts each string on a line of its own, so that the next step can tell it from code.
-isolate_strings() {
-    sed -E -e '/^import /d' -e 's/^export //' -e "s/'([^'\\\\]|\\\\.)*'|\`.*\`/\\
-&\\
-/g"
-}
-
-shorten_code() {
-    sed -E -e "/^'/b" -e "s/[A-Za-z0-9_]+/$tab&$tab/g" -e "$renames" -e "s/${tab}const$tab/let/g" -e "s/$tab//g" \
-        -e '/^`/b' -e 's/ *([^A-Za-z0-9_ ]) */\1/g' -e 's/]]>/]] >/g' -e 's/^ //' -e 's/ $//'
-}
-
+# Minifying makes "]]>" of `a[b[c]] > d`. A space mends that, and harms no string if the modules have none with it.
 script() {
-    renames=$(renaming)
-    echo "(() => {'use strict';"
-    for module in $modules; do
-        strip_comments "$viewer/$module.js" | isolate_strings | shorten_code | join_lines
-    done
-    echo '})();'
+    ! grep -F ']]>' "$templates"/viewer/*.js >&2 || fail 'the script holds ]]>'
+    code=$(minify --format=iife --target=es2022 --banner:js='"use strict";' "$templates/viewer/main.js") || exit
+    printf '%s\n' "$code" | sed 's/]]>/]] >/g'
 }
 
 style() {
-    strip_comments "$viewer/viewer.css" | join_lines | sed -E -e 's/([:;,{]) /\1/g' -e 's/ \{/{/g' -e 's/; ?}/}/g'
+    minify "$templates/viewer/viewer.css"
 }
 
-# Prints what the function $1 prints, unless that would end its CDATA section or its HTML element.
+# Prints the script or the style, unless that would end its CDATA section or its HTML element.
 checked() {
-    text=$("$1")
+    # The release archive has both ready-made.
+    if [ -f "$templates/bundle/$1" ]; then text=$(cat "$templates/bundle/$1"); else text=$("$1") || exit; fi
     case $text in
-    *']]>'* | *'</'[Ss][Cc][Rr][Ii][Pp][Tt]* | *'<!--'*)
-        echo "embed.sh: the $1 holds ]]>, </script or <!--" >&2
-        exit 1
-        ;;
+    *']]>'* | *'</'[Ss][Cc][Rr][Ii][Pp][Tt]* | *'<!--'*) fail "the $1 holds ]]>, </script or <!--" ;;
     esac
     printf '%s\n' "$text"
 }

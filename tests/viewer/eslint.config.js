@@ -8,10 +8,7 @@ export default [
     languageOptions: {globals: globals.browser},
     rules: {eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', 'no-eval': 'error', 'no-new-func': 'error'},
   },
-  {
-    files: ['templates/**', 'tests/**', 'bench/**'],
-    rules: {'max-len': ['error', {code: 120, ignoreRegExpLiterals: true}]},
-  },
+  {rules: {'max-len': ['error', {code: 120, ignoreRegExpLiterals: true}]}},
   {
     files: ['templates/**'],
     rules: {
@@ -24,9 +21,4 @@ export default [
   },
   {files: ['tests/**', 'bench/**'], languageOptions: {globals: globals.node}},
   {files: ['bench/**'], languageOptions: {sourceType: 'commonjs'}},
-  {
-    files: ['joined-viewer.js'],
-    languageOptions: {sourceType: 'script'},
-    rules: {'prefer-const': 'off', 'no-empty': 'off'},
-  },
 ];

@@ -6,6 +6,3 @@ config=tests/viewer/eslint.config.js
 
 tsc -p tests/viewer
 eslint -c $config --no-error-on-unmatched-pattern templates/viewer tests/viewer 'bench/*.js'
-# Only the joined script shows that two modules define one name.
-script=$(sh templates/embed.sh script)
-printf '%s\n' "$script" | eslint -c $config --stdin --stdin-filename joined-viewer.js
