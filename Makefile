@@ -8,11 +8,16 @@ OBJCOPY ?= objcopy
 VERSION := $(shell sed -n 's/^\#define FLAMEC_VERSION "\(.*\)"/\1/p' include/flamec.h)
 ABI := 0
 LIBS := -lz -lcsv -lpcre2-8 -lutf8proc -ljansson -lm -pthread
+# These are opened when an input needs them, or linked with LINK_ALL_LIBRARIES=1. See src/base/library.h.
+HEAVY_LIBS := -larchive
 
 ifeq ($(shell uname -s),Darwin)
 BREW := $(shell brew --prefix 2>/dev/null)
-SYSTEM_FLAGS := -D_DARWIN_C_SOURCE $(BREW:%=-isystem %/include)
-LIBS := $(BREW:%=-L%/lib) $(LIBS) -liconv
+# Homebrew keeps libarchive out of the common folders, because macOS has an older one.
+BREW_FOLDERS := $(BREW:%=%/opt/libarchive) $(BREW)
+SYSTEM_FLAGS := -D_DARWIN_C_SOURCE $(BREW_FOLDERS:%=-isystem %/include)
+LIBS := $(BREW_FOLDERS:%=-L%/lib) $(LIBS) -liconv
+LINK_ALL_LIBRARIES := 1
 SHARED := libflamec.$(ABI).dylib
 SHARED_LINK := libflamec.dylib
 SHARED_FLAGS = -dynamiclib -install_name $(LIBDIR)/$(SHARED)
@@ -23,6 +28,13 @@ SHARED := libflamec.so.$(ABI)
 SHARED_LINK := libflamec.so
 SHARED_FLAGS := -shared -Wl,-soname,$(SHARED)
 LOCALIZE := $(OBJCOPY) --localize-hidden
+endif
+
+ifdef LINK_ALL_LIBRARIES
+SYSTEM_FLAGS += -DLINK_ALL_LIBRARIES
+LIBS := $(HEAVY_LIBS) $(LIBS)
+else
+LIBS += -ldl
 endif
 
 LANGUAGE_FLAGS := -std=c11 $(SYSTEM_FLAGS) -Iinclude -Isrc -Wall -Wextra -Wpedantic -Wshadow

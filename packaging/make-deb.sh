@@ -13,6 +13,8 @@ mv root/usr/share/doc/flamec/LICENSE root/usr/share/doc/flamec/copyright
 mkdir debian root/DEBIAN
 touch debian/control
 depends=$(dpkg-shlibdeps -O root/usr/bin/flamec)
+# It cannot see the libraries that flamec opens when an input needs them.
+depends="$depends, libarchive13t64 | libarchive13"
 cat >root/DEBIAN/control <<END
 Package: flamec
 Version: $2
