@@ -86,3 +86,14 @@ Test(hprof, files_without_a_profile_are_refused) {
     expect_failure(run("printf 'JAVA PROFILE 1.0.2\\0\\0\\0\\0\\10' | flamec"), 1, "binary heap dump");
     expect_folded("JAVA PROFILE 1.0.1,;x 5\n", "", "JAVA PROFILE 1.0.1,;x 5\n");
 }
+
+Test(hprof, a_foreign_line_is_reported_and_ends_no_trace) {
+    struct result result = run_on("JAVA PROFILE 1.0.1, created\nTRACE 1:\n\ta.B.c(B.java:1)\nIOException\n"
+                                  "\tat x.Y.z(Y.java:1)\n\ta.B.main(B.java:2)\n" TIMES "main;other 5\n",
+                                  "-f folded");
+    cr_expect_str_eq(result.out, "a.B.main;a.B.c 77.4558\n");
+    expect_contains(result.err, "skipped 3 lines");
+    expect_contains(run_on(TRACES TIMES TRACES, "").err, "truncated");
+    expect_folded(TRACES "HEAP DUMP BEGIN (2 objects)\nROOT 5 (kind=<thread>)\nHEAP DUMP END\n" TIMES, "",
+                  SPIN " 77.4558\n");
+}

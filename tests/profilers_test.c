@@ -17,6 +17,17 @@ Test(sample, counts_are_inclusive_and_waits_are_left_out) {
                     "libsystem_kernel`__ulock_wait 6\n");
 }
 
+Test(sample, a_stray_line_is_reported_and_costs_no_row) {
+    struct result result = run("sed '6a WARNING: no symbols' samples/other/macos-sample.txt > input; "
+                               "cat input samples/other/macos-sample.txt | flamec -f folded");
+    expect_contains(result.out, "shop`Cart::total 224\n");
+    expect_contains(result.err, "skipped 1 line; the first is line 7");
+    expect_contains(run("head -n 8 input | flamec").err, "truncated");
+    expect_contains(
+        run("cat samples/other/macos-sample.txt samples/other/vtune.csv | flamec --from sample").err,
+        "skipped 6 lines");
+}
+
 Test(instruments, self_weights_in_their_units) {
     expect_folded("Weight\tSelf Weight\tSymbol Names\n1 min\t0 s\t   main\n1 s\t1,50 s\t     a()\n1 "
                   "s\t846.00 ms\t    b\n"
@@ -47,6 +58,21 @@ Test(ljp, failed_walks_are_kept) {
                          "15\n\nHot methods:\n  12 \ta.B.put(B.java:575)\n";
     expect_folded(traces, "", "[no stack] 3\na.B.main;a.B.put 12\n");
     expect_folded(traces, "--lines", "[no stack] 3\na.B.main;a.B.put:575 12\n");
+}
+
+Test(ljp, lambdas_lose_their_numbers) {
+    expect_folded("2 1 \ta.B$$Lambda$1.471910020.run(UnknownFile:-1)\nTotal trace count = 2\n", "",
+                  "a.B$$Lambda.run 2\n");
+}
+
+Test(ljp, what_is_foreign_or_missing_is_reported) {
+    struct result result = run_on("12 2 \ta.B.put(B.java:5)\nIOException\n\tat x.Y.z(Y.java:1)\n"
+                                  "\ta.B.main(B.java:2)\n\n4 2 \ta.B.put(B.java:5)\n\ta.B.ma",
+                                  "-f folded");
+    cr_expect_str_eq(result.out, "[truncated];a.B.put 4\na.B.main;a.B.put 12\n");
+    expect_contains(result.err, "skipped 3 lines");
+    expect_contains(result.err, "truncated");
+    expect_contains(run_on("1 1 \ta.B.c(B.java:5)\nTotal trace count = 3\n", "").err, "add up to 1");
 }
 
 Test(ljp, joined_files_add_up) {

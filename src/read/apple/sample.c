@@ -5,10 +5,16 @@
 //         + 825 main  (in rg) + 41  [0x10384b549]
 //         + ! 801 __ulock_wait  (in libsystem_kernel.dylib) + 10  [0x7fff739069de]
 //
-// It samples threads whether they run or wait.
+// It samples threads whether they run or wait. A header comes before the graph, and summaries after it.
 #include "read/indent.h"
 #include "read/lines.h"
 #include "read/native/symbol.h"
+#include "read/truncation.h"
+
+#define REPORT_START "Analysis of sampling "
+#define GRAPH_START "Call graph:"
+
+enum section { HEADER, GRAPH, SUMMARY };
 
 static bool is_indent(char c) {
     return c == ' ' || c == '+' || c == '!' || c == ':' || c == '|';
@@ -46,25 +52,55 @@ static void add_row(struct reading *reading, struct indent_stack *rows, struct s
     struct span rest = line;
     size_t indent = span_take(&rest, is_indent).length;
     uint64_t count;
-    if (integer_parse(span_take(&rest, is_digit), &count) && span_skip(&rest, " "))
-        indent_add_row(rows, &reading->profile->tree, indent, row_name(reading, rest), count, true);
+    if (indent == 0 || !integer_parse(span_take(&rest, is_digit), &count) || !span_skip(&rest, " "))
+        reading_skip_line(reading, line, "a row of the call graph must have an indent, a count and a name");
+    else if (reading_line_is_cut(reading) && !span_ends(line, "]"))
+        reading_skip_line(reading, line, "the input ends in the middle of it");
     else
-        reading_skip_line(reading, line, "a row of the call graph must have a count and a name");
+        indent_add_row(rows, &reading->profile->tree, indent, row_name(reading, rest), count, true);
+}
+
+static bool starts_summary(struct span line) {
+    return span_starts(line, "Total number in stack") || span_starts(line, "Sort by top of stack") ||
+           span_is(line, "Binary Images:");
+}
+
+// Either a field, such as `Process:  rg [64751]`, or what `sample` says about its progress.
+static bool is_header_line(struct span line) {
+    return span_has(line, ": ") || span_ends(line, ":") || span_starts(line, "----") ||
+           span_starts(line, "Sampling ") || span_starts(line, "Sample analysis of ");
+}
+
+// The summaries list functions with their modules, and then the modules with their addresses.
+static bool is_summary_line(struct span line) {
+    struct span text = span_trim(line);
+    return span_has(text, "  (in ") || span_starts(text, "0x") || span_has(text, "???") ||
+           span_starts(text, "Sampling ") || span_starts(text, "Sample analysis of ");
 }
 
 static bool read_sample(struct reading *reading) {
-    bool wall, in_graph = false;
+    bool wall, is_cut = false;
     if (!reading_choose_cpu_or_wall(reading, &wall))
         return false;
     struct indent_stack rows = {0};
+    enum section section = HEADER;
     for (struct span line; reading_next_line(reading, &line);) {
-        if (line.length && !is_space(line.at[0])) {
-            in_graph = span_is(line, "Call graph:");
+        if (line.length == 0)
+            continue;
+        if (span_starts(line, REPORT_START) || span_is(line, GRAPH_START)) {
+            is_cut |= section == GRAPH;
+            section = span_is(line, GRAPH_START) ? GRAPH : HEADER;
             indent_finish(&rows, &reading->profile->tree);
-        } else if (line.length && in_graph) {
+        } else if (starts_summary(line)) {
+            section = SUMMARY;
+        } else if (section == GRAPH) {
             add_row(reading, &rows, line);
+        } else if (!(section == HEADER ? is_header_line(line) : is_summary_line(line))) {
+            reading_skip_line(reading, line, "it is no part of the report");
         }
     }
+    if (is_cut || section != SUMMARY)
+        report_truncation(reading, "no summary follows the call graph");
     indent_finish(&rows, &reading->profile->tree);
     profile_measure(reading->profile, "samples", 0, wall ? "all threads" : "running threads");
     if (!wall)
@@ -74,7 +110,7 @@ static bool read_sample(struct reading *reading) {
 
 static enum bid bid_sample(struct span head) {
     for (struct span line; span_next_line(&head, &line);)
-        if (span_starts(line, "Analysis of sampling ") || span_is(line, "Call graph:"))
+        if (span_starts(line, REPORT_START) || span_is(line, GRAPH_START))
             return BID_LIKELY;
     return BID_NONE;
 }

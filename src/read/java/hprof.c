@@ -16,6 +16,7 @@
 #include "base/id_map.h"
 #include "read/java/java_frames.h"
 #include "read/lines.h"
+#include "read/truncation.h"
 
 #define MAGIC "JAVA PROFILE 1.0."
 
@@ -45,6 +46,10 @@ struct hprof {
     struct java_frames frames;
     struct id_map thread_names, trace_nodes;
     bool traces_have_threads;
+
+    bool in_preamble;
+    const char *passed_over_until; // the line that ends the dump in hand, if that holds no profile
+    bool awaits_table;             // traces have come since the last table
 
     bool in_trace;
     uint64_t trace;
@@ -86,13 +91,14 @@ static void set_id(struct hprof *hprof, struct id_map *map, uint64_t id, uint32_
 
 // ---- Threads and traces
 
-static void read_thread(struct hprof *hprof, struct span line) {
+static bool read_thread(struct hprof *hprof, struct span line) {
     uint64_t id;
     span_cut(&line, ',');
     if (!span_skip(&line, " id =") || !take_integer(&line, &id) || !span_skip(&line, ", name=\""))
-        return;
+        return false;
     struct span name = span_head(line, span_find_last(line, "\", group=\""));
     set_id(hprof, &hprof->thread_names, id, reading_name(hprof->reading, name, KIND_UNKNOWN));
+    return true;
 }
 
 static uint32_t thread_root(struct hprof *hprof, uint64_t id) {
@@ -104,26 +110,38 @@ static uint32_t thread_root(struct hprof *hprof, uint64_t id) {
     return tree_child(&reading->profile->tree, ROOT, name);
 }
 
-static void start_trace(struct hprof *hprof, struct span line) {
-    uint64_t thread;
-    hprof->in_trace = take_integer(&line, &hprof->trace) && span_skip(&line, ":");
-    bool has_thread = hprof->in_trace && span_skip(&line, " (thread=") && take_integer(&line, &thread);
-    hprof->trace_root = has_thread && hprof->reading->options->threads ? thread_root(hprof, thread) : ROOT;
-}
-
-static void add_frame(struct hprof *hprof, struct span frame) {
-    struct reading *reading = hprof->reading;
-    id_list_push(&reading->frames, span_is(frame, "<empty>")
-                                       ? reading_name(reading, SPAN(NO_STACK_NAME), KIND_UNKNOWN)
-                                       : java_frame_name(&hprof->frames, reading, frame));
-}
-
 static void end_trace(struct hprof *hprof) {
+    if (!hprof->in_trace)
+        return;
     struct profile *profile = hprof->reading->profile;
     uint32_t node = tree_descend_leaf_first(&profile->tree, hprof->trace_root, &hprof->reading->frames);
     set_id(hprof, &hprof->trace_nodes, hprof->trace, profile_node_or_no_stack(profile, &profile->tree, node));
     hprof->reading->frames.count = 0;
     hprof->in_trace = false;
+}
+
+static bool start_trace(struct hprof *hprof, struct span line) {
+    uint64_t trace, thread;
+    if (!take_integer(&line, &trace) || !span_skip(&line, ":"))
+        return false;
+    end_trace(hprof);
+    hprof->in_trace = hprof->awaits_table = true;
+    hprof->trace = trace;
+    bool has_thread = span_skip(&line, " (thread=") && take_integer(&line, &thread);
+    hprof->trace_root = has_thread && hprof->reading->options->threads ? thread_root(hprof, thread) : ROOT;
+    return true;
+}
+
+static bool read_frame(struct hprof *hprof, struct span line) {
+    struct reading *reading = hprof->reading;
+    struct span frame = span_trim(line);
+    if (span_is(frame, "<empty>"))
+        id_list_push(&reading->frames, reading_name(reading, SPAN(NO_STACK_NAME), KIND_UNKNOWN));
+    else if (java_is_frame(frame))
+        id_list_push(&reading->frames, java_frame_name(&hprof->frames, reading, frame));
+    else
+        return false;
+    return true;
 }
 
 // ---- Tables
@@ -174,6 +192,8 @@ static void read_row(struct hprof *hprof, struct span line) {
     const struct id_map_entry *trace;
     if (span_is(text, "CPU SAMPLES END") || span_is(text, "CPU TIME (ms) END") || span_is(text, "SITES END"))
         hprof->table = NO_TABLE;
+    else if (reading_line_is_cut(hprof->reading))
+        reading_skip_line(hprof->reading, line, "the input ends in the middle of it");
     else if (!parse_row(text, hprof->table, &row))
         reading_skip_line(hprof->reading, line, "it is not a row of the table");
     else if (!(trace = id_map_find(&hprof->trace_nodes, row.trace)))
@@ -182,14 +202,15 @@ static void read_row(struct hprof *hprof, struct span line) {
         (hprof->table == SITES ? add_site : add_cpu_row)(hprof, (uint32_t)trace->value, &row);
 }
 
-static void start_cpu_table(struct hprof *hprof, enum table table, struct span total) {
+static bool start_cpu_table(struct hprof *hprof, enum table table, struct span total) {
     if (!take_integer(&total, &hprof->table_total))
-        return;
+        return false;
     if (hprof->drawn != NO_TABLE && hprof->drawn != table)
         reading_fail_at_line(hprof->reading, "CPU SAMPLES and CPU TIME tables cannot be added up");
     hprof->table = hprof->drawn = table;
     hprof->cpu.total = saturating_add(
         hprof->cpu.total, saturating_multiply(hprof->table_total, table == TIMES ? WHOLE_SHARE : 1));
+    return true;
 }
 
 static void start_sites(struct hprof *hprof) {
@@ -198,34 +219,55 @@ static void start_sites(struct hprof *hprof) {
     hprof->heap = (struct coverage){.total = WHOLE_SHARE};
 }
 
+static bool start_other_dump(struct hprof *hprof, struct span line) {
+    static const char *const dumps[][2] = {{"HEAP DUMP BEGIN", "HEAP DUMP END"},
+                                           {"MONITOR DUMP BEGIN", "MONITOR DUMP END"},
+                                           {"MONITOR TIME BEGIN", "MONITOR TIME END"}};
+    for (size_t i = 0; i < COUNT_OF(dumps); i++)
+        if (span_starts(line, dumps[i][0]))
+            hprof->passed_over_until = dumps[i][1];
+    return hprof->passed_over_until;
+}
+
+static bool start_table(struct hprof *hprof, struct span line) {
+    if (span_skip(&line, "CPU SAMPLES BEGIN (total ="))
+        return start_cpu_table(hprof, SAMPLES, line);
+    if (span_skip(&line, "CPU TIME (ms) BEGIN (total ="))
+        return start_cpu_table(hprof, TIMES, line);
+    if (!span_starts(line, "SITES BEGIN ("))
+        return start_other_dump(hprof, line);
+    start_sites(hprof);
+    return true;
+}
+
 // Returns whether the line starts a record.
 static bool start_record(struct hprof *hprof, struct span line) {
     if (span_skip(&line, "TRACE "))
-        start_trace(hprof, line);
-    else if (span_skip(&line, "THREAD START ("))
-        read_thread(hprof, line);
-    else if (span_skip(&line, "CPU SAMPLES BEGIN (total ="))
-        start_cpu_table(hprof, SAMPLES, line);
-    else if (span_skip(&line, "CPU TIME (ms) BEGIN (total ="))
-        start_cpu_table(hprof, TIMES, line);
-    else if (span_starts(line, "SITES BEGIN ("))
-        start_sites(hprof);
-    else
-        return false;
+        return start_trace(hprof, line);
+    if (span_skip(&line, "THREAD START ("))
+        return read_thread(hprof, line);
+    if (!start_table(hprof, line))
+        return span_starts(line, "THREAD END (");
+    end_trace(hprof);
+    hprof->awaits_table = false;
     return true;
 }
 
 static void read_line(struct hprof *hprof, struct span line) {
-    if (line.length == 0)
+    if (line.length == 0 || (hprof->in_trace && is_space(line.at[0]) && read_frame(hprof, line)))
         return;
-    if (hprof->in_trace && is_space(line.at[0])) {
-        add_frame(hprof, span_trim(line));
-        return;
-    }
-    if (hprof->in_trace)
-        end_trace(hprof);
-    if (!start_record(hprof, line) && hprof->table != NO_TABLE)
+    if (span_starts(line, MAGIC)) {
+        hprof->in_preamble = true;
+    } else if (hprof->passed_over_until) {
+        if (span_is(line, hprof->passed_over_until))
+            hprof->passed_over_until = NULL;
+    } else if (start_record(hprof, line)) {
+        hprof->in_preamble = false;
+    } else if (hprof->table != NO_TABLE) {
         read_row(hprof, line);
+    } else if (!hprof->in_preamble) {
+        reading_skip_line(hprof->reading, line, "it belongs to no record");
+    }
 }
 
 // ---- The result
@@ -279,8 +321,10 @@ static bool finish(struct hprof *hprof) {
         return false;
     set_measure(hprof);
     note_unlisted(reading, hprof->drawn == SITES ? hprof->heap : hprof->cpu);
-    if (hprof->table != NO_TABLE)
-        reading_warn(reading, "the last table has no end, so the file is truncated");
+    if (hprof->table != NO_TABLE || hprof->passed_over_until)
+        report_truncation(reading, "the last table has no end");
+    else if (hprof->awaits_table)
+        report_truncation(reading, "no table follows the last traces");
     if (reading->options->threads && !hprof->traces_have_threads)
         reading_warn(reading, "--threads has no effect: hprof ran without thread=y");
     warn_of_missing_details(reading, HONOURS_LINES, hprof->frames.found);

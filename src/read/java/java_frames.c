@@ -28,7 +28,11 @@ static void add_detail(struct java_frames *frames, struct reading *reading, stru
     }
 }
 
-static uint32_t add_name(struct java_frames *frames, struct reading *reading, struct span text) {
+bool java_is_frame(struct span text) {
+    return span_ends(text, ")") && span_find_byte(text, '(') != NOT_FOUND && !span_starts(text, "at ");
+}
+
+uint32_t java_parse_frame(struct java_frames *frames, struct reading *reading, struct span text) {
     struct span brackets = text;
     struct span name = span_cut(&brackets, '(');
     bool is_method = name.length < text.length;
@@ -50,7 +54,7 @@ uint32_t java_frame_name(struct java_frames *frames, struct reading *reading, st
         text.length = bracket + 1;
     uint32_t name = dictionary_value(&frames->cache, text);
     if (name == NO_ITEM) {
-        name = add_name(frames, reading, text);
+        name = java_parse_frame(frames, reading, text);
         if (dictionary_add(&frames->cache, text, name) == NO_ITEM)
             reading_fail(reading, OUT_OF_MEMORY);
     }

@@ -21,6 +21,11 @@ struct java_frames {
     struct dictionary cache;
 };
 
+// Whether the text is a whole `NAME(LOCATION)`. An exception's `at NAME(LOCATION)` is not.
+bool java_is_frame(struct span text);
+
+// Both return the frame's name. The second remembers it, for a reader that has no cache of its own.
+uint32_t java_parse_frame(struct java_frames *frames, struct reading *reading, struct span text);
 uint32_t java_frame_name(struct java_frames *frames, struct reading *reading, struct span text);
 
 void java_frames_destroy(struct java_frames *frames);

@@ -6,60 +6,114 @@
 //     Total trace count = 15, Total traces = 2
 //
 // A count alone is a stack walk that failed. What follows the total is a summary, up to the first
-// count of another file joined to this one.
+// count of another file joined to this one. The depths and the total show whether anything is missing.
 #include "read/frame_cache.h"
+#include "read/java/java_frames.h"
+#include "read/truncation.h"
+
+#include <inttypes.h>
+
+struct trace {
+    uint64_t count, depth;
+};
+
+struct ljp {
+    struct frame_cache cache;
+    struct trace trace; // the one in hand, whose frames are the reading's
+    uint64_t sum;       // of the counts since the last total
+    bool in_summary;
+};
 
 static bool parse_frame(struct reading *reading, struct span line) {
-    struct span location = span_trim(line);
-    struct buffer *name = buffer_clear(&reading->scratch);
-    buffer_add(name, span_cut(&location, '('));
-    span_skip_last(&location, ")");
-    if (reading->options->lines && span_line_number(location).length)
-        buffer_printf(name, ":%.*s", SPAN_ARG(span_line_number(location)));
-    id_list_push(&reading->frames, reading_name(reading, buffer_span(name), KIND_JAVA));
+    struct java_frames settings = {0};
+    if (!java_is_frame(span_trim(line)))
+        return false;
+    id_list_push(&reading->frames, java_parse_frame(&settings, reading, span_trim(line)));
     return true;
 }
 
 // Removes `COUNT DEPTH ` from a trace's first line, and leaves its leaf.
-static bool take_count(struct span *line, uint64_t *count) {
+static bool take_trace_start(struct span *line, struct trace *trace) {
     struct span rest = *line;
-    if (!integer_parse(span_take(&rest, is_digit), count) ||
-        (rest.length &&
-         !(span_skip(&rest, " ") && span_take(&rest, is_digit).length && span_skip(&rest, " \t"))))
+    *trace = (struct trace){0};
+    if (!integer_parse(span_take(&rest, is_digit), &trace->count))
+        return false;
+    if (span_skip(&rest, " ") && !integer_parse(span_take(&rest, is_digit), &trace->depth))
+        return false;
+    if (rest.length && !span_skip(&rest, " \t"))
         return false;
     *line = rest;
     return true;
 }
 
-static bool read_ljp(struct reading *reading) {
-    struct frame_cache cache = {0};
-    uint64_t count = 0, next_count;
-    bool in_summary = false;
-    for (struct span line; reading_next_line(reading, &line);) {
-        bool is_frame = span_starts(line, "\t");
-        if (take_count(&line, &next_count)) {
-            reading_add_frames(reading, count, NULL);
-            count = next_count;
-            is_frame = line.length;
-            in_summary = false;
-        } else if (in_summary || span_starts(line, "Total trace count")) {
-            in_summary = true;
-            continue;
-        }
-        if (is_frame)
-            frame_cache_take(&cache, reading, line, parse_frame);
-        else if (line.length)
-            reading_skip_line(reading, line, "it is neither a count nor a frame");
+static void end_trace(struct reading *reading, struct ljp *ljp) {
+    if (reading->frames.count < ljp->trace.depth)
+        id_list_push(&reading->frames, truncated_frame(reading));
+    reading_add_frames(reading, ljp->trace.count, NULL);
+    ljp->sum = saturating_add(ljp->sum, ljp->trace.count);
+    ljp->trace = (struct trace){0};
+}
+
+static void read_frame(struct reading *reading, struct ljp *ljp, struct span line) {
+    if (reading->frames.count >= ljp->trace.depth ||
+        !frame_cache_take(&ljp->cache, reading, line, parse_frame))
+        reading_skip_line(reading, line, "it is not a frame of a trace");
+}
+
+static void read_total(struct reading *reading, struct ljp *ljp, struct span figures) {
+    uint64_t total;
+    end_trace(reading, ljp);
+    if (integer_parse(span_take(&figures, is_digit), &total) && total != ljp->sum)
+        reading_warn(reading,
+                     "line %" PRIu64 " gives a total of %" PRIu64
+                     ", but the traces above it add up to %" PRIu64,
+                     reading->place.line, total, ljp->sum);
+    ljp->sum = 0;
+    ljp->in_summary = true;
+}
+
+// The summary has headings, the hottest leaves, and the reasons for failed walks, each after its count.
+static bool is_summary(struct span line) {
+    if (span_is(line, "Hot methods:") || span_is(line, "Failures:") || span_starts(line, "Instances "))
+        return true;
+    span_take(&line, is_plain_space);
+    return span_take(&line, is_digit).length && (span_starts(line, " \t") || span_starts(line, "  "));
+}
+
+static void read_line(struct reading *reading, struct ljp *ljp, struct span line) {
+    struct trace next;
+    if (span_starts(line, "\t")) {
+        read_frame(reading, ljp, line);
+    } else if (span_is_digits(line) && reading_line_is_cut(reading)) {
+        reading_skip_line(reading, line, "the input ends in the middle of it");
+    } else if (take_trace_start(&line, &next)) {
+        end_trace(reading, ljp);
+        ljp->trace = next;
+        ljp->in_summary = false;
+        if (line.length)
+            read_frame(reading, ljp, line);
+    } else if (span_skip(&line, "Total trace count = ")) {
+        read_total(reading, ljp, line);
+    } else if (line.length && !(ljp->in_summary && is_summary(line))) {
+        reading_skip_line(reading, line, "it is neither a count nor a frame");
     }
-    reading_add_frames(reading, count, NULL);
-    frame_cache_destroy(&cache);
+}
+
+static bool read_ljp(struct reading *reading) {
+    struct ljp ljp = {0};
+    for (struct span line; reading_next_line(reading, &line);)
+        read_line(reading, &ljp, line);
+    end_trace(reading, &ljp);
+    if (ljp.sum && !reading->failed)
+        report_truncation(reading, "no total follows the last trace");
+    frame_cache_destroy(&ljp.cache);
     return true;
 }
 
 static enum bid bid_ljp(struct span head) {
-    uint64_t count;
+    struct trace trace;
     for (struct span line; span_next_line(&head, &line);)
-        if (take_count(&line, &count) && span_has(line, "(") && span_ends(line, ")"))
+        if (take_trace_start(&line, &trace) && java_is_frame(line))
             return BID_LIKELY;
     return BID_NONE;
 }
