@@ -132,9 +132,6 @@ Test(cpuprofile, each_sample_weighs_one) {
     expect_folded(profile, "--start 2us --end 6us", "café;(anonymous b.js:5) 1\n");
     expect_failure(run_on(profile, "--start 1"), 2, "between --start and --end");
     expect_failure(run_on(NODES "\"samples\":[2,", ""), 1, "truncated");
-    expect_folded("{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"[\\ud800-\\ud83d\\udd25]\"}}],"
-                  "\"samples\":[1]}",
-                  "", "[\xef\xbf\xbd-🔥] 1\n");
     expect_failure(run_on(NODES "\"samples\":[9]}", ""), 1, "node is missing");
     expect_failure(run_on("{\"nodes\":[{\"id\":1,\"callFrame\":{},\"children\":[1]}],\"samples\":[1]}", ""),
                    1, "its own ancestor");

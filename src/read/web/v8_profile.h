@@ -1,0 +1,30 @@
+// A CPU profile as V8 keeps it: a tree of nodes with ids, and samples that each name a node.
+#ifndef FLAMEC_READ_WEB_V8_PROFILE_H
+#define FLAMEC_READ_WEB_V8_PROFILE_H
+
+#include "base/id_map.h"
+#include "read/json.h"
+
+// Starts zeroed, but for the JSON.
+struct v8_profile {
+    struct json *json;
+    struct id_map ids; // in step with `nodes`
+    struct v8_node *nodes;
+    size_t node_capacity;
+    struct buffer function, url; // of the call frame in hand
+
+    struct id_list samples; // places among the nodes
+    int64_t *deltas;        // nanoseconds from each sample's predecessor, or from the start
+    size_t delta_count, delta_capacity;
+    int64_t start, end;
+};
+
+void v8_profile_destroy(struct v8_profile *profile);
+
+// Reads an object with any of `nodes`, `samples`, `timeDeltas`, `startTime` and `endTime`.
+void v8_profile_read(struct v8_profile *profile);
+
+// Adds the samples to the reading's profile.
+void v8_profile_add(struct v8_profile *profile);
+
+#endif
