@@ -36,8 +36,61 @@ Test(jstack, the_programs_own_output_is_no_sample) {
     buffer_repeat(&log, "INFO handled a request\n", 5000);
     buffer_add_string(&log, DUMP "java.io.IOException\n\tat a.B.fail(B.java:1)\n"
                                  "\"order 7\" failed\n\tat a.B.fail(B.java:1)\n");
-    expect_lacks(output_of(run_on(keep(&log), "-f folded --event wall")), "fail");
-    expect_contains(output_of(run("flamec -f folded input")), RUNNING " 1\n");
+    struct result result = run_on(keep(&log), "-f folded --event wall");
+    expect_lacks(result.out, "fail");
+    expect_contains(result.out, RUNNING " 1\n");
+    expect_contains(result.err, "skipped 5004 lines");
+}
+
+#define RUNS(name) "\"" name "\" #1 tid=0x1\n   java.lang.Thread.State: RUNNABLE\n\tat a.B.leaf(B.java:1)\n"
+#define MAIN "\tat a.B.main(B.java:2)\n"
+
+Test(jstack, output_in_the_middle_of_a_stack_is_no_frame) {
+    struct result result = run_on(RUNS("t") "INFO done\n" MAIN "\n" RUNS("u") "java.io.IOException: no\n"
+                                                                              "\tat x.Y.z(Y.java:1)\n" MAIN,
+                                  "-f folded");
+    cr_expect_str_eq(result.out, "t;a.B.main;a.B.leaf 1\nu;[truncated];a.B.leaf 1\n");
+    expect_contains(result.err, "skipped 4 lines; the first is line 4");
+}
+
+Test(jstack, a_cut_stack_stands_on_truncated) {
+    expect_folded(RUNS("t") "\t...\n", "", "t;[truncated];a.B.leaf 1\n");
+    expect_folded(RUNS("t") MAIN, "", "t;a.B.main;a.B.leaf 1\n");
+    struct result result = run_on(RUNS("t") "\tat a.B.ma", "-f folded");
+    cr_expect_str_eq(result.out, "t;[truncated];a.B.leaf 1\n");
+    expect_contains(result.err, "cut short");
+
+    struct buffer deep = {0};
+    buffer_add_string(&deep, RUNS("t"));
+    buffer_repeat(&deep, MAIN, 1023);
+    expect_contains(output_of(run_on(keep(&deep), "-f folded")), "t;[truncated];a.B.main;");
+}
+
+#define CARRIER                                                                                              \
+    "Full thread dump OpenJDK:\n\"carrier\" #26 tid=0x1\n   Carrying virtual thread #23\n"                   \
+    "\tat j.Continuation.run(C.java:1)\n   Mounted virtual thread #23\n"
+
+Test(jstack, a_pinned_virtual_thread_may_be_waiting) {
+    const char *dumps = CARRIER "\tat jdk.internal.misc.Unsafe.park(Native Method)\n\n" CARRIER
+                                "\tat a.B.sync(B.java:1)\n\t- waiting to lock <0x1> (a a.B)\n\n" CARRIER
+                                "\tat a.B.spin(B.java:1)\n\n";
+    expect_folded(dumps, "", "carrier;j.Continuation.run;a.B.spin 1\n");
+}
+
+Test(jstack, a_carrier_that_is_listed_apart_is_no_second_sample) {
+    expect_folded("#22 \"v\" virtual RUNNABLE\n    at a.B.spin(B.java:3)\n\n#23 \"carrier\" RUNNABLE\n"
+                  "    at java.base/jdk.internal.vm.Continuation.run(Continuation.java:251)\n\n",
+                  "--event wall", "v;a.B.spin 1\n");
+}
+
+Test(jstack, jdk_21_lists_frames_without_at) {
+    expect_folded("7\n2024-05-01T12:00:00.5Z\n21.0.1+12\n\n#1 \"main\"\n      java.base/a.B.c(B.java:3)\n\n",
+                  "--event wall", "main;a.B.c 1\n");
+}
+
+Test(jstack, the_owner_of_a_lock_is_no_part_of_the_name) {
+    expect_folded("\"t\" prio=5 Id=3 BLOCKED on a.B@1 owned by \"u\" Id=4\n" MAIN, "--event wall",
+                  "t;a.B.main 1\n");
 }
 
 Test(jstack, a_deadlock_report_is_not_counted_again) {
@@ -60,15 +113,14 @@ Test(jstack, the_state_may_be_in_the_first_line_and_a_module_before_the_class) {
         "#3 \"main\" RUNNABLE 2025-05-01T12:00:00Z\n    at java.base/java.util.Arrays.sort(Arrays.java:5)\n\n"
         "\"main\" prio=5 Id=3 RUNNABLE\n\tat app//a.B$$Lambda/0x0001.run(Unknown Source)\n\n"
         "\"main\" prio=5 Id=3 WAITING on a.Lock@1\n\tat a.B.c(B.java:1)\n\n"
-        "\"old\" prio=1 tid=0x1 nid=0x2 runnable [0x3]\n\tat a.B.c(B.java:1)\n",
+        "\"old\" prio=1 tid=0x1 nid=0x2 runnable [0x3]\n\tat a.B.c(B.java:1)\n\n",
         "", "main;a.B$$Lambda.run 1\nmain;java.util.Arrays.sort 1\nold;a.B.c 1\n");
 }
 
 Test(jstack, doubtful_threads_get_a_warning) {
     expect_contains(run_on(DUMP "\"t\" tid=0x1\n\tat a.B.c(B.java:1)\n", "").err, "no thread state");
-    expect_contains(
-        run_on(DUMP "ok\"t\" #1\n   java.lang.Thread.State: RUNNABLE\n\tat a.B.c(B.java:1)\n", "").err,
-        "lacks a first line");
+    expect_contains(run_on(DUMP "   java.lang.Thread.State: RUNNABLE\n\tat a.B.c(B.java:1)\n", "").err,
+                    "lacks a first line");
     expect_failure(run_on("app | Full thread dump OpenJDK:\napp | \"main\" #1\n", ""), 2, "prefix");
 }
 

@@ -1,4 +1,4 @@
-// What readers say and draw when their input, or a stack in it, stops short.
+// What readers say and draw when a part of their input is missing or cannot be used.
 #ifndef FLAMEC_READ_TRUNCATION_H
 #define FLAMEC_READ_TRUNCATION_H
 
@@ -13,6 +13,15 @@ static inline uint32_t truncated_frame(struct reading *reading) {
 static inline void report_truncation(struct reading *reading, const char *sign) {
     reading_warn(reading, "%s, so the file is truncated", sign);
     reading_note(reading, "Part of %s is missing.", span_basename(span_of(reading->name)).at);
+}
+
+// reading_skip_line for a line whose fault shows only later.
+static inline void reading_skip_earlier_line(struct reading *reading, struct place place, struct span line,
+                                             const char *fault) {
+    struct place here = reading->place;
+    reading->place = place;
+    reading_skip_line(reading, line, fault);
+    reading->place = here;
 }
 
 #endif

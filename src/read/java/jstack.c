@@ -11,19 +11,21 @@
 // - jcmd Thread.dump_to_file and ThreadInfo.toString have the state in the first line: #3 "main" RUNNABLE.
 // - A deadlock report repeats the stacks of its threads under "NAME":, and those do not count again.
 // - A carrier thread has no state. The frames of its virtual thread are printed after its own, and belong on
-//   top of them.
+//   top of them. Thread.dump_to_file lists the two apart, and then only the virtual thread counts.
+// - In JDK 21, Thread.dump_to_file has no states, and no `at` before its frames.
+#include "profile/waits.h"
 #include "read/blocks.h"
+#include "read/java/dump_lines.h"
 #include "read/java/java_frames.h"
+#include "read/truncation.h"
 
 #include <inttypes.h>
 
-#define STATE_LABEL "java.lang.Thread.State:"
-#define DUMP_LABEL "Full thread dump"
-
-enum state { STATE_UNKNOWN, STATE_RUNNING, STATE_WAITING };
+// HotSpot stops there without a word: -XX:MaxJavaStackTraceDepth.
+enum { DEEPEST_PRINTED_STACK = 1024 };
 
 struct tally {
-    uint64_t dumps, threads, stateless;
+    uint64_t dumps, threads, stateless, unfinished;
     struct java_details found;
 };
 
@@ -32,46 +34,27 @@ struct dumps {
     struct tally tally;
 };
 
+// Its frames are the reading's, leaf first.
 struct thread {
-    bool is_open, has_frames;
-    struct span name, details; // the first line, inside and after the quotes
-    enum state state;
+    bool is_open;
+    struct thread_header header;
+    struct place place;
+    enum thread_state state;
     size_t carrier_frames; // how many of the first frames lie below the others
-    uint64_t sequence;
+    bool is_truncated;
 };
 
 struct worker {
+    struct reading *reading;
+    const struct dumps *dumps;
     struct java_frames frames;
     struct tally tally;
+    struct thread thread;
+    struct buffer first_line; // of the thread, whose header points into it
+    bool in_appendix;
 };
 
-// ---- A thread's first line
-
-static bool parse_header(struct span line, struct thread *thread) {
-    if (span_skip(&line, "#") && !(span_take(&line, is_digit).length && span_skip(&line, " ")))
-        return false;
-    if (!span_skip(&line, "\""))
-        return false;
-    struct span name = span_head(line, span_find_last_byte(line, '"'));
-    *thread = (struct thread){.name = name, .details = span_from(line, name.length + 1)};
-    thread->is_open = !span_is(thread->details, ":");
-    return true;
-}
-
-static bool starts_thread(struct span previous_line, struct span line) {
-    (void)previous_line;
-    struct thread thread;
-    return parse_header(span_trim(line), &thread);
-}
-
-// For dumps without a line for the state. Before Java 6 there was only the JVM's own wording.
-static enum state state_in_header(struct span details) {
-    static const char *const waits[] = {"WAITING", "BLOCKED", " waiting ", "Object.wait()", " sleeping"};
-    for (size_t i = 0; i < COUNT_OF(waits); i++)
-        if (span_has(details, waits[i]))
-            return STATE_WAITING;
-    return span_has(details, "RUNNABLE") || span_has(details, " runnable") ? STATE_RUNNING : STATE_UNKNOWN;
-}
+// ---- A thread's end
 
 // The threads of a pool share a root.
 static struct span without_number(struct span name) {
@@ -79,84 +62,181 @@ static struct span without_number(struct span name) {
     return span_take_last(&rest, is_digit).length && span_skip_last(&rest, "-") && rest.length ? rest : name;
 }
 
-// ---- Reading
-
-static bool is_drawn(const struct thread *thread, const struct dumps *dumps) {
-    return dumps->wall || thread->state != STATE_WAITING;
+// Less any :LINE.
+static struct span method_at(const struct worker *worker, size_t index) {
+    struct span name = name_text(&worker->reading->profile->names, worker->reading->frames.ids[index]);
+    return span_cut(&name, ':');
 }
 
-static void add_stack(struct reading *reading, const struct thread *thread) {
+static bool is_running(const struct worker *worker) {
+    const struct thread *thread = &worker->thread;
+    // No state is printed for a virtual thread that waits while it is pinned to its carrier.
+    bool is_mounted = thread->carrier_frames && thread->carrier_frames < worker->reading->frames.count;
+    if (is_mounted && is_wait(method_at(worker, thread->carrier_frames), WAITS_AND_IDLING))
+        return false;
+    return thread->state != STATE_WAITING;
+}
+
+static bool repeats_virtual_thread(const struct worker *worker) {
+    return worker->thread.header.number.length &&
+           span_is(method_at(worker, 0), "jdk.internal.vm.Continuation.run");
+}
+
+static void add_stack(struct worker *worker) {
+    struct reading *reading = worker->reading;
+    const struct thread *thread = &worker->thread;
     struct tree *tree = &reading->profile->tree;
+    if (thread->is_truncated || reading->frames.count - thread->carrier_frames == DEEPEST_PRINTED_STACK)
+        id_list_push(&reading->frames, truncated_frame(reading));
     struct id_list carrier = {.ids = reading->frames.ids, .count = thread->carrier_frames};
     struct id_list rest = {.ids = carrier.ids + carrier.count,
                            .count = reading->frames.count - carrier.count};
-    uint32_t node = tree_child(tree, ROOT, reading_name(reading, without_number(thread->name), KIND_UNKNOWN));
+    uint32_t node =
+        tree_child(tree, ROOT, reading_name(reading, without_number(thread->header.name), KIND_UNKNOWN));
     node = tree_descend_leaf_first(tree, tree_descend_leaf_first(tree, node, &carrier), &rest);
-    struct moment moment = {.lane = tree->ordered ? stable_hash(thread->name) : 0,
-                            .sequence = thread->sequence};
+    struct moment moment = {.lane = tree->ordered ? stable_hash(thread->header.name) : 0,
+                            .sequence = thread->place.block << 32 | thread->place.line};
     tree_add(tree, node, 1, &moment);
 }
 
-static void end_thread(struct reading *reading, struct worker *worker, const struct dumps *dumps,
-                       struct thread *thread) {
-    if (thread->has_frames) {
+// With neither a state nor an id, the quotes were the program's.
+static bool confirm_thread(struct worker *worker) {
+    struct thread *thread = &worker->thread;
+    if (thread->state == STATE_UNKNOWN)
+        thread->state = state_in_header(&thread->header);
+    if (thread->state != STATE_UNKNOWN || thread->header.number.length ||
+        span_has(thread->header.details, "id="))
+        return true;
+    reading_skip_earlier_line(worker->reading, thread->place, buffer_span(&worker->first_line),
+                              "it is no part of a thread dump");
+    thread->is_open = false;
+    return false;
+}
+
+static void end_thread(struct worker *worker) {
+    struct reading *reading = worker->reading;
+    if (worker->thread.is_open && confirm_thread(worker) && reading->frames.count &&
+        !repeats_virtual_thread(worker)) {
         worker->tally.threads++;
-        worker->tally.stateless += thread->state == STATE_UNKNOWN;
-        if (!is_drawn(thread, dumps))
+        worker->tally.stateless += worker->thread.state == STATE_UNKNOWN;
+        if (worker->dumps->wall || is_running(worker))
+            add_stack(worker);
+        else
             reading->profile->waiting++;
-        else if (reading->frames.count)
-            add_stack(reading, thread);
     }
     reading->frames.count = 0;
-    *thread = (struct thread){0};
+    worker->thread = (struct thread){0};
+    worker->in_appendix = false;
 }
 
-static void read_frame(struct reading *reading, struct worker *worker, const struct dumps *dumps,
-                       struct thread *thread, struct span frame) {
-    if (!thread->has_frames && thread->state == STATE_UNKNOWN) {
-        thread->state = state_in_header(thread->details);
-        // With neither a state nor an id, the quotes were the program's, and these frames an exception's.
-        thread->is_open = thread->state != STATE_UNKNOWN || span_has(thread->details, "id=");
+// For a thread that no blank line ends. Editors drop a last blank line, so the last frame has to tell.
+static void end_unfinished_thread(struct worker *worker) {
+    size_t count = worker->reading->frames.count;
+    if (count) {
+        struct span entry = method_at(worker, count - 1);
+        bool is_whole = span_ends(entry, "Thread.run") || span_ends(entry, ".main") ||
+                        span_ends(entry, "Continuation.enter");
+        worker->tally.unfinished += !is_whole && !worker->thread.is_truncated;
+        worker->thread.is_truncated |= !is_whole;
     }
-    thread->has_frames = thread->is_open;
-    if (thread->is_open && is_drawn(thread, dumps))
-        id_list_push(&reading->frames, java_frame_name(&worker->frames, reading, frame));
+    end_thread(worker);
 }
 
-static void read_remark(const struct reading *reading, struct thread *thread, struct span line) {
-    if (span_starts(line, "Mounted virtual thread"))
-        thread->carrier_frames = reading->frames.count;
-    else if (thread->has_frames)
-        return;
-    else if (span_skip(&line, STATE_LABEL))
+// ---- Lines. Each function returns whether the line was of its kind.
+
+static bool read_frame(struct worker *worker, struct span line) {
+    struct reading *reading = worker->reading;
+    if (!span_skip(&line, "at ") && !(worker->thread.header.number.length && java_is_frame(line)))
+        return false;
+    if (reading_line_is_cut(reading) && !java_is_frame(line))
+        return false;
+    if (reading->frames.count == 0 && !confirm_thread(worker))
+        return false;
+    id_list_push(&reading->frames, java_frame_name(&worker->frames, reading, line));
+    return true;
+}
+
+static bool read_thread_remark(struct worker *worker, struct span line) {
+    struct thread *thread = &worker->thread;
+    size_t frame_count = worker->reading->frames.count;
+    if (frame_count == 0 && span_skip(&line, STATE_LABEL))
         thread->state = span_starts(span_trim(line), "RUNNABLE") ? STATE_RUNNING : STATE_WAITING;
+    else if (span_starts(line, "- waiting to lock") && thread->carrier_frames)
+        thread->state = STATE_WAITING;
     else if (span_starts(line, "Carrying virtual thread"))
         thread->state = STATE_RUNNING;
+    else if (span_starts(line, "Mounted virtual thread"))
+        thread->carrier_frames = frame_count;
+    else if (span_is(line, "..."))
+        thread->is_truncated = true;
+    else
+        return false;
+    return true;
 }
+
+static bool read_header(struct worker *worker, struct span line) {
+    struct thread_header header;
+    if (!parse_thread_header(line, &header))
+        return false;
+    end_thread(worker);
+    buffer_add(buffer_clear(&worker->first_line), line);
+    if (worker->first_line.failed)
+        reading_fail(worker->reading, OUT_OF_MEMORY);
+    worker->thread.is_open = parse_thread_header(buffer_span(&worker->first_line), &worker->thread.header);
+    worker->thread.place = worker->reading->place;
+    return true;
+}
+
+static bool read_dump_start(struct worker *worker, struct span line) {
+    int64_t time;
+    bool is_label = span_starts(line, DUMP_LABEL);
+    if (!is_label && !parse_dump_time(line, &time))
+        return false;
+    end_unfinished_thread(worker);
+    worker->tally.dumps += is_label;
+    return true;
+}
+
+static void skip_foreign_line(struct worker *worker, struct span line) {
+    const char *fault = "it is no part of a thread dump";
+    if (span_starts(line, STATE_LABEL)) {
+        fault = "its thread lacks a first line, and is left out";
+        end_thread(worker);
+    } else if (starts_exception(line)) {
+        // The exception's frames cannot be told from the rest of the thread's.
+        end_unfinished_thread(worker);
+    }
+    reading_skip_line(worker->reading, line, fault);
+}
+
+static void read_line(struct worker *worker, struct span line) {
+    bool is_indented = span_take(&line, is_space).length;
+    if (line.length == 0) {
+        end_thread(worker);
+        return;
+    }
+    if (worker->thread.is_open && (read_frame(worker, line) || read_thread_remark(worker, line)))
+        return;
+    if (read_header(worker, line) || read_dump_start(worker, line) || is_dump_remark(line))
+        return;
+    if (starts_dump_appendix(line)) {
+        end_thread(worker);
+        worker->in_appendix = true;
+    } else if (!worker->in_appendix || !is_indented) {
+        skip_foreign_line(worker, line);
+    }
+}
+
+// ---- The input
 
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     struct worker *worker = state;
+    worker->reading = reading;
+    worker->dumps = shared;
     worker->frames.has_modules = true;
-    struct thread thread = {0}, next;
-    for (struct span line; reading_next_line(reading, &line);) {
-        span_take(&line, is_space);
-        if (thread.is_open && span_skip(&line, "at ")) {
-            read_frame(reading, worker, shared, &thread, line);
-        } else if (parse_header(line, &next)) {
-            end_thread(reading, worker, shared, &thread);
-            thread = next;
-            thread.sequence = reading_sequence(reading);
-        } else if (line.length == 0 || span_starts(line, DUMP_LABEL)) {
-            end_thread(reading, worker, shared, &thread);
-            worker->tally.dumps += line.length > 0;
-        } else if ((!thread.is_open || thread.has_frames) && span_starts(line, STATE_LABEL)) {
-            end_thread(reading, worker, shared, &thread);
-            reading_skip_line(reading, line, "its thread lacks a first line, and is left out");
-        } else {
-            read_remark(reading, &thread, line);
-        }
-    }
-    end_thread(reading, worker, shared, &thread);
+    for (struct span line; reading_next_line(reading, &line);)
+        read_line(worker, line);
+    end_unfinished_thread(worker);
 }
 
 static void collect(struct reading *reading, void *state, void *shared) {
@@ -166,15 +246,35 @@ static void collect(struct reading *reading, void *state, void *shared) {
     tally->dumps += worker->tally.dumps;
     tally->threads += worker->tally.threads;
     tally->stateless += worker->tally.stateless;
+    tally->unfinished += worker->tally.unfinished;
     tally->found.lines |= worker->frames.found.lines;
     java_frames_destroy(&worker->frames);
+    buffer_destroy(&worker->first_line);
+}
+
+// A dump's time stands above its label.
+static bool starts_dump(struct span previous_line, struct span line) {
+    int64_t time;
+    return parse_dump_time(span_trim(line), &time) ||
+           (span_starts(span_trim(line), DUMP_LABEL) && !parse_dump_time(span_trim(previous_line), &time));
+}
+
+// Threads share out whole dumps. Input with few or no labels is streamed, since one dump may be of any size.
+static bool read_dumps(struct reading *reading, struct dumps *dumps) {
+    static const struct block_parser parser = {sizeof(struct worker), starts_dump, parse_block, collect};
+    struct span head = source_peek(reading->source, BLOCK_BYTES);
+    if (span_has(span_from(head, BLOCK_BYTES / 2), DUMP_LABEL))
+        return read_in_parallel(reading, &parser, dumps);
+    struct worker worker = {0};
+    parse_block(reading, &worker, dumps);
+    collect(reading, &worker, dumps);
+    return !reading->failed;
 }
 
 static bool read_jstack(struct reading *reading) {
-    static const struct block_parser parser = {sizeof(struct worker), starts_thread, parse_block, collect};
     struct dumps dumps = {0};
     const struct tally *tally = &dumps.tally;
-    if (!reading_choose_cpu_or_wall(reading, &dumps.wall) || !read_in_parallel(reading, &parser, &dumps))
+    if (!reading_choose_cpu_or_wall(reading, &dumps.wall) || !read_dumps(reading, &dumps))
         return false;
     if (tally->threads == 0)
         return reading_fail_empty(reading,
@@ -186,6 +286,9 @@ static bool read_jstack(struct reading *reading) {
     if (!dumps.wall && tally->stateless)
         reading_warn(reading, "%" PRIu64 " of the stacks have no thread state, and count as running",
                      tally->stateless);
+    if (tally->unfinished)
+        reading_warn(reading, "%" PRIu64 " of the stacks are cut short, and stand on [truncated]",
+                     tally->unfinished);
     if (tally->dumps)
         reading_describe(reading, "dumps", "%" PRIu64, tally->dumps);
     if (profile_total(reading->profile))
@@ -199,18 +302,19 @@ static bool has_dump_label(struct span line) {
     return span_ends(line, ":") && span_has(line, DUMP_LABEL);
 }
 
+static bool follows_header(const struct thread_header *header, struct span line) {
+    return span_starts(line, STATE_LABEL) || (header->number.length && span_ends(line, ")")) ||
+           (span_starts(line, "at ") && state_in_header(header) != STATE_UNKNOWN);
+}
+
 static enum bid bid_jstack(struct span head) {
-    struct thread thread = {0};
+    struct thread_header header;
+    bool has_header = false;
     for (struct span line; span_next_line(&head, &line);) {
         span_take(&line, is_space);
-        if (has_dump_label(line))
+        if (has_dump_label(line) || (has_header && follows_header(&header, line)))
             return BID_LIKELY;
-        if (thread.is_open &&
-            (span_starts(line, STATE_LABEL) ||
-             (span_starts(line, "at ") && state_in_header(thread.details) != STATE_UNKNOWN)))
-            return BID_LIKELY;
-        if (!parse_header(line, &thread))
-            thread.is_open = false;
+        has_header = parse_thread_header(line, &header);
     }
     return BID_NONE;
 }

@@ -1,0 +1,37 @@
+// Tells the lines of a Java thread dump apart from each other, and from a program's own output.
+#ifndef FLAMEC_READ_JAVA_DUMP_LINES_H
+#define FLAMEC_READ_JAVA_DUMP_LINES_H
+
+#include "base/span.h"
+
+#define STATE_LABEL "java.lang.Thread.State:"
+#define DUMP_LABEL "Full thread dump"
+
+enum thread_state { STATE_UNKNOWN, STATE_RUNNING, STATE_WAITING };
+
+// A thread's first line: `"NAME" DETAILS` or, from Thread.dump_to_file, `#NUMBER "NAME" DETAILS`.
+struct thread_header {
+    struct span number, name, details;
+};
+
+// All take a line without its indent.
+
+bool parse_thread_header(struct span line, struct thread_header *header);
+
+// For dumps without a line for the state.
+enum thread_state state_in_header(const struct thread_header *header);
+
+// Reads text that is `2024-05-01 12:00:00` or `2024-05-01T12:00:00.25Z`, as nanoseconds since 1970.
+bool parse_dump_time(struct span text, int64_t *time);
+
+// Whether the line heads a part that holds no samples, such as the heap's summary. The indented lines below
+// it belong to it.
+bool starts_dump_appendix(struct span line);
+
+// Whether it is another line of the JVM's that has no bearing on the samples.
+bool is_dump_remark(struct span line);
+
+// Whether it looks like the first line of a logged exception.
+bool starts_exception(struct span line);
+
+#endif
