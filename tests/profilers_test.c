@@ -39,6 +39,28 @@ Test(instruments, self_weights_in_their_units) {
     expect_failure(run_on("Weight\tSelf Weight\tSymbol Name\n1\t1 ms\tf\n1\t1 Mc\tg\n", ""), 1, "line 3");
 }
 
+Test(instruments, csv_exports_and_allocations) {
+    expect_folded("Running Time,Self,,Symbol Name\n80.0ms   100%,20, , main\n60.0ms   75%,60, ,  map<a, b>\n"
+                  "\"1,5ms 2%\",\"1,5\", ,\"   f(a, b)\"\n,,,\n",
+                  "", "main 20\nmain;map<a, b> 60\nmain;map<a, b>;f(a, b) 1.5\n");
+    const char *allocations = "Bytes Used\tCount\t\tSymbol Name\n   3.00 KB     100.0%\t3\t \tmain\n"
+                              "   48 Bytes      1,6 %\t2\t \t grow\n";
+    expect_folded(allocations, "", "main 3024\nmain;grow 48\n");
+    expect_contains(output_of(run_on(allocations, "")), "all (3,072 bytes");
+}
+
+Test(instruments, other_lines_are_reported) {
+    expect_contains(run("(echo 'a;b 1'; cat samples/other/instruments.txt; echo done) | flamec").err,
+                    "skipped 2 lines");
+}
+
+Test(vtune, other_lines_are_reported) {
+    struct result result = run("(echo 'vtune: Using result'; sed '3a warning: a, b' samples/other/vtune.csv; "
+                               "printf ' f,0.1') | flamec -f folded");
+    cr_expect_str_eq(result.out, output_of(run("flamec -f folded samples/other/vtune.csv")));
+    expect_contains(result.err, "skipped 2 lines; the first is line 5");
+}
+
 Test(vtune, columns_by_name_in_any_locale) {
     const char *expected = "[Unknown]!Total;a.exe!map<int, int> 125.5\n";
     expect_folded(
@@ -116,6 +138,39 @@ Test(pprof, sample_types_inlining_and_mappings) {
     expect_failure(run("head -c 90 profile | flamec"), 1, "truncated");
     write_file("profile", SPAN(PPROF "\x70\x01"));
     cr_expect_str_eq(rect_attribute(run("flamec profile"), "all (3 samples,", "x"), "10");
+}
+
+Test(pprof, joined_profiles_add_up) {
+    write_file("profile", SPAN(PPROF));
+    const char *apart = output_of(run("flamec -f folded profile samples/other/go-cpu.pprof profile"));
+    cr_expect_str_eq(output_of(run("cat profile samples/other/go-cpu.pprof profile | flamec -f folded")),
+                     apart);
+}
+
+Test(pprof, unknown_fields_are_passed_over) {
+    write_file("profile", SPAN("\xa0\x06\x01" PPROF "\xaa\x06\x02hi"));
+    cr_expect_str_eq(output_of(run("flamec -f folded profile")), "[app];outer;in:ner 5\nouter;in:ner 20\n");
+}
+
+Test(pprof, a_function_may_have_only_a_system_name) {
+    write_file("profile", SPAN("\x2a\x04\x08\x01\x18\x03" PPROF));
+    cr_expect_str_eq(output_of(run("flamec -f folded profile")), "[app];outer;cpu 5\nouter;cpu 20\n");
+}
+
+// String 8 is the pattern. `outer` is the root of one stack, where it must stay.
+Test(pprof, drop_frames_go_with_their_callees_unless_kept) {
+    write_file("profile", SPAN(PPROF "\x32\x0aout.r|in.*\x38\x08"));
+    cr_expect_str_eq(output_of(run("flamec -f folded profile")), "[app] 5\nouter;in:ner 20\n");
+    write_file("profile", SPAN(PPROF "\x32\x0aout.r|in.*\x38\x08\x40\x06"));
+    cr_expect_str_eq(output_of(run("flamec -f folded profile")), "[app];outer 5\nouter 20\n");
+}
+
+Test(pprof, a_delta_draws_its_growth_and_states_the_rest) {
+    write_file("profile", SPAN(PPROF "\x12\x0f\x08\x02\x10\x01\x10\xf9\xff\xff\xff\xff\xff\xff\xff\xff\x01"));
+    struct result result = run("flamec profile");
+    expect_contains(result.out, "all (25 ns,");
+    expect_contains(result.out, "shrank by 7 n");
+    expect_contains(result.err, "negative");
 }
 
 #define NODES                                                                                                \

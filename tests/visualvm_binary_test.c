@@ -184,3 +184,11 @@ Test(npss, a_real_stream_has_no_sleeper_on_the_cpu) {
     expect_lacks(cpu, "sleeper;");
     expect_lacks(cpu, "Reference Handler;");
 }
+
+Test(nps, joined_snapshots_add_up_and_other_data_is_reported) {
+    const char *apart = output_of(run("cd samples/visualvm; flamec -f folded shop.nps shop-instr.nps"));
+    cr_expect_str_eq(output_of(run("cd samples/visualvm; cat shop.nps shop-instr.nps | flamec -f folded")),
+                     apart);
+    expect_contains(run("(cat samples/visualvm/shop.nps; echo 'a;b 1') | flamec").err,
+                    "follows the snapshot");
+}

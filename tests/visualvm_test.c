@@ -274,3 +274,12 @@ Test(visualvm, depth_takes_no_stack_and_cells_cross_reads) {
     expect_contains(info, " 100,000\n");
     expect_contains(info, " 2 ms\n");
 }
+
+Test(visualvm, lines_outside_the_cells_are_reported) {
+    expect_contains(run("sed '40a warning: low memory' samples/visualvm/shop-forward.xml | flamec").err,
+                    "skipped 1 line; the first is line 41");
+    expect_contains(run("(cat samples/visualvm/shop-forward.html; echo; echo 'a;b 1') | flamec").err,
+                    "skipped 1 line");
+    expect_contains(run("(echo 'a;b 1'; cat samples/visualvm/shop-forward.csv) | flamec").err,
+                    "skipped 1 line");
+}

@@ -6,10 +6,10 @@
 //         + ! 801 __ulock_wait  (in libsystem_kernel.dylib) + 10  [0x7fff739069de]
 //
 // It samples threads whether they run or wait. A header comes before the graph, and summaries after it.
+#include "read/gaps.h"
 #include "read/indent.h"
 #include "read/lines.h"
 #include "read/native/symbol.h"
-#include "read/truncation.h"
 
 #define REPORT_START "Analysis of sampling "
 #define GRAPH_START "Call graph:"

@@ -14,9 +14,9 @@
 // Percentages follow the JVM's locale. A file may hold several dumps: CPU tables start from zero in each and
 // are added up, whereas each SITES table describes the whole heap, so only the last counts.
 #include "base/id_map.h"
+#include "read/gaps.h"
 #include "read/java/java_frames.h"
 #include "read/lines.h"
-#include "read/truncation.h"
 
 #define MAGIC "JAVA PROFILE 1.0."
 

@@ -15,9 +15,9 @@
 // - In JDK 21, Thread.dump_to_file has no states, and no `at` before its frames.
 #include "profile/waits.h"
 #include "read/blocks.h"
+#include "read/gaps.h"
 #include "read/java/dump_lines.h"
 #include "read/java/java_frames.h"
-#include "read/truncation.h"
 
 #include <inttypes.h>
 

@@ -8,8 +8,8 @@
 // A count alone is a stack walk that failed. What follows the total is a summary, up to the first
 // count of another file joined to this one. The depths and the total show whether anything is missing.
 #include "read/frame_cache.h"
+#include "read/gaps.h"
 #include "read/java/java_frames.h"
-#include "read/truncation.h"
 
 #include <inttypes.h>
 

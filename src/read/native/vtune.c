@@ -7,20 +7,18 @@
 // The spaces that give a row's depth stand before the opening quote of a quoted name.
 #include "base/text.h"
 #include "read/amount.h"
+#include "read/csv_record.h"
+#include "read/gaps.h"
 #include "read/indent.h"
 #include "read/lines.h"
 
-#include <csv.h>
 #include <strings.h>
 
-enum { FUNCTION, SELF_TIME, MODULE, WANTED_COLUMNS };
-
 struct vtune {
-    struct csv_parser parser;
-    size_t columns[WANTED_COLUMNS]; // where each is; NOT_FOUND if nowhere
-    bool in_header;
-    size_t column;
-    struct buffer cells[WANTED_COLUMNS];
+    struct reading *reading;
+    struct record record;
+    size_t column_count; // 0 before the header
+    size_t function_column, time_column, module_column;
     struct indent_stack rows;
 };
 
@@ -45,90 +43,80 @@ static char header_separator(struct span line) {
     return (char)(is_header ? separator : 0);
 }
 
-static void take_cell(void *text, size_t length, void *context) {
-    static const char *const headings[] = {"Function Stack", "CPU Time:Self", "Module"};
-    struct vtune *vtune = context;
-    struct span cell = {length ? text : "", length};
-    for (size_t wanted = 0; wanted < WANTED_COLUMNS; wanted++) {
-        if (vtune->in_header && is_heading(cell, headings[wanted]))
-            vtune->columns[wanted] = vtune->column;
-        if (vtune->columns[wanted] == vtune->column)
-            buffer_add(&vtune->cells[wanted], cell);
-    }
-    vtune->column++;
+static size_t find_column(const struct record *header, const char *heading) {
+    for (size_t column = 0; column < header->count; column++)
+        if (is_heading(record_cell(header, column), heading))
+            return column;
+    return NOT_FOUND;
 }
 
-static void split_line(struct reading *reading, struct vtune *vtune, struct span line) {
-    bool failed = false;
-    vtune->column = 0;
-    for (size_t wanted = 0; wanted < WANTED_COLUMNS; wanted++)
-        failed |= buffer_clear(&vtune->cells[wanted])->failed;
-    if (failed || csv_parse(&vtune->parser, line.at, line.length, take_cell, NULL, vtune) < line.length)
-        reading_fail(reading, OUT_OF_MEMORY);
-    csv_fini(&vtune->parser, take_cell, NULL, vtune);
-}
-
-static void read_header(struct reading *reading, struct vtune *vtune, struct span line) {
-    indent_finish(&vtune->rows, &reading->profile->tree);
-    csv_set_delim(&vtune->parser, (unsigned char)header_separator(line));
-    vtune->columns[SELF_TIME] = vtune->columns[MODULE] = NOT_FOUND;
-    vtune->in_header = true;
-    split_line(reading, vtune, line);
-    vtune->in_header = false;
-    if (vtune->columns[SELF_TIME] == NOT_FOUND)
+static void read_header(struct vtune *vtune, struct span line) {
+    struct record *header = &vtune->record;
+    indent_finish(&vtune->rows, &vtune->reading->profile->tree);
+    record_set_dialect(header, header_separator(line), false);
+    record_split(header, line);
+    vtune->column_count = header->count;
+    vtune->function_column = find_column(header, "Function Stack");
+    vtune->time_column = find_column(header, "CPU Time:Self");
+    vtune->module_column = find_column(header, "Module");
+    // An unquoted name that is not the first cell has its indent where padding would be.
+    record_set_dialect(header, header_separator(line), vtune->function_column > 0);
+    if (vtune->time_column == NOT_FOUND)
         reading_fail_at_line(
-            reading, "there is no column CPU Time:Self; export with -column \"CPU Time:Self,Module\"");
+            vtune->reading, "there is no column CPU Time:Self; export with -column \"CPU Time:Self,Module\"");
 }
 
-static void add_row(struct reading *reading, struct vtune *vtune, struct span line) {
-    struct span rest = line;
-    size_t indent = span_take(&rest, is_plain_space).length;
-    split_line(reading, vtune, rest);
-    struct span function = buffer_span(&vtune->cells[FUNCTION]),
-                time = span_trim(buffer_span(&vtune->cells[SELF_TIME]));
-    if (function.length == 0 && time.length == 0)
-        return;
-    // A spreadsheet moves the indent inside the quotes.
-    indent += span_take(&function, is_plain_space).length;
+static void add_row(struct vtune *vtune, struct span line) {
+    struct reading *reading = vtune->reading;
+    struct record *row = &vtune->record;
+    bool fits = record_split(row, line) && row->count <= vtune->column_count;
+    struct span function = record_cell(row, vtune->function_column);
+    struct span time = span_trim(record_cell(row, vtune->time_column)), unit = time;
+    size_t indent = span_take(&function, is_plain_space).length + (vtune->function_column ? 0 : row->indent);
     struct decimal seconds;
-    if (!take_amount(&time, &seconds) || (time.length && !span_is(time, "s"))) {
+    if (!fits || function.length == 0 || time.length == 0 || !is_digit(time.at[0])) {
+        reading_skip_line(reading, line, "a row must have the header's columns, with a function and a time");
+    } else if (reading_line_is_cut(reading) && row->count < vtune->column_count) {
+        reading_skip_line(reading, line, "the input ends in the middle of it");
+    } else if (!take_amount(&unit, &seconds) || (unit.length && !span_is(unit, "s"))) {
         reading_fail_at_line(reading, "CPU Time:Self is '%s', which is not clearly a number of seconds",
-                             text_excerpt(buffer_span(&vtune->cells[SELF_TIME])).text);
-        return;
+                             text_excerpt(time).text);
+    } else {
+        struct buffer *name = buffer_clear(&reading->scratch);
+        buffer_add(name, span_trim(record_cell(row, vtune->module_column)));
+        buffer_add_string(name, name->length ? "!" : "");
+        buffer_add(name, span_trim_end(function));
+        indent_add_row(&vtune->rows, &reading->profile->tree, indent,
+                       reading_name(reading, buffer_span(name), KIND_UNKNOWN), amount_times(seconds, BILLION),
+                       false);
     }
-    struct buffer *name = buffer_clear(&reading->scratch);
-    buffer_add(name, buffer_span(&vtune->cells[MODULE]));
-    buffer_add_string(name, name->length ? "!" : "");
-    buffer_add(name, function);
-    indent_add_row(&vtune->rows, &reading->profile->tree, indent,
-                   reading_name(reading, buffer_span(name), KIND_UNKNOWN), amount_times(seconds, BILLION),
-                   false);
 }
 
-static int is_never_space(unsigned char c) {
-    (void)c;
-    return 0;
+// Without -report-output, the table comes among messages such as `vtune: Executing actions 100 % done`.
+static bool is_progress(struct span line) {
+    return span_starts(line, "vtune: ") || span_starts(line, "amplxe: ");
 }
 
 static bool read_vtune(struct reading *reading) {
-    struct vtune vtune = {0};
-    bool has_header = false;
-    csv_init(&vtune.parser, 0);
-    csv_set_space_func(&vtune.parser, is_never_space);
+    struct vtune vtune = {.reading = reading};
+    size_t title_lines = 0;
+    record_init(&vtune.record);
     for (struct span line; reading_next_line(reading, &line);) {
-        if ((!has_header || !span_starts(line, " ")) && header_separator(line)) {
-            has_header = true;
-            read_header(reading, &vtune, line);
-        } else if (has_header) {
-            add_row(reading, &vtune, line);
-        }
+        span_skip(&line, UTF8_BOM);
+        if (is_progress(line) || is_empty_row(line))
+            continue;
+        if ((!vtune.column_count || !span_starts(line, " ")) && header_separator(line))
+            read_header(&vtune, line);
+        else if (vtune.column_count)
+            add_row(&vtune, line);
+        else
+            pass_over_title(reading, line, &title_lines);
     }
     indent_finish(&vtune.rows, &reading->profile->tree);
-    csv_free(&vtune.parser);
-    for (size_t wanted = 0; wanted < WANTED_COLUMNS; wanted++)
-        buffer_destroy(&vtune.cells[wanted]);
+    reading->scratch.failed |= vtune.record.text.failed;
+    record_destroy(&vtune.record);
     profile_measure(reading->profile, "ms", MILLISECOND_DECIMALS, "CPU time");
-    return has_header || reading_fail(reading, "there is no header with the column Function Stack");
+    return vtune.column_count || reading_fail(reading, "there is no header with the column Function Stack");
 }
 
 static enum bid bid_vtune(struct span head) {

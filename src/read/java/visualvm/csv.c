@@ -10,9 +10,10 @@
 // file again doubles them, drops those it does not need, and may change the separator or add a title.
 // A tree with one column of times may lack the header.
 #include "base/text.h"
+#include "read/csv_record.h"
+#include "read/gaps.h"
 #include "read/java/visualvm/cells.h"
 #include "read/java/visualvm/layouts.h"
-#include "read/java/visualvm/record.h"
 #include "read/lines.h"
 
 // How far a bid looks for the header.
@@ -155,10 +156,14 @@ static void read_row(struct table *table, struct span line) {
 bool read_csv_export(struct rows *rows) {
     struct reading *reading = rows->reading;
     struct table table = {.rows = rows, .separator = ','};
+    size_t title_lines = 0;
     record_init(&table.record);
     for (struct span line; reading_next_line(reading, &line);) {
         span_skip(&line, UTF8_BOM);
-        if (rows->columns.count || (!take_start(&table, line) && rows->columns.count))
+        bool is_header = rows->columns.count == 0 && take_start(&table, line);
+        if (rows->columns.count == 0)
+            pass_over_title(reading, line, &title_lines);
+        else if (!is_header)
             read_row(&table, line);
         reading->scratch.failed |= table.record.text.failed;
     }

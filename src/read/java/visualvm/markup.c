@@ -11,6 +11,7 @@
 //
 // The flat views are tables in XML too, so one set of tags serves all, and the header refuses those.
 #include "base/text.h"
+#include "read/gaps.h"
 #include "read/java/visualvm/layouts.h"
 #include "read/java/visualvm/tags.h"
 #include "read/lines.h"
@@ -188,6 +189,20 @@ static void read_tag(struct page *page, struct span tag) {
     buffer_clear(&page->text);
 }
 
+// Between the rows, and after them, a line holds only tags. The text has just been passed, and what stands on
+// the line of the tag before it belongs to an element that is not wanted.
+static void skip_stray_lines(struct reading *reading, struct span text) {
+    struct place place = reading->place;
+    span_cut(&text, '\n');
+    if (span_trim(text).length == 0)
+        return;
+    for (size_t i = 0; i < text.length; i++)
+        place.line -= text.at[i] == '\n';
+    for (struct span line; span_next_line(&text, &line); place.line++)
+        if (line.length)
+            reading_skip_earlier_line(reading, place, line, "it stands outside the table's cells");
+}
+
 bool read_markup_export(struct rows *rows) {
     struct reading *reading = rows->reading;
     struct page page = {.rows = rows};
@@ -196,6 +211,8 @@ bool read_markup_export(struct rows *rows) {
     for (struct span piece; scan_text(&scanner, &piece);) {
         if (page.in_element && piece.length)
             add_text(&page, piece);
+        else if (rows->columns.count)
+            skip_stray_lines(reading, piece);
         if (!scan_tag(&scanner, &piece))
             break;
         read_tag(&page, piece);

@@ -2,7 +2,7 @@
 // and Java's modified UTF-8.
 //
 //     file:    "nBpRoFiLeR", u8 major, u8 minor, u32 type, u32 packed size, u32 unpacked size,
-//              the body as a zlib stream, u32 n, n bytes of settings
+//              the body as a zlib stream, u32 n, n bytes of settings, str comment (from version 1.2)
 //     body:    u32 version, u64 start ms, u64 end ms, u8 has CPU times,
 //              u32 count, the methods (str class, str name, str descriptor), u32 count, the threads
 //     thread:  u32 id, str name, u8 has CPU times, u32 n, n bytes of nodes, u32 node size, 73 bytes of totals
@@ -12,6 +12,7 @@
 // Times are microseconds. The first node is the thread itself. The nodes may be followed by unused space.
 #include "base/cursor.h"
 #include "io/decode.h"
+#include "read/gaps.h"
 #include "read/java/java_frames.h"
 #include "read/java/java_names.h"
 #include "read/java/visualvm/measure.h"
@@ -37,7 +38,7 @@ enum {
 struct snapshot {
     struct reading *reading;
     enum measure measure;
-    bool has_cpu;
+    bool has_cpu, has_comment, is_instrumented;
     struct id_list methods; // their names
     bool has_descriptors;
     struct buffer text, class_name, method_name;
@@ -195,11 +196,13 @@ static bool check_type(struct reading *reading, uint64_t type) {
                                                                : "a snapshot of an unknown type");
 }
 
-static bool read_header(struct reading *reading) {
+static bool read_header(struct snapshot *snapshot) {
+    struct reading *reading = snapshot->reading;
     if (!span_is(take_bytes(reading, strlen(MAGIC)), MAGIC))
         return reading_fail(reading, "not an .nps snapshot: it does not start with " MAGIC);
     uint64_t major = take_number(reading, 1), minor = take_number(reading, 1), type = take_number(reading, 4);
     take_bytes(reading, 8);
+    snapshot->has_comment = minor >= 2;
     if (major != 1)
         return reading_fail(reading, "the snapshot has version %" PRIu64 ".%" PRIu64 "; only 1.x is known",
                             major, minor);
@@ -228,28 +231,60 @@ static bool read_body(struct snapshot *snapshot) {
     return !reading->failed;
 }
 
-// The settings follow the body, outside the zlib stream.
-static bool is_instrumented(struct reading *reading) {
-    struct span settings = source_peek(reading->source->inner, MAX_SETTINGS_BYTES);
+// The settings and the user's comment follow the body, outside the zlib stream.
+static void read_trailer(struct snapshot *snapshot) {
+    struct reading *reading = snapshot->reading;
+    if (source_error(reading->source)) {
+        reading_fail(reading, "%s", source_error(reading->source));
+        return;
+    }
+    struct source *body = reading->source;
+    reading->source = body->inner;
+    body->inner = NULL;
+    source_free(body);
+
+    uint64_t size = take_number(reading, 4);
+    if (size > MAX_SETTINGS_BYTES) {
+        fail_damaged(snapshot, "its settings are too long");
+        return;
+    }
+    struct span settings = take_bytes(reading, size);
     size_t at = span_find(settings, PROFILING_TYPE);
-    return at != NOT_FOUND && !span_starts(span_from(settings, at), PROFILING_TYPE SAMPLED);
+    snapshot->is_instrumented =
+        at != NOT_FOUND && !span_starts(span_from(settings, at), PROFILING_TYPE SAMPLED);
+    if (snapshot->has_comment)
+        take_string(reading, &snapshot->text);
 }
 
-static bool finish(struct snapshot *snapshot) {
+static bool read_snapshot(struct snapshot *snapshot) {
     struct reading *reading = snapshot->reading;
-    struct figures figures = {snapshot->has_cpu, true, is_instrumented(reading)};
+    snapshot->methods.count = 0;
+    if (!read_header(snapshot) || !read_body(snapshot))
+        return false;
+    read_trailer(snapshot);
+    struct figures figures = {snapshot->has_cpu, true, snapshot->is_instrumented};
     reading_describe(reading, "recorded", "by %s", figures.instrumented ? "instrumenting" : "sampling");
+    return !reading->failed && measure_apply(reading, snapshot->measure, figures);
+}
+
+// Joined files add up.
+static bool read_snapshots(struct snapshot *snapshot) {
+    struct reading *reading = snapshot->reading;
+    do {
+        if (!read_snapshot(snapshot))
+            return false;
+    } while (span_is(source_peek(reading->source, strlen(MAGIC)), MAGIC));
+    report_unread_rest(reading, "snapshot");
     warn_of_missing_details(reading, HONOURS_SIGNATURES,
                             (struct java_details){.signatures = snapshot->has_descriptors});
     if (reading->options->return_types && !snapshot->has_descriptors)
         reading_warn(reading, "--return-types has no effect: this file has no method descriptors");
-    return measure_apply(reading, snapshot->measure, figures);
+    return true;
 }
 
 static bool read_nps(struct reading *reading) {
     struct snapshot snapshot = {.reading = reading};
-    bool read = measure_choose(reading, &snapshot.measure) && read_header(reading) && read_body(&snapshot) &&
-                finish(&snapshot);
+    bool read = measure_choose(reading, &snapshot.measure) && read_snapshots(&snapshot);
     buffer_destroy(&snapshot.text);
     buffer_destroy(&snapshot.class_name);
     buffer_destroy(&snapshot.method_name);

@@ -13,6 +13,7 @@
 #include "read/java/visualvm/rows.h"
 
 #include "base/text.h"
+#include "read/gaps.h"
 #include "read/java/visualvm/cells.h"
 
 #include <inttypes.h>
@@ -125,10 +126,7 @@ static bool skip_if_sum(struct rows *rows) {
     struct span name = buffer_span(&rows->top_name);
     if (name.length && !is_in_any_case(name, "total") && !is_in_any_case(name, "sum"))
         return false;
-    struct place place = rows->reading->place;
-    rows->reading->place = rows->top_place;
-    reading_skip_line(rows->reading, name, "it names no thread or method");
-    rows->reading->place = place;
+    reading_skip_earlier_line(rows->reading, rows->top_place, name, "it names no thread or method");
     rows->row_count--;
     rows->call_count = 0;
     return true;

@@ -41,8 +41,12 @@ static inline bool scan_until(struct tag_scanner *scanner, char end, struct span
 }
 
 bool scan_text(struct tag_scanner *scanner, struct span *text) {
-    if (scanner->reading->failed || !scan_until(scanner, '<', text))
+    if (scanner->reading->failed)
         return false;
+    if (!scan_until(scanner, '<', text)) {
+        *text = scanner->rest;
+        scanner->rest = span_from(*text, text->length);
+    }
     struct span rest = *text;
     for (size_t at; (at = span_find_byte(rest, '\n')) != NOT_FOUND; rest = span_from(rest, at + 1))
         scanner->reading->place.line++;

@@ -12,9 +12,10 @@ struct tag_scanner {
     struct span rest; // of those
 };
 
-// The two alternate, and what one returns is valid until the next call. Both return false at the end.
+// The two alternate, and what one returns is valid until the next call. Both return false once reading has
+// failed, and the second also at the end.
 
-// Takes the text up to the next tag.
+// Takes the text up to the next tag or the end.
 bool scan_text(struct tag_scanner *scanner, struct span *text);
 
 // Takes what stands between < and >. A `property` tag may hold both unescaped, and ends with its line.

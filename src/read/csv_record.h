@@ -1,12 +1,12 @@
 // Splits one line of CSV into cells, through libcsv.
-#ifndef FLAMEC_READ_VISUALVM_RECORD_H
-#define FLAMEC_READ_VISUALVM_RECORD_H
+#ifndef FLAMEC_READ_CSV_RECORD_H
+#define FLAMEC_READ_CSV_RECORD_H
 
 #include "base/buffer.h"
 
 #include <csv.h>
 
-// Cells past this many are dropped. An export has six at most.
+// Cells past this many are dropped. The exports that flamec reads have far fewer.
 enum { MAX_CELLS = 64 };
 
 struct record {

@@ -1,4 +1,4 @@
-#include "read/java/visualvm/record.h"
+#include "read/csv_record.h"
 
 // libcsv grows its buffer by steps of this size.
 enum { CELL_STEP_BYTES = 64 << 10 };
