@@ -41,8 +41,68 @@ Test(bcc, the_task_is_the_root) {
                   "app;f;schedule 2\n");
 }
 
+Test(bcc, offsets_modules_and_addresses_do_not_part_frames) {
+    static const char *const frames[] = {"read+0x12 [libc.so.6]",
+                                         "0x00007f12a0 read+0x14 [libc.so.6]",
+                                         "7f12             read+0x1",
+                                         "#1  0x00007f12 read+0x12 (/lib/libc.so.6+0xf812)",
+                                         "#0  0xffffffff81000010 read+0x10",
+                                         "read(int) [clone .cold]"};
+    for (size_t i = 0; i < COUNT_OF(frames); i++) {
+        struct buffer input = {0};
+        buffer_printf(&input, "    %s\n    -                app (1)\n        3\n", frames[i]);
+        expect_folded(keep(&input), "", "app;read 3\n");
+    }
+    expect_folded("    [unknown] [libz.so]\n    #1  0x7f (/lib/libc.so+0x7f)\n    [unknown]\n    [Missed "
+                  "User Stack]\n    -   a (1)\n     3\n",
+                  "", "a;[Missed User Stack];[unknown];[libc.so];[libz.so] 3\n");
+}
+
+Test(bcc, each_tool_names_its_tasks) {
+    expect_folded("Tracing blocked time (us)\n    waker:   feeder 500\n    write\n    -\n    wake_up\n    -- "
+                  "    --\n    schedule\n    target:    worker 12 400\n        7\n",
+                  "", "worker 12;schedule;--;wake_up;-;write;feeder 7\n");
+    expect_folded("\n\ttarget:     worker 12\n\tffffffff81000010 wake_up+0x1\n\t     waker: feeder\n\t7\n",
+                  "", "feeder;wake_up;worker 12 7\n");
+    expect_folded(
+        "Tracing 1 functions for \"f\"...\n\n12:00:01\n  f\n  main\n    my app [77]\n    2\n\nDetaching...\n",
+        "", "my app;main;f 2\n");
+}
+
+Test(bcc, a_size_may_come_before_its_stack) {
+    expect_folded("4096 bytes allocated at:\n\tgrow+0x17\n\tmain+0x4e\n    4096\n\n", "", "main;grow 4096\n");
+    expect_folded("[11:16:33] Top 1 stacks with outstanding allocations:\n\t80 bytes in 5 allocations from "
+                  "stack\n\t\t0x0000004005\tgrow+0x17 [app]\n"
+                  "[11:16:38] Top 1 stacks with outstanding allocations:\n160 bytes in 10 allocations from "
+                  "stack\n\taddr = 0x10 size = 16\n"
+                  "\t0 [<0000000000004005>] grow+0x17 /src/app.c:14\n\t1 [<0000000000004105>] <null sym>\n",
+                  "", "[unknown];grow 160\n");
+    cr_expect_str_eq(rect_attribute(run("flamec input"), "all (160 bytes,", "x"), "10");
+}
+
+Test(native, foreign_lines_are_reported_and_not_drawn) {
+    static const char *const samples[] = {"bcc", "bpftrace", "dtrace", "stap", "gdb"};
+    static const char *const lines[] = {"Segmentation fault", "    at a.B.c(B.java:7)",
+                                        "  could not open the file"};
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        const char *clean = output_of(run("flamec -f folded samples/native/%s.txt", samples[i]));
+        for (size_t j = 0; j < COUNT_OF(lines); j++) {
+            struct result result =
+                run("awk 'NR == 6 { print \"%s\" } 1' samples/native/%s.txt | flamec -f folded", lines[j],
+                    samples[i]);
+            cr_expect_str_eq(result.out, clean, "%s in %s", lines[j], samples[i]);
+            expect_contains(result.err, "skipped 1 line; the first is line 6");
+        }
+    }
+}
+
+Test(native, a_count_without_a_newline_may_be_cut) {
+    expect_contains(run_on("    f\n    -    a (1)\n      41", "").err, "no newline");
+    expect_contains(run_on("@[\n    f+1\n]: 41", "").err, "no newline");
+}
+
 Test(stap, keeps_only_the_name) {
-    expect_folded("WARNING: x\n 0x40 : f(int)+0xc6/0x1f0 [/usr/lib/libstdc++.so.6]\n 0x41 : 0x41 [/app] "
+    expect_folded(" 0x40 : f(int)+0xc6/0x1f0 [/usr/lib/libstdc++.so.6]\n 0x41 : 0x41 [/app] "
                   "(inexact)\n\t412\n",
                   "", "0x41;f 412\n");
 }
@@ -60,6 +120,22 @@ Test(bpftrace, plain_keys_are_roots_and_one_map_is_drawn) {
     expect_contains(run_on("@[\n    f+1\n]: 1\n@[\n    g+1\n", "").err, "breaks off");
 }
 
+Test(bpftrace, every_stack_mode) {
+    expect_folded(
+        "@[\n        [inlined] mix@/mod@v1/a.c:4\n        read@plt+37@/mod@v1/a.c:14\n        0x7f12\n]: 3\n",
+        "", "0x7f12;read@plt;mix 3\n");
+    expect_folded(
+        "@[\n\tffffffff81000010 vfs_read+16\n, \n\t4011 mix (inlined)\n\t4011 f(int)+5 (/app)\n]: 3\n", "",
+        "f;mix;vfs_read 3\n");
+    expect_folded("^C\n@total: 3\n@[\nffffffff81000010\n4011\n]: 3\n", "", "4011;ffffffff81000010 3\n");
+}
+
+Test(bpftrace, lost_events_do_not_break_a_stack) {
+    struct result result = run_on("@[\n    g+1\nLost 12 events\n    main+2\n]: 3\n", "-f folded");
+    cr_expect_str_eq(result.out, "main;g 3\n");
+    expect_contains(result.err, "lost samples");
+}
+
 #define BACKTRACES                                                                                           \
     "[New LWP 625]\n\nThread 2 (Thread 0x7f (LWP 626) \"worker 12\"):\n"                                     \
     "#0  0x01 in exec<void (*)()> (f=0x1 <g(int)>) at a.cc:22\n        local = 3\n#1  <signal handler "      \
@@ -70,4 +146,17 @@ Test(gdb, names_threads_and_lines) {
     expect_folded(BACKTRACES, "", "??;<signal handler called>;exec<void (*)()> 1\nmain 1\n");
     expect_folded(BACKTRACES, "--threads --lines",
                   "Thread 1;main:9 1\nworker 12;??;<signal handler called>;exec<void (*)()>:22 1\n");
+}
+
+Test(gdb, a_copy_from_a_terminal) {
+    expect_folded("(gdb) bt\n#0  leaf (a=1,\n    b=2) at x.c:1\n--Type <RET> for more, q to quit, c to "
+                  "continue without paging--#1  0x1 in mid ()\n    at x.c:2\n(More stack frames follow...)\n",
+                  "--lines", "[truncated];mid:2;leaf:1 1\n");
+}
+
+Test(gdb, gaps_and_cuts_warn) {
+    expect_contains(run_on("#0  f () at x.c:1\n#2  0x1 in g () at x.c:2\n", "").err, "frames are missing");
+    struct result result = run_on("#0  f () at x.c:1\n#0  f () at x.c:1\n#1  0x1 in ma", "-f folded");
+    cr_expect_str_eq(result.out, "f 1\n");
+    expect_contains(result.err, "mid-line");
 }

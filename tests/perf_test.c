@@ -59,6 +59,8 @@ Test(perf, headers_in_all_their_shapes) {
         {"a 1 1.0: cycles:u: 40113a g\n", "", "a;g 1\n"},
         {"a 1 1.1: 401136 run (/a)\n", "", "a;run 1\n"},
         {"a 1 1.0: 5 cycles: 7ffe10 401136 run+0x1 (/a) ilen: 2 insn: 48 89\n", "", "a;run 5\n"},
+        {"a 1 1.0: 5 cycles: 401136 run (/a) ABI:2 AX:0x1\n  a.c:7\n|7   run();\n", "", "a;run 5\n"},
+        {"a 1 1.0: 5 cycles:\n\t1 f (/a)\n ilen: 2 insn: 48 89\na 1 2.0: 1 cycles:\n", "", "a 1\na;f 5\n"},
         {"a 1 1.0: 5 cycles: 40 g (a)\n    124 1.1: 7 cycles: 41 h (a)\n", "", "a;g 5\nh 7\n"},
         {":-1 -1 [001] 5.0: sched:sched_switch: 12 prev=a\n", "", ":-1 1\n"},
         {"a 1 5.0: PERF_RECORD_COMM exec: a:1/1\na 1 5.1: 3 cycles:\n\t1 f (/a)\n", "", "a;f 3\n"},
@@ -126,9 +128,43 @@ Test(perf, a_false_unit_warns) {
 Test(perf, lost_input_warns) {
     struct result result =
         run_on(HEADER "\t1 f (/a)\ngarbled\n\t2 g (/a)\n\n" HEADER "\t1 f (/a)\n", "-f folded");
-    cr_expect_str_eq(result.out, "app;f 2\n");
-    expect_contains(result.err, "skipped 2 lines; the first is line 3");
+    cr_expect_str_eq(result.out, "app;f 1\napp;g;f 1\n");
+    expect_contains(result.err, "skipped 1 line; the first is line 3");
+    expect_contains(run_on(HEADER "\t1 f (/a)\n\ngarbled\n\t2 g (/a)\n", "").err, "skipped 2 lines");
+    expect_contains(run_on(HEADER "Warning:\nProcessed 9 events and lost 2 chunks!\n", "").err,
+                    "lost samples");
     expect_contains(run_on("a 1 4.0: PERF_RECORD_LOST lost 9\n" HEADER, "").err, "lost samples");
+}
+
+Test(perf, foreign_lines_are_not_frames) {
+    static const char *const lines[] = {"12 errors", "add more memory", "\tat a.B.c(B.java:7)", "  a warning",
+                                        "(END)"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        struct buffer input = {0};
+        buffer_printf(&input, HEADER "\t%16x f\n%s\n\t%16x g\n\n", 1, lines[i], 2);
+        struct result result = run_on(keep(&input), "-f folded");
+        cr_expect_str_eq(result.out, "app;g;f 1\n", "%s", lines[i]);
+        expect_contains(result.err, "the first is line 3");
+    }
+}
+
+Test(perf, a_cut_sample_is_never_silent) {
+    struct result result = run_on(HEADER "\t1 f (/a)\n\n" HEADER "\t1 f (/a)\n\t2 ma", "-f folded");
+    cr_expect_str_eq(result.out, "app;f 1\n");
+    expect_contains(result.err, "ends in mid-line");
+    result = run_on(HEADER "\t1 f (/a)\n\n" HEADER "\t2 g (/a)\n\t3 ma" HEADER "\t1 f (/a)\n", "-f folded");
+    cr_expect_str_eq(result.out, "app;f 1\n");
+    expect_contains(result.err, "a frame breaks off");
+    expect_contains(run("head -n 11 samples/native/perf.txt | flamec").err, "lacks callers");
+}
+
+Test(perf, hotspots_imitation) {
+    expect_folded(
+        "my app\t7\t8\t5.000000001\n\tcycles:u: 30\n\n\tffff81\tschedule [kernel.kallsyms]  [kernel]\n"
+        "\t4015e0\t/src/a.cc:40:33\n\t4015a0\t/src/a.cc:31:-1\tf(int, int) my app /opt/my app \n"
+        "\t7f12\t libc.so /lib/libc.so \n\n"
+        "my app\t7\t8\t5.100000000\n\tcycles:u: 4\n\n\t4015a0\tmain app /app \n\n",
+        "--tid", "my_app-7/8;[libc.so];f;schedule 30\nmy_app-7/8;main 4\n");
 }
 
 Test(perf, raw_data_gets_the_command_to_run) {

@@ -49,20 +49,35 @@ static uint32_t take_followers(const struct frame_cache *cache, struct reading *
     return entry;
 }
 
-bool frame_cache_take(struct frame_cache *cache, struct reading *reading, struct span line,
-                      frame_parser *parse) {
-    size_t first = reading->frames.count;
-    uint32_t entry = dictionary_find(&cache->lines, line);
-    if (entry != NO_ITEM) {
-        push_names(cache, reading, cache->lines.entries[entry].value);
-    } else if (parse(reading, line)) {
-        size_t count = reading->frames.count - first;
-        entry = remember(cache, line, count ? reading->frames.ids + first : NULL, count);
-    } else {
-        return false;
-    }
+// `first` is where the names of the entry start in the reading's `frames`.
+static void follow(struct frame_cache *cache, struct reading *reading, uint32_t entry, size_t first) {
     if (cache->last_plus_one && first > 0)
         cache->followers.ids[cache->last_plus_one - 1] = entry;
     cache->last_plus_one = entry == NO_ITEM ? 0 : take_followers(cache, reading, entry) + 1;
+}
+
+bool frame_cache_take_known(struct frame_cache *cache, struct reading *reading, struct span line) {
+    size_t first = reading->frames.count;
+    uint32_t entry = dictionary_find(&cache->lines, line);
+    if (entry == NO_ITEM)
+        return false;
+    push_names(cache, reading, cache->lines.entries[entry].value);
+    follow(cache, reading, entry, first);
+    return true;
+}
+
+void frame_cache_learn(struct frame_cache *cache, struct reading *reading, struct span line, size_t first) {
+    size_t count = reading->frames.count - first;
+    follow(cache, reading, remember(cache, line, count ? reading->frames.ids + first : NULL, count), first);
+}
+
+bool frame_cache_take(struct frame_cache *cache, struct reading *reading, struct span line,
+                      frame_parser *parse) {
+    size_t first = reading->frames.count;
+    if (frame_cache_take_known(cache, reading, line))
+        return true;
+    if (!parse(reading, line))
+        return false;
+    frame_cache_learn(cache, reading, line, first);
     return true;
 }

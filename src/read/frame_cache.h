@@ -25,4 +25,9 @@ void frame_cache_destroy(struct frame_cache *cache);
 bool frame_cache_take(struct frame_cache *cache, struct reading *reading, struct span line,
                       frame_parser *parse);
 
+// The two halves of that, for a parser that needs more than the line. The second is for a line that was not
+// known, and whose names are now those from `first` on.
+bool frame_cache_take_known(struct frame_cache *cache, struct reading *reading, struct span line);
+void frame_cache_learn(struct frame_cache *cache, struct reading *reading, struct span line, size_t first);
+
 #endif

@@ -1,4 +1,4 @@
-// The stacks that bcc's tools print:
+// The stacks that bcc's tools and libbpf-tools print:
 //
 //     Sampling at 49 Hertz of all threads by user + kernel stack... Hit Ctrl-C to end.
 //         do_page_fault
@@ -6,57 +6,35 @@
 //         main
 //         -                app (9036)
 //             412
+#include "read/native/bcc_frame.h"
+#include "read/native/bcc_memory.h"
 #include "read/native/counted.h"
-#include "read/native/symbol.h"
 
-enum { BANNER_BYTES = 1024, LEAST_ADDRESS_DIGITS = 8 };
-
-// Returns COMM from `-    COMM (PID)`, or an empty span.
-static struct span bcc_task(struct span text) {
-    struct span task = span_trim(span_from(text, 1));
-    bool has_pid =
-        span_skip_last(&task, ")") && span_take_last(&task, is_digit).length && span_skip_last(&task, "(");
-    return span_starts(text, "- ") && has_pid ? span_trim(task) : SPAN("");
-}
-
-// Some versions print an address in front of the name, and some print it as Python's b'name'.
-static struct span bare_symbol(struct span text) {
-    struct span rest = text;
-    if (span_take(&rest, is_hex).length >= LEAST_ADDRESS_DIGITS && span_take(&rest, is_space).length)
-        text = rest;
-    rest = text;
-    return span_skip(&rest, "b'") && span_skip_last(&rest, "'") ? rest : text;
-}
-
-static bool parse_bcc_frame(struct reading *reading, struct span line) {
-    line = span_trim(line);
-    struct span task = bcc_task(line);
-    if (span_starts(line, "-- ") && span_ends(line, " --")) // offwaketime's, between the waker and the woken
-        id_list_push(&reading->frames, reading_name(reading, SPAN("--"), KIND_UNKNOWN));
-    else if (task.length || span_is(line, "--"))
-        id_list_push(&reading->frames,
-                     reading_name(reading, task.length ? bare_symbol(task) : SPAN("-"), KIND_UNKNOWN));
-    else
-        symbol_push(reading, symbol_without_offset(bare_symbol(line)), KIND_UNKNOWN, "");
-    return true;
-}
+enum { HEAD_BYTES = 8 << 10 };
 
 static bool is_bcc_line(struct span line) {
+    struct bcc_task task;
     return span_starts(line, "Sampling at") || span_starts(line, "Tracing") ||
-           (is_indented(line) && bcc_task(span_trim(line)).length);
+           (is_indented(line) && !span_has(line, "`") && bcc_parse_task(line, false, &task));
 }
 
 static enum bid bid_bcc(struct span head) {
-    return bid_counted(head, is_bcc_line);
+    return bcc_has_sizes(head) ? BID_LIKELY : bid_counted(head, is_bcc_line);
 }
 
 static bool read_bcc(struct reading *reading) {
+    struct span head = source_peek(reading->source, HEAD_BYTES);
+    if (bcc_has_sizes(head) || span_has(head, " stacks with outstanding allocations:"))
+        return bcc_read_sizes(reading);
     reading_use_given_unit(reading);
-    struct span banner = source_peek(reading->source, BANNER_BYTES);
-    if (span_has(banner, "Tracing off-CPU time (us)") || span_has(banner, "Tracing blocked time (us)"))
+    if (span_has(head, "Tracing off-CPU time (us)") || span_has(head, "Tracing blocked time (us)"))
         profile_measure(reading->profile, "us", 0, "off-CPU time");
-    return read_counted(reading, (struct counted_format){.parse_frame = parse_bcc_frame});
+    // offwaketime starts a stack with the waker, and wakeuptime with the target.
+    bool is_offwaketime = span_find(head, "waker:") < span_find(head, "target:");
+    frame_parser *parse_frame = is_offwaketime ? bcc_parse_offwaketime_frame : bcc_parse_frame;
+    return read_counted(reading, (struct counted_format){.parse_frame = parse_frame});
 }
 
-const struct reader bcc_reader = {
-    .format = {"bcc", "bcc's profile, offcputime and stackcount"}, .bid = bid_bcc, .read = read_bcc};
+const struct reader bcc_reader = {.format = {"bcc", "the stacks that bcc's tools and libbpf-tools print"},
+                                  .bid = bid_bcc,
+                                  .read = read_bcc};

@@ -10,6 +10,7 @@
 // Frames come leaf first and run on from one stack key to the next. Plain keys become root frames. An empty
 // stack prints nothing, so an entry can be a single line.
 #include "read/frame_cache.h"
+#include "read/native/notices.h"
 #include "read/native/symbol.h"
 
 struct bpftrace {
@@ -19,15 +20,53 @@ struct bpftrace {
     struct dictionary maps; // those that have frames
 };
 
+// Removes a final +OFFSET, which is decimal.
+static bool skip_offset(struct span *symbol) {
+    struct span rest = *symbol;
+    if (!span_take_last(&rest, is_digit).length || !span_skip_last(&rest, "+"))
+        return false;
+    *symbol = rest;
+    return true;
+}
+
+// Removes a final @FILE:LINE. Both the symbol and the file may hold an @, as in read@plt and mod@v1.2, so it
+// is the first @ after an offset. An inlined function has no offset.
+static void take_location(struct span *text, struct native_frame *frame) {
+    for (size_t at = 0; at < text->length; at++) {
+        struct span symbol = span_head(*text, at);
+        if (text->at[at] == '@' && (frame->is_inlined || skip_offset(&symbol))) {
+            if (symbol_take_location(span_from(*text, at + 1), frame))
+                text->length = at;
+            return;
+        }
+    }
+}
+
+// The perf mode prints HEX NAME+OFFSET, and after a user's frame (MODULE).
+static void take_perf_fields(struct span *text, struct native_frame *frame) {
+    struct span rest = *text, address = span_take(&rest, is_hex);
+    if (address.length == 0 || !span_skip(&rest, " "))
+        return;
+    frame->address = address;
+    *text = symbol_take_module(rest, &frame->module);
+}
+
 static bool parse_frame(struct reading *reading, struct span line) {
-    struct span symbol = span_trim(line), rest = symbol, module;
-    // ustack(perf) prints HEX NAME+OFF (MODULE).
-    if (span_take(&rest, is_hex).length && span_skip(&rest, " ") && span_ends(rest, ")"))
-        symbol = symbol_take_module(rest, &module);
-    rest = symbol;
-    if (span_take_last(&rest, is_digit).length && span_skip_last(&rest, "+"))
-        symbol = rest;
-    symbol_push(reading, symbol, KIND_UNKNOWN, "");
+    struct span text = span_trim(line);
+    struct native_frame frame = {.is_inlined = span_skip(&text, "[inlined] ")};
+    struct span whole = text;
+    take_perf_fields(&text, &frame);
+    take_location(&text, &frame);
+    bool has_offset = skip_offset(&text);
+    // The raw mode prints bare addresses with no indent.
+    struct span after_digits = whole;
+    span_take(&after_digits, is_hex);
+    bool is_sure = has_offset || frame.is_inlined || frame.module.length || after_digits.length == 0 ||
+                   span_starts(text, "0x");
+    if (!is_sure && (!is_space(line.at[0]) || symbol_is_prose(whole)))
+        return false;
+    frame.symbol = text;
+    symbol_push(reading, frame);
     return true;
 }
 
@@ -67,6 +106,8 @@ static void parse_keys(struct bpftrace *bpftrace, struct span line, struct span 
     if (!integer_parse(span_trim(span_from(line, end + 2)), &weight) && reading->frames.count)
         reading_skip_line(reading, whole_line,
                           "a stack's value must be a count or a sum that is not negative");
+    if (weight && reading_line_is_cut(reading))
+        notice_warn_of_open_count(reading);
     add_entry(bpftrace, weight);
 }
 
@@ -76,20 +117,31 @@ static void drop_open_entry(struct bpftrace *bpftrace, struct span line) {
     bpftrace->keys.count = bpftrace->reading->frames.count = 0;
 }
 
+// A map without keys, or a row of a histogram.
+static bool is_other_value(struct span line) {
+    if (span_skip(&line, "@")) {
+        span_take(&line, is_word);
+        return span_starts(line, ":");
+    }
+    return span_ends(line, "|") && span_has(line, " |");
+}
+
 static void parse_line(struct bpftrace *bpftrace, struct span line) {
     struct reading *reading = bpftrace->reading;
-    struct span rest = line, map = take_map_name(&rest);
+    struct span text = span_trim(line), map = take_map_name(&text);
     if (map.length) {
         drop_open_entry(bpftrace, line);
         id_list_push(&bpftrace->keys, reading_name(reading, map, KIND_UNKNOWN));
-    }
-    reading->reported_losses += span_starts(line, "Lost ") && span_ends(line, " events");
-    if (bpftrace->keys.count == 0 || line.length == 0)
+    } else if (text.length == 0) {
         return;
-    if (map.length || line.at[0] == ',' || line.at[0] == ']')
-        parse_keys(bpftrace, rest, line);
-    else
-        frame_cache_take(&bpftrace->cache, reading, line, parse_frame);
+    }
+    bool in_entry = bpftrace->keys.count > 0;
+    if (map.length || (in_entry && (text.at[0] == ',' || text.at[0] == ']')))
+        parse_keys(bpftrace, text, line);
+    else if (in_entry && frame_cache_take(&bpftrace->cache, reading, line, parse_frame))
+        return;
+    else if (!notice_take(reading, line) && (in_entry || !is_other_value(text)))
+        reading_skip_line(reading, line, in_entry ? "it is not a frame" : "it is not part of a map");
 }
 
 static bool is_same_map(struct span map, const void *chosen) {
@@ -124,7 +176,7 @@ static bool choose_map(struct bpftrace *bpftrace) {
 static bool read_bpftrace(struct reading *reading) {
     struct bpftrace bpftrace = {.reading = reading};
     for (struct span line; reading_next_line(reading, &line);)
-        parse_line(&bpftrace, line);
+        parse_line(&bpftrace, notice_without_interrupt(line));
     drop_open_entry(&bpftrace, SPAN("the end"));
     bool read = bpftrace.keys.failed || bpftrace.maps.failed ? reading_fail(reading, OUT_OF_MEMORY)
                                                              : choose_map(&bpftrace);
@@ -135,10 +187,12 @@ static bool read_bpftrace(struct reading *reading) {
 }
 
 static enum bid bid_bpftrace(struct span head) {
-    for (struct span line; span_next_line(&head, &line);)
+    for (struct span line; span_next_line(&head, &line);) {
+        line = span_trim(notice_without_interrupt(line));
         if (take_map_name(&line).length &&
             (line.length == 0 || span_ends(line, ",") || span_has(line, "]: ")))
             return BID_LIKELY;
+    }
     return BID_NONE;
 }
 

@@ -1,10 +1,12 @@
 #include "read/native/counted.h"
 
 #include "read/blocks.h"
+#include "read/native/notices.h"
 
 struct worker {
     struct frame_cache cache;
     struct id_list keys;
+    bool has_open_count;
 };
 
 static bool is_count(struct span line) {
@@ -23,41 +25,43 @@ static bool is_blank_after_count(struct span previous_line, struct span line) {
            span_ends(previous_line, "  ");
 }
 
-// DTrace's `12 aggregation drops on CPU 0`, and bcc's `WARNING: 9 stack traces could not be displayed`.
-static bool reports_loss(struct span line) {
-    return span_has(line, " drops on CPU") || span_has(line, " drop on CPU") ||
-           span_has(line, "could not be displayed") || span_has(line, "stack traces lost");
+// Returns false if the line is not part of a stack.
+static bool take_indented_line(struct reading *reading, struct worker *worker,
+                               const struct counted_format *format, struct span line) {
+    if (format->take_line && format->take_line(reading, &worker->keys, line))
+        return true;
+    if (!is_count(line))
+        return frame_cache_take(&worker->cache, reading, line, format->parse_frame);
+    uint64_t count = 0;
+    if (!integer_parse(span_trim(line), &count))
+        reading_skip_line(reading, line, "the count is negative");
+    reading_add_roots(reading, &worker->keys);
+    reading_add_frames(reading, count, NULL);
+    return true;
 }
 
 static void parse_block(struct reading *reading, void *state, const void *shared) {
-    const struct counted_format *format = shared;
     struct worker *worker = state;
-    struct span last_frame = SPAN("");
+    struct span last_taken = SPAN("");
     for (struct span line; reading_next_line(reading, &line);) {
-        uint64_t count = 0;
-        if (!is_indented(line)) {
-            if (reports_loss(line))
-                reading->reported_losses++;
-        } else if (format->take_line && format->take_line(reading, &worker->keys, line)) {
-            continue;
-        } else if (is_count(line)) {
-            if (!integer_parse(span_trim(line), &count))
-                reading_skip_line(reading, line, "the count is negative");
-            reading_add_roots(reading, &worker->keys);
-            reading_add_frames(reading, count, NULL);
-        } else if (frame_cache_take(&worker->cache, reading, line, format->parse_frame)) {
-            last_frame = line;
+        line = notice_without_interrupt(line);
+        if (is_indented(line) && take_indented_line(reading, worker, shared, line)) {
+            last_taken = line;
+            worker->has_open_count = reading_line_is_cut(reading) && reading->frames.count == 0;
+        } else if (line.length && !notice_take(reading, line)) {
+            reading_skip_line(reading, line, "it is neither a frame nor a count");
         }
     }
-    if (reading->frames.count)
-        reading_skip_line(reading, last_frame, "the input ends before this stack's count");
+    if (reading->frames.count || worker->keys.count)
+        reading_skip_line(reading, last_taken, "the input ends before this stack's count");
     reading->frames.count = worker->keys.count = 0;
 }
 
 static void collect(struct reading *reading, void *state, void *shared) {
-    (void)reading;
     (void)shared;
     struct worker *worker = state;
+    if (worker->has_open_count)
+        notice_warn_of_open_count(reading);
     frame_cache_destroy(&worker->cache);
     free(worker->keys.ids);
 }

@@ -1,7 +1,7 @@
 // The shape that DTrace, bcc and SystemTap share: indented frames, leaf first, closed by a count.
 //
-// Unindented lines are banners and warnings. A blank line parts the kernel's frames from the user's, and
-// does not end a stack.
+// Unindented lines are banners and warnings, or do not belong. A blank line parts the kernel's frames from
+// the user's, and does not end a stack.
 #ifndef FLAMEC_READ_NATIVE_COUNTED_H
 #define FLAMEC_READ_NATIVE_COUNTED_H
 

@@ -25,8 +25,13 @@ static bool is_heading(struct span line) {
     return span_ends(line, "FUNCTION:NAME");
 }
 
+// The name keeps its module, as DTrace's users know it. jstack() prints Java's frames without one.
 static bool parse_frame(struct reading *reading, struct span line) {
-    symbol_push(reading, symbol_without_offset(span_trim(line)), KIND_UNKNOWN, "");
+    struct span text = span_trim(line);
+    if (!span_has(text, "`") && (symbol_is_prose(text) || (line.length - text.length < LEAST_FRAME_INDENT &&
+                                                           !span_starts(text, "0x"))))
+        return false;
+    symbol_push(reading, (struct native_frame){.symbol = symbol_without_offset(text)});
     return true;
 }
 
@@ -84,9 +89,10 @@ static bool take_line(struct reading *reading, struct id_list *keys, struct span
     }
     if (span_has(text, " |")) // a row of a histogram
         return true;
-    if (indent == KEY_INDENT)
+    bool has_keys = indent == KEY_INDENT && !symbol_is_prose(span_head(text, span_find(text, "  ")));
+    if (has_keys)
         take_keys(reading, keys, line);
-    return indent == KEY_INDENT;
+    return has_keys;
 }
 
 static bool is_dtrace_line(struct span line) {
@@ -99,7 +105,9 @@ static enum bid bid_dtrace(struct span head) {
 
 static bool read_dtrace(struct reading *reading) {
     reading_use_given_unit(reading);
-    return read_counted(reading, (struct counted_format){parse_frame, take_line, true});
+    return read_counted(reading, (struct counted_format){.parse_frame = parse_frame,
+                                                         .take_line = take_line,
+                                                         .has_blank_after_count = true});
 }
 
 const struct reader dtrace_reader = {.format = {"dtrace", "DTrace's aggregations of stack() and ustack()"},

@@ -11,17 +11,85 @@
 struct worker {
     uint32_t thread; // the name from the last Thread line; ROOT_NAME if the stack had none
     uint64_t sequence;
+    uint64_t next_number; // of the frame that the stack in hand goes on with
+    bool in_locals;
 };
 
 // Removes `#N  0xADDR in `.
-static bool skip_frame_number(struct span *line) {
+static bool take_frame_number(struct span *line, uint64_t *number) {
     struct span rest = *line;
-    if (!span_skip(&rest, "#") || !span_take(&rest, is_digit).length || !span_take(&rest, is_space).length)
+    if (!span_skip(&rest, "#") || !integer_parse(span_take(&rest, is_digit), number) ||
+        !span_take(&rest, is_space).length)
         return false;
     *line = rest;
-    if (span_skip(&rest, "0x") && span_take(&rest, is_hex).length && span_skip(&rest, " in "))
-        *line = rest;
+    if (span_skip(&rest, "0x") && span_take(&rest, is_hex).length && span_skip(&rest, " in"))
+        *line = span_trim(rest);
     return true;
+}
+
+// Removes the indent, and the prompts that a copy from a terminal has in front of the next line.
+static struct span without_prompts(struct span line) {
+    static const char *const prompts[] = {"--Type <RET> for more, q to quit, c to continue without paging--c",
+                                          "--Type <RET> for more, q to quit, c to continue without paging--",
+                                          "---Type <return> to continue, or q <return> to quit---",
+                                          "--More--"};
+    line = span_trim(line);
+    for (size_t i = 0; span_starts(line, "--") && i < COUNT_OF(prompts); i++)
+        span_skip(&line, prompts[i]);
+    return span_trim(line);
+}
+
+// What gdb prints as it starts, attaches, stops and leaves.
+static bool is_chatter(struct span line) {
+    static const char *const starts[] = {"(gdb)",
+                                         "[New ",
+                                         "[Thread ",
+                                         "[Switching ",
+                                         "[Current thread ",
+                                         "[Inferior ",
+                                         "[Detaching ",
+                                         "Attaching to ",
+                                         "Detaching from ",
+                                         "Reading symbols ",
+                                         "Loaded symbols ",
+                                         "Using host libthread_db ",
+                                         "warning: ",
+                                         "Missing separate debuginfo",
+                                         "(No debugging symbols ",
+                                         "Download",
+                                         "Debuginfod ",
+                                         "Enable debuginfod ",
+                                         "This GDB ",
+                                         "To make this setting ",
+                                         "Core was generated ",
+                                         "Program ",
+                                         "Breakpoint ",
+                                         "Continuing.",
+                                         "Starting program: ",
+                                         "Thread ",
+                                         "No locals.",
+                                         "No symbol table info ",
+                                         "Backtrace stopped: ",
+                                         "GNU gdb ",
+                                         "Copyright (C) ",
+                                         "License GPL",
+                                         "This is free software",
+                                         "There is NO WARRANTY",
+                                         "Type \"",
+                                         "and \"show warranty\"",
+                                         "For bug reporting ",
+                                         "For help, ",
+                                         "Find the GDB manual ",
+                                         "<http"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (span_starts(line, starts[i]))
+            return true;
+    // Where the program stopped, and the source text there, which follows its line number and a tab.
+    struct span rest = line;
+    if (span_take(&rest, is_digit).length && span_starts(rest, "\t"))
+        return true;
+    return (span_starts(line, "0x") && span_has(line, " in ")) || span_has(line, ") at ") ||
+           span_has(line, ") from ");
 }
 
 static bool is_argument_name_part(char c) {
@@ -47,8 +115,24 @@ static struct span function_of(struct span text) {
     return text;
 }
 
+// On a terminal gdb wraps a frame before its name, an argument or its file, and indents the rest. If the
+// text goes on so, this puts the next line in its place.
+static bool take_wrapped_line(struct reading *reading, struct span *text) {
+    struct span ahead = reading->unread;
+    if (!span_take(&ahead, is_plain_space).length)
+        return false;
+    bool is_open =
+        text->length == 0 || span_ends(*text, ",") || span_ends(*text, "(") || span_starts(ahead, "(");
+    bool lacks_file = span_ends(*text, ")") && (span_starts(ahead, "at ") || span_starts(ahead, "from "));
+    return (is_open || lacks_file) && reading_next_line(reading, text);
+}
+
 static void push_frame(struct reading *reading, struct span text) {
+    if (text.length == 0 && take_wrapped_line(reading, &text))
+        text = span_trim(text);
     struct span name = symbol_trim(function_of(text));
+    while (take_wrapped_line(reading, &text))
+        continue;
     struct span number =
         reading->options->lines && span_has(text, " at ") ? span_line_number(text) : SPAN("");
     if (number.length) {
@@ -79,26 +163,62 @@ static void end_stack(struct reading *reading, struct worker *worker) {
     worker->thread = ROOT_NAME;
 }
 
+static void take_frame(struct reading *reading, struct worker *worker, struct span line, struct span text,
+                       uint64_t number) {
+    if (number == 0) {
+        end_stack(reading, worker);
+        worker->sequence = reading_sequence(reading);
+    } else if (reading->frames.count == 0 || number < worker->next_number) {
+        reading_skip_line(reading, line, "its backtrace does not start at #0");
+        end_stack(reading, worker);
+        return;
+    } else if (number > worker->next_number) {
+        reading_skip_line(reading, line, "frames are missing before it");
+    }
+    worker->next_number = number + 1;
+    if (reading_line_is_cut(reading) && function_of(text).length == text.length) {
+        reading_skip_line(reading, line, "the input ends in mid-line, so its last backtrace is left out");
+        reading->frames.count = 0;
+    } else {
+        push_frame(reading, text);
+    }
+}
+
+static void parse_line(struct reading *reading, struct worker *worker, struct span line) {
+    struct span text = without_prompts(line), thread = thread_name(text);
+    uint64_t number;
+    if (thread.length) {
+        end_stack(reading, worker);
+        worker->thread = reading_name(reading, thread, KIND_UNKNOWN);
+    } else if (take_frame_number(&text, &number)) {
+        take_frame(reading, worker, line, text, number);
+    } else if (span_is(text, "(More stack frames follow...)") && reading->frames.count) {
+        id_list_push(&reading->frames, reading_name(reading, SPAN("[truncated]"), KIND_UNKNOWN));
+    } else if (text.length && !is_chatter(text)) {
+        // The locals of `bt full` are `NAME = VALUE`, and a structure takes several lines.
+        bool is_local =
+            is_space(line.at[0]) && reading->frames.count && (worker->in_locals || span_has(text, " = "));
+        worker->in_locals = is_local;
+        if (!is_local)
+            reading_skip_line(reading, line, "it is not part of a backtrace");
+        return;
+    }
+    worker->in_locals = false;
+}
+
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     (void)shared;
     struct worker *worker = state;
-    worker->thread = ROOT_NAME;
-    for (struct span line; reading_next_line(reading, &line);) {
-        struct span thread = thread_name(line);
-        if (thread.length || span_starts(line, "#0 ")) {
-            end_stack(reading, worker);
-            worker->sequence = reading_sequence(reading);
-        }
-        if (skip_frame_number(&line))
-            push_frame(reading, line);
-        else if (reading->frames.count == 0) // a name holds only for a stack that follows it directly
-            worker->thread = thread.length ? reading_name(reading, thread, KIND_UNKNOWN) : ROOT_NAME;
-    }
+    *worker = (struct worker){.thread = ROOT_NAME};
+    for (struct span line; reading_next_line(reading, &line);)
+        parse_line(reading, worker, line);
     end_stack(reading, worker);
 }
 
 static bool starts_stack(struct span previous_line, struct span line) {
-    return thread_name(line).length || (span_starts(line, "#0 ") && !thread_name(previous_line).length);
+    line = span_trim(line);
+    return thread_name(line).length ||
+           (span_starts(line, "#0 ") && !thread_name(without_prompts(previous_line)).length);
 }
 
 static bool read_gdb(struct reading *reading) {
@@ -107,9 +227,13 @@ static bool read_gdb(struct reading *reading) {
 }
 
 static enum bid bid_gdb(struct span head) {
-    for (struct span line; span_next_line(&head, &line);)
-        if (span_starts(line, "#0  ") && skip_frame_number(&line) && function_of(line).length < line.length)
+    uint64_t number;
+    for (struct span line; span_next_line(&head, &line);) {
+        line = span_trim(line);
+        if (span_starts(line, "#0 ") && take_frame_number(&line, &number) &&
+            function_of(line).length < line.length)
             return BID_LIKELY;
+    }
     return BID_NONE;
 }
 

@@ -15,16 +15,25 @@ static bool skip_stap_address(struct span *text) {
     return true;
 }
 
+// Removes the /0xSIZE that follows an offset.
+static struct span without_size(struct span text) {
+    struct span rest = text;
+    return span_take_last(&rest, is_hex).length && span_skip_last(&rest, "/0x") ? rest : text;
+}
+
 static bool parse_stap_frame(struct reading *reading, struct span line) {
     line = span_trim(line);
-    skip_stap_address(&line);
+    // A frame that has no symbol is only an address.
+    if (!skip_stap_address(&line) && !span_starts(line, "0x") && !span_has(line, "+0x"))
+        return false;
     span_skip_last(&line, " (inexact)");
-    size_t module = span_ends(line, "]") ? span_find_last(line, " [") : NOT_FOUND;
-    enum kind kind = span_is(span_from(line, module), " [kernel]") ? KIND_KERNEL : KIND_UNKNOWN;
-    struct span symbol = span_head(line, module), before_size = symbol;
-    if (span_take_last(&before_size, is_hex).length && span_skip_last(&before_size, "/0x"))
-        symbol = before_size;
-    symbol_push(reading, symbol_without_offset(symbol), kind, "");
+    struct native_frame frame = {0};
+    size_t bracket = span_ends(line, "]") ? span_find_last(line, " [") : NOT_FOUND;
+    if (bracket != NOT_FOUND)
+        frame.module =
+            symbol_without_offset(without_size(span_from(span_head(line, line.length - 1), bracket + 2)));
+    frame.symbol = symbol_without_offset(without_size(span_head(line, bracket)));
+    symbol_push(reading, frame);
     return true;
 }
 

@@ -1,0 +1,114 @@
+// A frame has a symbol, and by tool and option any of these around it:
+//
+//     read+0x12 [libc.so.6]                               profile, memleak
+//     0x00007f12 read+0x12 [libc.so.6]                    profile -A, memleak
+//     ffffffff81785085 schedule+0x5                       wakeuptime, stackcount -v
+//     #1  0x00007f12 read+0x12 (/lib/libc.so.6+0xf812)    libbpf-tools with -v
+//     1 [<00007f12>] grow+0x17 /src/app.c:14              libbpf-tools' memleak
+#include "read/native/bcc_frame.h"
+
+#include "read/native/symbol.h"
+
+// Old versions print a name as Python's b'name'.
+static struct span unquoted(struct span text) {
+    struct span rest = text;
+    return span_skip(&rest, "b'") && span_skip_last(&rest, "'") ? rest : text;
+}
+
+// Removes a final number that stands between the two texts, and returns it.
+static struct span take_pid(struct span *text, const char *before, const char *after) {
+    struct span rest = *text;
+    struct span pid = span_skip_last(&rest, after) ? span_take_last(&rest, is_digit) : SPAN("");
+    if (pid.length == 0 || !span_skip_last(&rest, before))
+        return SPAN("");
+    *text = rest;
+    return pid;
+}
+
+bool bcc_parse_task(struct span line, bool roles_have_ids, struct bcc_task *task) {
+    struct span text = span_trim(line);
+    bool has_role = span_skip(&text, "waker:") || span_skip(&text, "target:");
+    if (has_role && text.length && !is_space(text.at[0]))
+        return false;
+    if (has_role)
+        task->pid = roles_have_ids ? take_pid(&text, " ", "") : SPAN("");
+    else if (span_skip(&text, "- "))
+        task->pid = take_pid(&text, "(", ")");
+    else
+        task->pid = take_pid(&text, " [", "]");
+    task->comm = unquoted(span_trim(text));
+    return has_role || task->pid.length;
+}
+
+// Removes the frame's number and address, and returns the address.
+static struct span take_address(struct span *text) {
+    enum { LEAST_BARE_DIGITS = 8 };
+    struct span rest = *text;
+    if (span_skip(&rest, "#") || span_has(rest, " [<")) {
+        span_take(&rest, is_digit);
+        span_take(&rest, is_space);
+    }
+    bool is_marked = span_skip(&rest, "[<") || span_skip(&rest, "0x");
+    struct span address = span_take(&rest, is_hex);
+    span_skip(&rest, ">]");
+    size_t spaces = span_take(&rest, is_space).length;
+    // A short address without a mark is padded, which tells it from the first word of a symbol.
+    if (address.length == 0 || spaces == 0 ||
+        (!is_marked && address.length < LEAST_BARE_DIGITS && spaces == 1))
+        return SPAN("");
+    *text = rest;
+    return address;
+}
+
+// Removes what follows the symbol.
+static void take_place(struct span *text, struct native_frame *frame) {
+    size_t last_space = span_find_last_byte(*text, ' ');
+    struct span word = span_from(*text, last_space + 1),
+                before = span_head(*text, last_space == NOT_FOUND ? 0 : last_space);
+    struct span module, symbol = symbol_take_module(*text, &module);
+    if (symbol_without_offset(module).length < module.length) {
+        frame->module = symbol_without_offset(module);
+        *text = symbol;
+    } else if ((before.length || frame->address.length) && !span_is(*text, "[unknown]") &&
+               span_skip(&word, "[") && span_skip_last(&word, "]")) {
+        frame->module = word;
+        *text = before;
+    } else if (symbol_without_offset(before).length < before.length && symbol_take_location(word, frame)) {
+        *text = before;
+    }
+}
+
+static void push_plain(struct reading *reading, struct span name) {
+    id_list_push(&reading->frames, reading_name(reading, name, KIND_UNKNOWN));
+}
+
+static bool parse_frame(struct reading *reading, struct span line, bool roles_have_ids) {
+    struct span text = span_trim(line);
+    struct bcc_task task;
+    if (bcc_parse_task(text, roles_have_ids, &task)) {
+        push_plain(reading, task.comm);
+    } else if (span_starts(text, "-- ") && span_ends(text, " --")) { // between the waker and the woken
+        push_plain(reading, SPAN("--"));
+    } else if (span_is(text, "--") || span_is(text, "-")) { // between the kernel and the user
+        push_plain(reading, SPAN("-"));
+    } else if (span_starts(text, "[Missed ")) { // an error code may follow
+        push_plain(reading, span_head(text, span_find_byte(text, ']') + 1));
+    } else if (symbol_is_prose(text)) {
+        return false;
+    } else {
+        struct native_frame frame = {.address = take_address(&text)};
+        text = unquoted(text);
+        take_place(&text, &frame);
+        frame.symbol = span_is(text, "<null sym>") ? SPAN("") : symbol_without_offset(text);
+        symbol_push(reading, frame);
+    }
+    return true;
+}
+
+bool bcc_parse_frame(struct reading *reading, struct span line) {
+    return parse_frame(reading, line, false);
+}
+
+bool bcc_parse_offwaketime_frame(struct reading *reading, struct span line) {
+    return parse_frame(reading, line, true);
+}
