@@ -76,12 +76,15 @@ bool perf_ends_in_period(struct span lead) {
     return last.width >= PERIOD_WIDTH || number > LARGEST_TID || is_cpu(previous) || is_pid_and_tid(previous);
 }
 
+// Joined inputs may differ in their fields. But a number alone may be a name that an indent has widened.
+static bool has_own_period(struct span lead) {
+    return span_has(span_trim(lead), " ") && perf_ends_in_period(lead);
+}
+
 // Reads leftwards, since COMM may hold spaces, digits and brackets.
 bool perf_read_lead(struct perf_header *header, const struct perf_layout *layout) {
     struct span lead = header->lead;
-    // Joined inputs may differ in their fields. A number alone may be a name that an indent has widened.
-    bool has_name = span_has(span_trim(lead), " ");
-    if (!header->has_time && (layout->has_period || (has_name && perf_ends_in_period(lead)))) {
+    if (!header->has_time && (layout->has_period || has_own_period(lead))) {
         header->has_period = integer_parse(take_last_column(&lead).text, &header->period);
         if (!header->has_period)
             return false;
@@ -131,27 +134,33 @@ static bool split_after_time(struct span text, struct perf_header *header) {
 // Tries the colon at that offset as the end of the time.
 static bool split_at_time(struct span line, size_t colon, struct perf_header *header) {
     struct span lead = span_head(line, colon), after = span_from(line, colon + 1);
-    if (colon == 0 || !is_digit(line.at[colon - 1]) || (after.length && !is_space(after.at[0])))
+    if (after.length && !is_space(after.at[0]))
         return false;
     struct column time = take_last_column(&lead);
     struct decimal seconds;
-    if (!span_has(time.text, ".") || !decimal_parse(time.text, &seconds))
+    if (span_find_byte(time.text, '.') == NOT_FOUND || !decimal_parse(time.text, &seconds))
         return false;
     *header = (struct perf_header){.lead = lead,
                                    .has_time = true,
                                    .time = (int64_t)(decimal_scaled(seconds, DECIMAL_PLACES) & INT64_MAX),
                                    .is_padded = time.width + strlen(":") >= TIME_WIDTH};
     // `perf script --header` prints comments such as `# version 6.1: ...`.
-    lead = perf_lead_up_to_ids(lead);
-    if (span_starts(line, "# ") && !perf_is_ids(take_last_column(&lead).text))
-        return false;
+    if (span_starts(line, "# ")) {
+        lead = perf_lead_up_to_ids(lead);
+        if (!perf_is_ids(take_last_column(&lead).text))
+            return false;
+    }
     return split_after_time(after, header);
 }
 
 bool perf_split_timed(struct span line, struct perf_header *header) {
-    for (size_t at = 0; at < line.length && at < LONGEST_LEAD; at++)
-        if (line.at[at] == ':' && split_at_time(line, at, header))
+    for (struct span rest = span_head(line, LONGEST_LEAD); rest.length;) {
+        struct span before = span_cut(&rest, ':');
+        size_t colon = (size_t)(span_end(before) - line.at);
+        if (before.length && is_digit(line.at[colon - 1]) && span_starts(span_from(line, colon), ":") &&
+            split_at_time(line, colon, header))
             return true;
+    }
     return false;
 }
 
