@@ -55,6 +55,36 @@ Test(folded, skipped_lines_get_one_warning_and_a_note) {
     cr_expect_str_empty(run("flamec -q input").err);
 }
 
+Test(folded, prose_around_the_stacks_is_no_stack) {
+    struct result result =
+        run_on("Checkout service, March 2026\n" CLEAN "command terminated with exit code 137\n", "-f folded");
+    cr_expect_str_eq(result.out, CLEAN);
+    expect_contains(result.err, "skipped 2 lines; the first is line 1");
+    cr_expect_str_eq(run_on("Before and after, March 2026\na;b 1 2\n", "-f diff").out, "a;b 1 2\n");
+    result = run("(yes 'a;b 1' | head -n 200000; echo '14:05:00 WARN queue is at 90'; echo 'a;b 1') | flamec "
+                 "-f folded");
+    cr_expect_str_eq(result.out, "a;b 200001\n");
+    expect_contains(result.err, "line 200001");
+}
+
+Test(folded, a_name_of_many_words_is_a_stack) {
+    static const char *const inputs[] = {
+        "VM Periodic Task Thread 5\nVM Periodic Task Thread;run 7\n",
+        "a;b 1\nidle in the kernel 5\nz;b 1\n",
+        "a;b 1\nnon-virtual thunk to Shop::add() 5\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        expect_folded(inputs[i], "", inputs[i]);
+    cr_expect_str_eq(output_of(run_on("VM Thread 5 7\na;b 1 2\n", "-f diff")), "VM Thread 5 7\na;b 1 2\n");
+}
+
+Test(folded, a_cut_last_line_does_not_end_a_differential) {
+    struct result result = run_on("a;b 10 20\na;c 7", "-f diff");
+    cr_expect_str_eq(result.out, "a;b 10 20\n");
+    expect_contains(result.err, "line 2, 'a;c 7': it has one weight of two");
+    cr_expect_str_eq(output_of(run_on("a;b 10 20\na;c 7 8", "-f diff")), "a;b 10 20\na;c 7 8\n");
+}
+
 Test(folded, two_weights_need_every_line_to_have_them) {
     cr_expect_str_eq(output_of(run_on("a;b 1 2\na;b\t3\t4.5\n 5 6\n", "-f diff")),
                      "[no stack] 5 6\na;b 4 6.5\n");
@@ -78,7 +108,7 @@ Test(folded, a_semicolon_in_brackets_belongs_to_the_name) {
 }
 
 Test(folded, names_are_repaired) {
-    expect_folded("a;\033[1mb\xc2\x9b 1\n", "", "a;\xef\xbf\xbd[1mb\xef\xbf\xbd 1\n");
+    expect_folded("a;\033x\xc2\x9b 1\n", "", "a;\xef\xbf\xbdx\xef\xbf\xbd 1\n");
     struct result latin1 = run_on("a;caf\xe9 1\n", "-f folded");
     cr_expect_str_eq(latin1.out, "a;caf\xef\xbf\xbd 1\n");
     expect_contains(latin1.err, "--encoding");

@@ -17,27 +17,79 @@ Test(input, gzip_in_any_number_of_members) {
 Test(input, damaged_gzip_is_refused) {
     write_file("clean", SPAN(CLEAN));
     expect_failure(run("gzip < clean | head -c 30 | flamec"), 1, "truncated");
-    expect_failure(run("(gzip < clean; echo more 5) | flamec"), 1, "damaged");
+    expect_failure(run("(gzip < clean | head -c 30; echo 'and some more, to the end') | flamec"), 1,
+                   "gzip data");
     expect_failure(run("gzip < clean | gzip | gzip | gzip | gzip | flamec"), 1,
                    "compressed more than 4 times");
 }
 
-// A stored entry `s` that holds "a;b 1\n", after a folder `d/`.
-#define ZIP(checksum)                                                                                        \
-    SPAN("PK\3\4\12\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\2\0\0\0d/"                                     \
-         "PK\3\4\12\0\0\0\0\0\0\0\0\0" checksum "\6\0\0\0\6\0\0\0\1\0\0\0sa;b 1\nPK\1\2")
-
-Test(input, the_first_file_of_a_zip_archive) {
-    write_file("good.zip", ZIP("\17\143\161\53"));
-    cr_expect_str_eq(output_of(run("flamec -f folded good.zip")), "a;b 1\n");
-    expect_contains(run("head -c 69 good.zip | cat - good.zip | flamec").err, "only the first file");
-    write_file("bad.zip", ZIP("\1\2\3\4"));
-    expect_failure(run("flamec bad.zip"), 1, "checksum");
+Test(input, bytes_after_gzip_are_a_warning) {
+    write_file("clean", SPAN(CLEAN));
+    struct result result = run("(gzip < clean; echo more 5) | flamec -f folded");
+    cr_expect_str_eq(result.out, CLEAN);
+    expect_contains(result.err, "ignored what follows the end of the gzip data");
 }
 
-Test(input, other_compression_gets_the_pipe_that_works) {
-    expect_failure(run("printf '\\050\\265\\057\\375data' | flamec"), 1, "zstd -dc FILE | flamec");
-    expect_failure(run("printf '\\3757zXZ\\0data' | flamec"), 1, "xz -dc FILE | flamec");
+Test(input, colour_codes_are_ignored) {
+    expect_folded("\033[32mapp;load 70\033[0m\napp;\033[01;31m\033[Ksave\033(B\033[m\033[K 30\n", "", CLEAN);
+    expect_folded("\033]0;title\aapp;load 70\napp;\033]8;;file:///a\033\\save\033]8;;\033\\ 30\n", "", CLEAN);
+    cr_expect_str_eq(
+        output_of(
+            run("(yes 'a;b 1' | head -n 200000; printf 'a;\\033[1mb 1\\033[0m\\n') | flamec -f folded")),
+        "a;b 200001\n");
+}
+
+Test(input, a_prefix_on_every_line_is_named) {
+    static const char *const prefixes[] = {"2026-03-01T14:05:00.1Z",
+                                           "2026-03-01 14:05:00,123 INFO",
+                                           "14:05:00",
+                                           "Mar  1 14:05:00",
+                                           "[   12.345678]",
+                                           "[INFO]",
+                                           "web-1  |",
+                                           "[pod/web/app]"};
+    write_file("clean", SPAN(CLEAN));
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        struct result result = run("sed 's#^#%s #' clean | flamec", prefixes[i]);
+        expect_failure(result, 1, "log prefix");
+        expect_contains(result.err, prefixes[i]);
+    }
+    expect_folded("14:05:00 app;load 70\n", "--from folded", "14:05:00 app;load 70\n");
+    expect_folded("14:05:00;load 70\nINFO;save 30\n", "", "14:05:00;load 70\nINFO;save 30\n");
+}
+
+Test(input, utf16_after_utf8_is_refused) {
+    write_file("clean", SPAN(CLEAN));
+    expect_failure(run("(cat clean; iconv -f UTF-8 -t UTF-16LE clean) | flamec"), 1,
+                   "line 3: the encoding changes to UTF-16");
+    expect_failure(run("(yes 'a;b 1' | head -n 200000; iconv -f UTF-8 -t UTF-16 clean; cat clean) | flamec"),
+                   1, "line 200001: the encoding changes to UTF-16");
+}
+
+Test(input, a_second_format_is_named) {
+    expect_contains(run("cat samples/folded/go-cpu.folded samples/native/perf.txt | flamec -f folded").err,
+                    "looks like perf input");
+}
+
+Test(input, other_formats_are_refused_with_the_way_in) {
+    expect_failure(run_on("version: 1\nevents: Ir\nfn=main\n16 20\n", ""), 1, "this is a callgrind profile");
+    expect_failure(run_on("PeriodType: cpu nanoseconds\nPeriod: 100\n", ""), 1, "pprof -proto");
+    expect_failure(run_on("<!DOCTYPE html>\n<p>Error 404\n", ""), 1, "a web page");
+}
+
+Test(input, lines_that_end_in_numbers_need_not_be_stacks) {
+    static const char *const inputs[] = {
+        "1 2 3\n4 5 6\n7 8 9\n",
+        "Samples: 12\nThreads: 3\n",
+        "name, weight\nadd, 1.5\nmix, 2.5\n",
+        "add   Main   90.0\nmain  Main   10.0\n",
+        "request to /cart took 12\nrequest to /pay took 140\nworker has now served 2\n",
+        "int main() {\n  for (int i = 0; i < 10\n       ; i++)\n    work();\n}\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        expect_failure(run_on(inputs[i], ""), 2, "unknown format");
+    expect_folded("add 5\nmix 7\n", "", "add 5\nmix 7\n");
+    expect_folded("1 2 3\n4 5 6\n7 8 9\n", "--from folded", "1 2 3\n4 5 6\n7 8 9\n");
 }
 
 Test(input, byte_order_marks_name_the_encoding) {
@@ -67,7 +119,7 @@ Test(input, several_inputs_add_up) {
         output_of(run("flamec --reverse --flamechart two > view.svg; flamec -f folded view.svg one")),
         "a;b 3\na;c 0.5\n");
     expect_failure(run("flamec one missing"), 1, "missing: cannot open");
-    expect_failure(run("flamec one samples"), 1, "samples: cannot read");
+    expect_failure(run("flamec one - < samples"), 1, "standard input: cannot read");
 }
 
 Test(input, different_units_do_not_add_up) {

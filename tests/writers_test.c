@@ -86,7 +86,7 @@ Test(writers, term_marks_changes_without_colour) {
 
 Test(writers, names_send_no_escape_codes) {
     static const char *const formats[] = {"term", "top", "tree", "folded", "dot", "json"};
-    write_file("\033[2J", SPAN("main;\033]0;x\007\xc2\x9b"
+    write_file("\033[2J", SPAN("main;\033]0;x\001\007\xc2\x9b"
                                "2J 1\nbad\033[0m\n"));
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         struct result result = run("flamec -f %s --title \"$(printf 't\\033c')\" ./*2J 2>&1", formats[i]);

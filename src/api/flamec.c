@@ -2,13 +2,9 @@
 #include "flamec.h"
 
 #include "read/formats.h"
-#include "read/read.h"
+#include "read/inputs.h"
 #include "reshape/reshape.h"
 #include "write/write.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 struct flamec_profile {
     struct profile profile;
@@ -114,38 +110,48 @@ static bool add_part(flamec_profile *handle, struct profile *part, const char *n
     return profile_check(&handle->profile, &handle->report);
 }
 
-static flamec_status read_source(flamec_profile *handle, struct source *source, const char *name,
-                                 const flamec_read_options *options) {
-    name = name ? name : "the input";
+struct read_call {
+    flamec_profile *handle;
+    const flamec_read_options *options;
+};
+
+static flamec_status read_part(void *context, struct source *source, const char *name,
+                               struct finding *finding) {
+    const struct read_call *call = context;
     struct profile part;
-    flamec_status status =
-        read_profile(&part, source, name, options ? options : &default_read_options, &handle->report);
+    flamec_status status = read_profile(&part, source, name, call->options, &call->handle->report, finding);
     if (status == FLAMEC_OK)
-        status = status_of(add_part(handle, &part, name));
+        status = status_of(add_part(call->handle, &part, name));
     profile_destroy(&part);
     return status;
 }
 
+static struct inputs inputs_for(struct read_call *call) {
+    call->options = call->options ? call->options : &default_read_options;
+    struct progress progress = {call->options->progress, call->options->progress_context};
+    return (struct inputs){read_part, call, progress, &call->handle->report};
+}
+
 flamec_status flamec_read_fd(flamec_profile *profile, int fd, const char *name,
                              const flamec_read_options *options) {
-    struct progress progress = {options ? options->progress : NULL,
-                                options ? options->progress_context : NULL};
-    return read_source(profile, source_from_fd(fd, progress), name, options);
+    struct read_call call = {profile, options};
+    struct inputs inputs = inputs_for(&call);
+    return inputs_read_source(&inputs, source_from_fd(fd, inputs.progress), name ? name : "the input");
 }
 
 flamec_status flamec_read_file(flamec_profile *profile, const char *path,
                                const flamec_read_options *options) {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return status_of(report_fail(&profile->report, "%s: cannot open: %s", path, strerror(errno)));
-    flamec_status status = flamec_read_fd(profile, fd, path, options);
-    close(fd);
-    return status;
+    struct read_call call = {profile, options};
+    struct inputs inputs = inputs_for(&call);
+    return inputs_read_path(&inputs, path);
 }
 
 flamec_status flamec_read_memory(flamec_profile *profile, const void *data, size_t size, const char *name,
                                  const flamec_read_options *options) {
-    return read_source(profile, source_from_memory((struct span){size ? data : "", size}), name, options);
+    struct read_call call = {profile, options};
+    struct inputs inputs = inputs_for(&call);
+    struct span bytes = {size ? data : "", size};
+    return inputs_read_source(&inputs, source_from_memory(bytes), name ? name : "the input");
 }
 
 flamec_status flamec_reshape(flamec_profile *profile, const flamec_reshape_options *options) {

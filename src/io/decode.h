@@ -7,17 +7,26 @@
 
 enum { MAX_NESTED_COMPRESSION = 4 };
 
-// Removes whatever the first bytes announce: gzip, zip, and byte order marks. Sets `has_bom` for the last.
-bool decode_by_magic(struct source **source, bool *has_bom);
+#define GZIP_MAGIC "\x1f\x8b"
 
-// Reads gzip members to the end of the input.
+// Removes whatever compression the first bytes announce.
+bool decode_compression(struct source **source);
+
+// Removes a byte order mark, if there is one, and converts from the encoding that it announces.
+bool decode_by_bom(struct source **source, bool *has_bom);
+
+// Each reads streams of its kind to the end of the input.
 bool decode_gzip(struct source **source);
+bool decode_zstd(struct source **source);
+bool decode_xz(struct source **source);
+bool decode_bzip2(struct source **source);
+bool decode_lz4(struct source **source);
 
 // Reads one zlib stream and ignores what follows it.
 bool decode_zlib(struct source **source);
 
-// Reads the first file in a zip archive.
-bool decode_zip(struct source **source);
+// Removes the codes that io/escapes.h describes.
+bool decode_without_escapes(struct source **source);
 
 // Converts to UTF-8 from an encoding that iconv knows.
 bool decode_text(struct source **source, const char *encoding);

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIPE_BYTES = 1 << 20, FIRST_APPEND_BYTES = 1 << 16 };
+enum { PIPE_BYTES = 1 << 20, FIRST_APPEND_BYTES = 1 << 16, SOME_BYTES = 1 << 16 };
 
 void *source_new(const struct source_type *type, size_t size, struct source *inner) {
     struct source *source = calloc(1, size);
@@ -48,8 +48,8 @@ const char *source_error(const struct source *source) {
     return error;
 }
 
-bool source_has_more_files(const struct source *source) {
-    while (source && !source->has_more_files)
+bool source_ignored_bytes(const struct source *source) {
+    while (source && !source->ignored_bytes)
         source = source->inner;
     return source;
 }
@@ -70,6 +70,17 @@ static struct span unread(const struct source *source) {
 
 void source_skip(struct source *source, size_t size) {
     source->peek_start += size;
+}
+
+void source_unread(struct source *source, struct span bytes) {
+    struct buffer joined = {0};
+    buffer_add(&joined, bytes);
+    buffer_add(&joined, unread(source));
+    if (joined.failed)
+        source_fail(source, OUT_OF_MEMORY);
+    buffer_destroy(&source->peeked);
+    source->peeked = joined;
+    source->peek_start = 0;
 }
 
 size_t source_read(struct source *source, void *into, size_t size) {
@@ -106,6 +117,10 @@ struct span source_peek(struct source *source, size_t size) {
             room ? read_stream(source, room, size - have.length) : source_fail(source, OUT_OF_MEMORY);
     }
     return span_head(unread(source), size);
+}
+
+struct span source_peek_some(struct source *source) {
+    return unread(source).length ? unread(source) : source_peek(source, SOME_BYTES);
 }
 
 // ---- Memory

@@ -19,7 +19,7 @@ struct source {
     struct buffer peeked; // read from the stream, and from `peek_start` on not yet handed out
     size_t peek_start;
     bool ended;
-    bool has_more_files; // an archive, once its first file has been read
+    bool ignored_bytes; // a decoder ended before its input did
     char error[256];
 };
 
@@ -44,7 +44,9 @@ size_t source_fail(struct source *source, const char *format, ...) PRINTF_LIKE(2
 // Returns the innermost error, or NULL.
 const char *source_error(const struct source *source);
 
-bool source_has_more_files(const struct source *source);
+// Whether any decoder ignored the end of its input, and the words for a warning of that.
+bool source_ignored_bytes(const struct source *source);
+#define IGNORED_BYTES "ignored what follows the end of the gzip data"
 
 // Reads `size` bytes; fewer only at the end or after an error.
 size_t source_read(struct source *source, void *into, size_t size);
@@ -56,8 +58,14 @@ size_t source_append(struct source *source, struct buffer *out, size_t size);
 // Returns the next `size` bytes, or all that are left, and does not consume them.
 struct span source_peek(struct source *source, size_t size);
 
+// Returns whatever has been peeked at and not consumed; if nothing has, a good deal more, unless at the end.
+struct span source_peek_some(struct source *source);
+
 // Consumes bytes that source_peek has returned.
 void source_skip(struct source *source, size_t size);
+
+// Puts bytes that have been read back in front of the stream.
+void source_unread(struct source *source, struct span bytes);
 
 // A plain file lets threads read apart from each other: one at a time claims a range, then each reads its
 // own. source_file_left is 0 for any other source.

@@ -130,7 +130,7 @@ static void *work(void *argument) {
         pthread_mutex_unlock(&driver->lock);
 
         read_claim(driver->reading->source, reading, claim);
-        reading->unread = buffer_span(&reading->block);
+        reading_start_block(reading, reading->block.length);
         driver->parser->parse(reading, worker->state, driver->shared);
         stop_on_fault(reading);
 
@@ -142,24 +142,16 @@ static void *work(void *argument) {
     return NULL;
 }
 
-static bool is_earlier(struct place a, struct place b) {
-    return a.block != b.block ? a.block < b.block : a.line < b.line;
-}
-
 // Keeps the earliest failure and the earliest skipped line, as one thread would have found them.
 static void gather_remarks(struct reading *into, const struct reading *from) {
-    if (from->failed && (!into->failed || is_earlier(from->failure.place, into->failure.place)))
+    if (from->failed && (!into->failed || place_is_earlier(from->failure.place, into->failure.place)))
         into->failure = from->failure;
     into->failed |= from->failed;
-    if (from->skipped && (!into->skipped || is_earlier(from->first_skipped.place, into->first_skipped.place)))
+    if (from->skipped &&
+        (!into->skipped || place_is_earlier(from->first_skipped.place, into->first_skipped.place)))
         into->first_skipped = from->first_skipped;
     into->skipped += from->skipped;
     into->reported_losses += from->reported_losses;
-}
-
-static void count_from_start(struct place *place, const struct id_list *line_counts) {
-    for (; place->block > 0 && place->line > 0; place->block--)
-        place->line += line_counts->ids[place->block - 1];
 }
 
 struct merge_round {
@@ -201,8 +193,9 @@ bool read_in_parallel(struct reading *reading, const struct block_parser *parser
         pthread_join(driver.workers[i]->thread, NULL);
         gather_remarks(reading, driver.workers[i]->reading);
     }
-    count_from_start(&reading->failure.place, &driver.line_counts);
-    count_from_start(&reading->first_skipped.place, &driver.line_counts);
+    reading->block_lines = driver.line_counts;
+    reading->failure.place = reading_place_from_start(reading, reading->failure.place);
+    reading->first_skipped.place = reading_place_from_start(reading, reading->first_skipped.place);
     for (size_t i = 0; parser->collect && i < driver.worker_count; i++)
         parser->collect(reading, driver.workers[i]->state, shared);
     merge_workers(&driver);
@@ -210,7 +203,6 @@ bool read_in_parallel(struct reading *reading, const struct block_parser *parser
     for (size_t i = 0; i < driver.worker_count; i++)
         free_worker(driver.workers[i]);
     buffer_destroy(&driver.carry);
-    free(driver.line_counts.ids);
     pthread_mutex_destroy(&driver.lock);
     return !reading->failed && !stop_on_fault(reading);
 }

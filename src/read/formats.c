@@ -68,6 +68,10 @@ const struct reader *reader_detect(struct source *source) {
     }
 }
 
+const struct reader *reader_detect_in(struct span text) {
+    return highest_bidder(span_head(text, FIRST_HEAD_BYTES));
+}
+
 void reader_list(struct buffer *out) {
     for (size_t i = 0; i < COUNT_OF(readers); i++)
         buffer_printf(out, "%s%s", i ? ", " : "", readers[i]->format.name);

@@ -13,6 +13,9 @@ const struct reader *reader_named(const char *name);
 // Returns the reader that bids most for the start of the source, or NULL if none bids.
 const struct reader *reader_detect(struct source *source);
 
+// The same for the start of some text.
+const struct reader *reader_detect_in(struct span text);
+
 // Appends the names of all readers, with commas between them.
 void reader_list(struct buffer *out);
 

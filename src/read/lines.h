@@ -25,6 +25,12 @@ static inline bool reading_line_is_cut(const struct reading *reading) {
     return reading->unread.length == 0 && reading->unread.at[-1] != '\n';
 }
 
+// The line in hand and those after it in its block. Empty for a reader that does not take lines from here.
+struct span reading_text_from_line(const struct reading *reading);
+
+// Turns a place in one of read_in_parallel's blocks into one that counts lines from the start of the input.
+struct place reading_place_from_start(const struct reading *reading, struct place place);
+
 // The place of the line in hand as one number, for the `sequence` of a moment.
 static inline uint64_t reading_sequence(const struct reading *reading) {
     return reading->place.block << 32 | reading->place.line;
@@ -41,6 +47,12 @@ size_t last_boundary(struct span text, record_test *starts_record);
 // Adds input to what is in the block until it holds whole records, and returns their length. What is
 // left over is the start of the next record.
 size_t fill_block(struct reading *reading, struct source *source, record_test *starts_record);
+
+// Makes that many bytes of the block the lines to be read, less any colour codes. Fails on UTF-16 text.
+void reading_start_block(struct reading *reading, size_t length);
+
+// Returns where text that is UTF-16 shows itself, or NOT_FOUND.
+size_t find_utf16(struct span text);
 
 // Fails the reading, and returns true, if memory or a limit has run out.
 bool stop_on_fault(struct reading *reading);

@@ -2,7 +2,11 @@
 
 #include "base/text.h"
 #include "io/decode.h"
+#include "io/escapes.h"
+#include "read/foreign.h"
 #include "read/formats.h"
+#include "read/lines.h"
+#include "read/log_prefix.h"
 
 #include <inttypes.h>
 
@@ -47,16 +51,50 @@ static bool check_options(struct reading *reading, const struct reader *reader) 
     return true;
 }
 
-static bool fail_unknown_format(struct reading *reading, const struct excerpt *start, bool is_text) {
+// What the start of the input shows, kept for a message after the reader has consumed it.
+struct first_look {
+    struct excerpt first_line;
+    struct excerpt log_prefix; // if every line has one
+    bool is_text;
+};
+
+static struct first_look take_first_look(struct span head) {
+    struct span trimmed = span_trim(head);
+    return (struct first_look){.first_line = text_excerpt(span_cut(&trimmed, '\n')),
+                               .log_prefix = text_excerpt(span_trim(log_prefix_of_all(head))),
+                               .is_text = span_find_byte(head, '\0') == NOT_FOUND};
+}
+
+static bool fail_unknown_format(struct reading *reading, const struct first_look *look) {
     struct buffer *formats = buffer_clear(&reading->scratch);
     reader_list(formats);
     reading->failed = false;
+    reading->unrecognised = true;
     reading_fail(reading,
                  "unknown format; it starts '%s'.%s\nThe formats are: %s. --from FORMAT skips detection.",
-                 start->text, is_text ? "" : " For UTF-16 text without a byte order mark, give --encoding.",
+                 look->first_line.text,
+                 look->is_text ? "" : " For UTF-16 text without a byte order mark, give --encoding.",
                  buffer_string(formats));
-    reading->found_no_stacks = is_text;
+    reading->found_no_stacks = look->is_text;
     return false;
+}
+
+static bool fail_on_log_prefix(struct reading *reading, const struct first_look *look) {
+    reading->failed = false;
+    reading->unrecognised = true;
+    return reading_fail(reading,
+                        "every line starts with a log prefix, such as '%s'; remove it with cut or sed, or "
+                        "fetch the log without it. --from folded keeps it as part of the root frame",
+                        look->log_prefix.text);
+}
+
+static void detect(struct reading *reading, const struct reader **reader) {
+    if (!reading->options->format)
+        *reader = reader_detect(reading->source);
+}
+
+static bool has_escapes(struct span head) {
+    return span_find_byte(head, ESCAPE) != NOT_FOUND && span_find_byte(head, '\0') == NOT_FOUND;
 }
 
 // Sets `reader`, or leaves it NULL if no format is given and nobody bids.
@@ -68,16 +106,22 @@ static bool choose_reader(struct reading *reading, const struct reader **reader)
                             buffer_string(&reading->scratch));
     }
     bool has_bom;
-    if (!decode_by_magic(&reading->source, &has_bom))
+    if (!decode_by_bom(&reading->source, &has_bom))
         return false;
-    if (!options->format)
-        *reader = reader_detect(reading->source);
-    if (!options->encoding || has_bom || (*reader && (*reader)->is_binary))
+    detect(reading, reader);
+    if (*reader && (*reader)->is_binary)
         return true;
-    if (!decode_text(&reading->source, options->encoding))
-        return false;
-    if (!options->format)
-        *reader = reader_detect(reading->source);
+    if (options->encoding && !has_bom) {
+        if (!decode_text(&reading->source, options->encoding))
+            return false;
+        detect(reading, reader);
+    }
+    // read/lines.c removes the codes that come later, and costs text without any no copy.
+    if (has_escapes(source_peek_some(reading->source))) {
+        if (!decode_without_escapes(&reading->source))
+            return false;
+        detect(reading, reader);
+    }
     return true;
 }
 
@@ -85,29 +129,59 @@ static bool ends_lines_with_cr(struct span head) {
     return span_find_byte(head, '\n') == NOT_FOUND && span_find_byte(span_trim_end(head), '\r') != NOT_FOUND;
 }
 
-static bool run_reader(struct reading *reading) {
-    const struct reader *reader = NULL;
-    if (!choose_reader(reading, &reader))
-        return false;
-    struct span head = source_peek(reading->source, SNIFFED_BYTES);
-    struct excerpt start = text_excerpt(span_head(span_trim(head), span_find_byte(span_trim(head), '\n')));
-    bool is_text = span_find_byte(head, '\0') == NOT_FOUND;
-    if ((reader ? !reader->is_binary : is_text) && ends_lines_with_cr(head))
-        return reading_fail(reading, "lines end in a carriage return alone; convert them: tr '\\r' '\\n'");
+// Text that nobody bids for may yet be folded stacks, one frame deep or behind a long preamble.
+static bool may_be_folded(struct reading *reading, struct span head, const struct first_look *look) {
+    const struct foreign_format *foreign = foreign_format_of(head, reading->name);
+    if (foreign) {
+        reading->unrecognised = true;
+        return reading_fail(reading, "this is %s, which flamec does not read; %s", foreign->name,
+                            foreign->way_in);
+    }
+    // The line driver explains UTF-16 that follows other text.
+    size_t utf16 = find_utf16(head);
+    bool turns_to_utf16 = utf16 != NOT_FOUND && span_has(span_head(head, span_find_byte(head, '\0')), "\n");
+    return look->is_text || turns_to_utf16 || fail_unknown_format(reading, look);
+}
 
-    // Text that nobody bids for may yet be folded stacks, one frame deep or behind a long preamble.
-    reading->unclaimed = !reader;
-    if (!reader && !is_text)
-        return fail_unknown_format(reading, &start, false);
-    reader = reader ? reader : reader_named("folded");
+static bool run_reader(struct reading *reading, const struct reader *reader) {
     reading->profile->names.keep_semicolons = reader->keeps_semicolons;
     reading_describe(reading, "input", "%s", reading->name);
     reading_describe(reading, "format", "%s (%s)", reader->format.name, reader->format.summary);
-    if (!check_options(reading, reader))
-        return false;
     bool read = reader->read(reading) && !reading->failed;
     reading->profile->names.keep_semicolons = true;
-    return reading->found_no_stacks && reading->unclaimed ? fail_unknown_format(reading, &start, true) : read;
+    if (reading->first_skipped.sequel == reader)
+        reading->first_skipped.sequel = NULL;
+    return read;
+}
+
+static bool read_any_format(struct reading *reading, struct finding *finding) {
+    const struct reader *reader = NULL, *folded = reader_named("folded");
+    if (!choose_reader(reading, &reader))
+        return false;
+    struct span head = source_peek(reading->source, SNIFFED_BYTES);
+    struct first_look look = take_first_look(head);
+    if ((reader ? !reader->is_binary : look.is_text) && ends_lines_with_cr(head))
+        return reading_fail(reading, "lines end in a carriage return alone; convert them: tr '\\r' '\\n'");
+    // The folded reader would take a prefix for part of a name. The others find nothing behind it.
+    bool has_prefix = look.log_prefix.text[0] && !reading->options->format;
+    if (has_prefix && (!reader || reader == folded) &&
+        log_prefix_of_all(source_peek_some(reading->source)).length)
+        return fail_on_log_prefix(reading, &look);
+    bool on_trial = !reader;
+    if (on_trial && !may_be_folded(reading, head, &look))
+        return false;
+
+    reader = on_trial ? folded : reader;
+    finding->format = reader->format.name;
+    // What nobody bid for must prove to be a profile before the options are held against it.
+    if (!on_trial && !check_options(reading, reader))
+        return false;
+    bool read = run_reader(reading, reader);
+    if (on_trial && read && reading->profile->tree.stack_count > 0)
+        read = check_options(reading, reader);
+    if (has_prefix && (reading->found_no_stacks || (read && reading->profile->tree.stack_count == 0)))
+        return fail_on_log_prefix(reading, &look);
+    return reading->unrecognised ? fail_unknown_format(reading, &look) : read;
 }
 
 static void report_losses(struct reading *reading) {
@@ -115,6 +189,10 @@ static void report_losses(struct reading *reading) {
         const char *lines = reading->skipped == 1 ? "line" : "lines";
         reading_warn(reading, "skipped %" PRIu64 " %s; the first is line %" PRIu64 ", %s", reading->skipped,
                      lines, reading->first_skipped.place.line, reading->first_skipped.text);
+        if (reading->first_skipped.sequel)
+            reading_warn(reading,
+                         "from there on it looks like %s input; give each format as a file of its own",
+                         reading->first_skipped.sequel->format.name);
         reading_note(reading, "%" PRIu64 " %s of %s could not be read.", reading->skipped, lines,
                      span_basename(span_of(reading->name)).at);
     }
@@ -123,10 +201,9 @@ static void report_losses(struct reading *reading) {
                      "the profiler says that it lost samples while recording; a larger buffer may help");
         reading_note(reading, "The profiler lost samples while recording.");
     }
-    if (source_has_more_files(reading->source)) {
-        reading_warn(reading, "only the first file in the zip archive is read");
-        reading_note(reading, "Only the first file in %s was read.",
-                     span_basename(span_of(reading->name)).at);
+    if (source_ignored_bytes(reading->source)) {
+        reading_warn(reading, IGNORED_BYTES);
+        reading_note(reading, "The end of %s could not be read.", span_basename(span_of(reading->name)).at);
     }
     if (reading->profile->names.saw_bad_encoding)
         reading_warn(reading,
@@ -159,8 +236,9 @@ static flamec_status conclude(struct reading *reading, bool read, struct report 
 }
 
 flamec_status read_profile(struct profile *profile, struct source *source, const char *name,
-                           const flamec_read_options *options, struct report *report) {
-    if (!profile_init(profile, options->chart || options->timed) || !source) {
+                           const flamec_read_options *options, struct report *report,
+                           struct finding *finding) {
+    if (!profile_init(profile, options->chart || options->timed)) {
         source_free(source);
         report_fail(report, OUT_OF_MEMORY);
         return FLAMEC_ERROR;
@@ -170,10 +248,13 @@ flamec_status read_profile(struct profile *profile, struct source *source, const
     profile->timed = options->timed;
     struct reading reading = {
         .name = name, .options = options, .source = source, .profile = profile, .report = report};
-    bool read = run_reader(&reading);
+    bool read = read_any_format(&reading, finding);
     if (read && profile->tree.ordered)
         tree_sort_samples(&profile->tree);
     flamec_status status = conclude(&reading, read, report);
+    finding->is_empty = profile->tree.stack_count == 0;
+    finding->is_no_profile =
+        reading.unrecognised && !source_error(reading.source) && !reading_fault(&reading);
     source_free(reading.source);
     reading_destroy(&reading);
     return status;

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "profile/rebuild.h"
 #include "profile/waits.h"
+#include "read/formats.h"
+#include "read/lines.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,6 +23,7 @@ void reading_destroy(struct reading *reading) {
     buffer_destroy(&reading->scratch);
     buffer_destroy(&reading->block);
     free(reading->frames.ids);
+    free(reading->block_lines.ids);
 }
 
 const char *reading_fault(const struct reading *reading) {
@@ -66,9 +69,10 @@ bool reading_fail_without_samples(struct reading *reading) {
 }
 
 void reading_skip_line(struct reading *reading, struct span line, const char *fault) {
-    if (reading->skipped++ > 0)
+    if (reading->skipped++ > 0 && !place_is_earlier(reading->place, reading->first_skipped.place))
         return;
     reading->first_skipped.place = reading->place;
+    reading->first_skipped.sequel = reader_detect_in(reading_text_from_line(reading));
     snprintf(reading->first_skipped.text, sizeof reading->first_skipped.text, "'%s': %s",
              text_excerpt(span_trim(line)).text, fault);
 }

@@ -51,9 +51,14 @@ struct place {
     uint64_t block, line;
 };
 
+static inline bool place_is_earlier(struct place a, struct place b) {
+    return a.block != b.block ? a.block < b.block : a.line < b.line;
+}
+
 struct remark {
     struct place place; // line 0 if it is not about a line
     char text[MESSAGE_BYTES / 2];
+    const struct reader *sequel; // for a skipped line: the reader that bids for the text from there on
 };
 
 // The reading of one input, or one thread's share of it.
@@ -63,7 +68,7 @@ struct reading {
     struct source *source;
     struct profile *profile; // starts empty, in whole samples; ordered if a chart or slices are wanted
     const struct report *report;
-    bool unclaimed; // nobody bid for the input, so the folded reader has it on trial
+    bool unrecognised; // the input is no profile in any format that we read
 
     struct buffer scratch; // the reader's, for putting a name together
     struct id_list frames; // the reader's, for the names of the stack in hand
@@ -71,8 +76,9 @@ struct reading {
     // For read/lines.h.
     struct buffer block;
     struct span unread;
-    struct place place; // of the line in hand
-    bool in_block;      // lines end where the block does
+    struct place place;         // of the line in hand
+    bool in_block;              // lines end where the block does
+    struct id_list block_lines; // how many lines each block had, once read_in_parallel has returned
 
     bool failed, found_no_stacks;
     struct remark failure;

@@ -6,19 +6,30 @@
 // A name may end in a number (`pool;worker 7 60`), so the input is a differential only if every line ends
 // in two. The line that decides may be the last of a pipe. Until then, each line is added both ways, to
 // different columns, and at the end one way is dropped.
+//
+// Two kinds of line wait until all others are read: prose that ends in a number, which is a stack only if it
+// stands among stacks, and a last line without its newline, which may have lost one of two weights.
 #include "base/text.h"
 #include "read/blocks.h"
+#include "read/folded/held.h"
+#include "read/folded/shape.h"
 #include "read/folded/stack.h"
+#include "read/log_prefix.h"
 
 // Fractions are summed apart from whole parts, so that no line forces a scale on the others.
 enum { ONE_WEIGHT, TWO_AFTER, TWO_BEFORE, WHOLE_COLUMNS, ALL_COLUMNS = 2 * WHOLE_COLUMNS };
 enum { LEAST_DECIMALS = 6 };
 
+#define PROSE_FAULT "it reads as prose that ends in a number"
+#define ONE_WEIGHT_FAULT "it does not end in two weights"
+
 struct tally {
-    uint64_t lines;
+    uint64_t shapes[SHAPE_COUNT]; // of the lines that end in a weight
+    uint64_t lines;               // of those, the ones that have been added
+    struct place first, last;     // and where they are
     bool some_have_one_weight;
-    bool some_have_semicolons;
     struct excerpt comma_in_before; // a number with a comma, if a line has one before its weight
+    struct buffer held;
 };
 
 struct folded {
@@ -120,57 +131,147 @@ static bool add_as_differential(struct reading *reading, struct worker *worker, 
     return true;
 }
 
-static void parse_line(struct reading *reading, struct worker *worker, const struct folded *folded,
-                       struct span line) {
-    struct span text = trim_line(line);
-    if (is_ignored(text))
-        return;
-    struct span word = take_number(&text);
+// A line, cut before its last number.
+struct weighed_line {
+    struct span whole, text;
     struct decimal weight;
-    if (!decimal_parse(word, &weight)) {
-        if (has_comma(word))
-            fail_on_comma(reading, text_excerpt(word).text);
-        else
-            reading_skip_line(reading, line, weight_fault(word));
-        return;
-    }
-    if (is_too_fine(word, weight)) {
-        reading_fail_at_line(reading, "the weight %s is below 0.000000001; use a smaller unit",
-                             text_excerpt(word).text);
-        return;
-    }
+};
+
+// Returns false for a line that has no weight, which it has then dealt with.
+static bool take_weight(struct reading *reading, struct span whole, struct weighed_line *line) {
+    line->whole = whole;
+    line->text = trim_line(whole);
+    if (is_ignored(line->text))
+        return false;
+    struct span word = take_number(&line->text);
+    if (decimal_parse(word, &line->weight))
+        return !is_too_fine(word, line->weight) ||
+               reading_fail_at_line(reading, "the weight %s is below 0.000000001; use a smaller unit",
+                                    text_excerpt(word).text);
+    if (has_comma(word) && shape_of(line->text) != SHAPE_PROSE)
+        return fail_on_comma(reading, text_excerpt(word).text);
+    reading_skip_line(reading, whole, has_comma(word) ? PROSE_FAULT : weight_fault(word));
+    return false;
+}
+
+// Returns false, and adds nothing, if the line has one weight and must have two.
+static bool add_line(struct reading *reading, struct worker *worker, const struct folded *folded,
+                     const struct weighed_line *line) {
     struct tally *tally = &worker->tally;
     if (folded->may_have_two && !tally->some_have_one_weight &&
-        !add_as_differential(reading, worker, text, weight, is_space(line.at[0]))) {
-        if (!folded->may_have_one) {
-            reading_skip_line(reading, line, "it does not end in two weights");
-            return;
-        }
+        !add_as_differential(reading, worker, line->text, line->weight, is_space(line->whole.at[0]))) {
+        if (!folded->may_have_one)
+            return false;
         tally->some_have_one_weight = true;
     }
-    tally->lines++;
-    tally->some_have_semicolons = tally->some_have_semicolons || span_has(text, ";");
-    if (folded->may_have_one && !is_zero(weight))
-        add_weight(&reading->profile->tree, add_stack(reading, worker, text), ONE_WEIGHT, weight);
+    if (tally->lines++ == 0)
+        tally->first = reading->place;
+    tally->last = reading->place;
+    if (folded->may_have_one && !is_zero(line->weight))
+        add_weight(&reading->profile->tree, add_stack(reading, worker, line->text), ONE_WEIGHT, line->weight);
+    return true;
 }
 
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     struct worker *worker = state;
     stack_parser_forget(&worker->stacks);
-    for (struct span line; reading_next_line(reading, &line);)
-        parse_line(reading, worker, shared, line);
+    for (struct span whole; reading_next_line(reading, &whole);) {
+        struct weighed_line line;
+        if (!take_weight(reading, whole, &line))
+            continue;
+        enum shape shape = shape_of(line.text);
+        worker->tally.shapes[shape]++;
+        if (shape == SHAPE_PROSE || reading_line_is_cut(reading))
+            held_add(&worker->tally.held, reading, whole);
+        else if (!add_line(reading, worker, shared, &line))
+            reading_skip_line(reading, whole, ONE_WEIGHT_FAULT);
+    }
 }
 
 static void collect(struct reading *reading, void *state, void *shared) {
     (void)reading;
     struct worker *worker = state;
-    struct tally *tally = &((struct folded *)shared)->tally;
-    tally->lines += worker->tally.lines;
-    tally->some_have_one_weight |= worker->tally.some_have_one_weight;
-    tally->some_have_semicolons |= worker->tally.some_have_semicolons;
-    if (!tally->comma_in_before.text[0])
-        tally->comma_in_before = worker->tally.comma_in_before;
+    struct tally *sum = &((struct folded *)shared)->tally, *part = &worker->tally;
+    for (size_t shape = 0; shape < SHAPE_COUNT; shape++)
+        sum->shapes[shape] += part->shapes[shape];
+    if (part->lines && (sum->lines == 0 || place_is_earlier(part->first, sum->first)))
+        sum->first = part->first;
+    if (place_is_earlier(sum->last, part->last))
+        sum->last = part->last;
+    sum->lines += part->lines;
+    sum->some_have_one_weight |= part->some_have_one_weight;
+    if (!sum->comma_in_before.text[0])
+        sum->comma_in_before = part->comma_in_before;
+    buffer_move(&sum->held, &part->held);
     stack_parser_destroy(&worker->stacks);
+}
+
+static bool is_among(const struct tally *lines, struct place place) {
+    return place_is_earlier(lines->first, place) && place_is_earlier(place, lines->last);
+}
+
+static bool is_frame(const struct reading *reading, struct span text) {
+    return dictionary_find(&reading->profile->names.clean, text) != NO_ITEM;
+}
+
+// Whether prose that ends in a number is a title, a trailer or a line of a log, and no stack of one frame.
+static bool is_stray(const struct reading *reading, const struct tally *others, struct span text) {
+    enum { FEW = 2 };
+    if (log_prefix_of(text).length)
+        return others->lines > 0;
+    // Where no stack has two frames, many such names are likelier than many titles.
+    if (others->lines == 0 || (others->shapes[SHAPE_STACK] == 0 && others->shapes[SHAPE_PROSE] > FEW))
+        return false;
+    struct span name_if_two = text;
+    take_number(&name_if_two);
+    if (is_among(others, reading->place) || is_frame(reading, text) || is_frame(reading, name_if_two))
+        return false;
+    // Among lines with two weights, the first is no word.
+    return others->some_have_one_weight || name_if_two.length == text.length ||
+           shape_of(name_if_two) == SHAPE_PROSE;
+}
+
+static void add_held_line(struct reading *reading, struct worker *worker, const struct folded *folded,
+                          const struct held_line *held) {
+    struct weighed_line line;
+    reading->place = held->place;
+    if (!take_weight(reading, held->text, &line))
+        return;
+    // A line that may be cut has no say in whether the input is a differential.
+    struct folded rules = *folded;
+    if (held->is_cut && folded->tally.lines > 0 && folded->may_have_two &&
+        !worker->tally.some_have_one_weight)
+        rules.may_have_one = false;
+    const char *fault = NULL;
+    if (shape_of(line.text) == SHAPE_PROSE && is_stray(reading, &folded->tally, line.text))
+        fault = PROSE_FAULT;
+    else if (!add_line(reading, worker, &rules, &line))
+        fault = held->is_cut ? "it has one weight of two, and may have been cut" : ONE_WEIGHT_FAULT;
+    if (fault) {
+        reading->place = reading_place_from_start(reading, held->place);
+        reading_skip_line(reading, held->text, fault);
+    }
+}
+
+// The verdict on a held line depends on those of earlier rounds only, since their order depends on threads.
+enum round { AMONG_STACKS, AROUND_STACKS, CUT, ROUND_COUNT };
+
+static enum round round_of(const struct held_line *held, const struct tally *others) {
+    return held->is_cut ? CUT : is_among(others, held->place) ? AMONG_STACKS : AROUND_STACKS;
+}
+
+static void add_held_lines(struct reading *reading, struct folded *folded) {
+    struct worker worker = {.tally = folded->tally};
+    struct held_line held;
+    reading->unread.at = NULL;
+    for (enum round round = 0; round < ROUND_COUNT; round++) {
+        for (struct span rest = buffer_span(&folded->tally.held); held_next(&rest, &held);)
+            if (round_of(&held, &folded->tally) == round)
+                add_held_line(reading, &worker, folded, &held);
+        folded->tally.some_have_one_weight = worker.tally.some_have_one_weight;
+    }
+    folded->tally = worker.tally;
+    stack_parser_destroy(&worker.stacks);
 }
 
 static struct decimal join(uint64_t whole, uint64_t billionths) {
@@ -207,22 +308,30 @@ static void join_fractions(struct profile *profile, unsigned first, unsigned cou
     }
 }
 
-static bool check_lines(struct reading *reading, const struct tally *tally) {
-    // A log file has the odd line that ends in a number, and is no profile for that.
-    bool by_chance = reading->unclaimed && !tally->some_have_semicolons && tally->lines < reading->skipped;
-    if (reading->skipped == 0 || (tally->lines > 0 && !by_chance))
-        return true;
-    reading->unclaimed = by_chance;
-    return reading_fail_empty(reading, "no line is a stack with a weight; the first is %s",
+static bool parse_all(struct reading *reading, struct folded *folded) {
+    static const struct block_parser parser = {sizeof(struct worker), NULL, parse_block, collect};
+    struct tally *tally = &folded->tally;
+    if (!read_in_parallel(reading, &parser, folded))
+        return false;
+    if (tally->held.failed)
+        return reading_fail(reading, OUT_OF_MEMORY);
+    // A log or a table has lines that end in a number, and is no profile for that.
+    reading->unrecognised = !reading->options->format && !shapes_are_stacks(tally->shapes, reading->skipped);
+    if (reading->unrecognised)
+        return false;
+    add_held_lines(reading, folded);
+    return tally->lines > 0 || reading->skipped == 0 ||
+           reading_fail_empty(reading, "no line is a stack with a weight; the first is %s",
                               reading->first_skipped.text);
 }
 
 static bool read_stacks(struct reading *reading, bool may_have_one, bool may_have_two) {
-    static const struct block_parser parser = {sizeof(struct worker), NULL, parse_block, collect};
     struct folded folded = {.may_have_one = may_have_one, .may_have_two = may_have_two};
     struct profile *profile = reading->profile;
     reading_use_given_unit(reading);
-    if (!read_in_parallel(reading, &parser, &folded) || !check_lines(reading, &folded.tally))
+    bool parsed = parse_all(reading, &folded);
+    buffer_destroy(&folded.tally.held);
+    if (!parsed)
         return false;
 
     profile->differential = may_have_two && folded.tally.lines > 0 && !folded.tally.some_have_one_weight;

@@ -1,0 +1,207 @@
+// Archives, and every compression but gzip, through libarchive.
+#include "io/archive.h"
+
+#include "base/library.h"
+#include "io/decode.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
+// clang-format off
+#define FUNCTIONS(ROW) \
+    ROW(archive_entry_filetype) \
+    ROW(archive_entry_hardlink) \
+    ROW(archive_entry_pathname) \
+    ROW(archive_error_string) \
+    ROW(archive_filter_count) \
+    ROW(archive_read_data) \
+    ROW(archive_read_free) \
+    ROW(archive_read_new) \
+    ROW(archive_read_next_header) \
+    ROW(archive_read_open) \
+    ROW(archive_read_set_options) \
+    ROW(archive_read_support_filter_by_code) \
+    ROW(archive_read_support_format_empty) \
+    ROW(archive_read_support_format_raw) \
+    ROW(archive_read_support_format_tar) \
+    ROW(archive_read_support_format_zip_streamable)
+// clang-format on
+
+DEFINE_LIBRARY(libarchive, "libarchive.so.13", FUNCTIONS)
+
+struct unpacker {
+    struct source source;
+    const char *format; // for messages
+    struct archive *archive;
+    size_t lent; // bytes of the inner source that libarchive is still using
+};
+
+static la_ssize_t lend_input(struct archive *archive, void *context, const void **bytes) {
+    (void)archive;
+    struct unpacker *unpacker = context;
+    source_skip(unpacker->source.inner, unpacker->lent);
+    struct span input = source_peek_some(unpacker->source.inner);
+    unpacker->lent = input.length;
+    *bytes = input.at;
+    return (la_ssize_t)input.length;
+}
+
+static size_t fail_to_unpack(struct unpacker *unpacker) {
+    const char *reason = libarchive.archive_error_string(unpacker->archive);
+    return source_fail(&unpacker->source, "cannot unpack the %s data: %s", unpacker->format,
+                       reason ? reason : "it is damaged or truncated");
+}
+
+static size_t read_unpacked(struct source *source, char *into, size_t size) {
+    struct unpacker *unpacker = (struct unpacker *)source;
+    la_ssize_t got = libarchive.archive_read_data(unpacker->archive, into, size);
+    return got < 0 ? fail_to_unpack(unpacker) : (size_t)got;
+}
+
+static void destroy_unpacker(struct source *source) {
+    struct unpacker *unpacker = (struct unpacker *)source;
+    if (unpacker->archive)
+        libarchive.archive_read_free(unpacker->archive);
+}
+
+static struct unpacker *push_unpacker(struct source **source, const char *format) {
+    static const struct source_type type = {read_unpacked, destroy_unpacker};
+    const char *fault = libarchive_load();
+    if (fault) {
+        source_fail(*source, "%s input needs libarchive: %s", format, fault);
+        return NULL;
+    }
+    struct unpacker *unpacker = source_new(&type, sizeof *unpacker, *source);
+    if (!unpacker)
+        return NULL;
+    *source = &unpacker->source;
+    unpacker->format = format;
+    unpacker->archive = libarchive.archive_read_new();
+    return unpacker->archive || source_fail(*source, OUT_OF_MEMORY) ? unpacker : NULL;
+}
+
+static bool open_input(struct unpacker *unpacker) {
+    return libarchive.archive_read_open(unpacker->archive, unpacker, NULL, lend_input, NULL) == ARCHIVE_OK;
+}
+
+// ---- Compression
+
+static bool decode_filter(struct source **source, const char *format, int filter) {
+    struct unpacker *unpacker = push_unpacker(source, format);
+    if (!unpacker)
+        return false;
+    struct archive *archive = unpacker->archive;
+    // Where libarchive was built without the decompressor, it offers to run a program, and warns.
+    if (libarchive.archive_read_support_filter_by_code(archive, filter) == ARCHIVE_WARN)
+        return source_fail(*source, "this libarchive lacks %s; unpack it in a pipe: %s -dc FILE | flamec",
+                           format, format);
+    // The list of filters ends with the one that reads the input.
+    if (libarchive.archive_read_support_format_raw(archive) != ARCHIVE_OK ||
+        libarchive.archive_read_support_format_empty(archive) != ARCHIVE_OK || !open_input(unpacker) ||
+        libarchive.archive_filter_count(archive) < 2)
+        return fail_to_unpack(unpacker);
+    struct archive_entry *entry;
+    int status = libarchive.archive_read_next_header(archive, &entry);
+    (*source)->ended = status == ARCHIVE_EOF;
+    return status == ARCHIVE_OK || status == ARCHIVE_EOF || fail_to_unpack(unpacker);
+}
+
+bool decode_zstd(struct source **source) {
+    return decode_filter(source, "zstd", ARCHIVE_FILTER_ZSTD);
+}
+
+bool decode_xz(struct source **source) {
+    return decode_filter(source, "xz", ARCHIVE_FILTER_XZ);
+}
+
+bool decode_bzip2(struct source **source) {
+    return decode_filter(source, "bzip2", ARCHIVE_FILTER_BZIP2);
+}
+
+bool decode_lz4(struct source **source) {
+    return decode_filter(source, "lz4", ARCHIVE_FILTER_LZ4);
+}
+
+// ---- Archives
+
+static bool is_zip(struct source *source) {
+    struct span head = source_peek(source, 4);
+    return span_is(head, "PK\3\4") || span_is(head, "PK\5\6"); // the second is an empty one
+}
+
+// POSIX's magic, or GNU's.
+static bool is_tar(struct source *source) {
+    enum { MAGIC_AT = 257, MAGIC_BYTES = 8 };
+    struct span magic = span_from(source_peek(source, MAGIC_AT + MAGIC_BYTES), MAGIC_AT);
+    return span_equal(magic, SPAN("ustar\00000")) || span_equal(magic, SPAN("ustar  \0"));
+}
+
+bool archive_is_next(struct source *source) {
+    return is_zip(source) || is_tar(source);
+}
+
+// Reading on after the end finds archives that were joined, and the checksum of any compression around them.
+static bool support_tar(struct archive *archive) {
+    return libarchive.archive_read_support_format_tar(archive) == ARCHIVE_OK &&
+           libarchive.archive_read_set_options(archive, "tar:read_concatenated_archives") == ARCHIVE_OK;
+}
+
+bool decode_archive(struct source **source) {
+    bool zip = is_zip(*source);
+    struct unpacker *unpacker = push_unpacker(source, zip ? "zip" : "tar");
+    if (!unpacker)
+        return false;
+    struct archive *archive = unpacker->archive;
+    bool supported = zip ? libarchive.archive_read_support_format_zip_streamable(archive) == ARCHIVE_OK
+                         : support_tar(archive);
+    return (supported && open_input(unpacker)) || fail_to_unpack(unpacker);
+}
+
+// A file in an archive. It does not own the archive, as a source does the one below it.
+struct member {
+    struct source source;
+    struct source *archive;
+};
+
+static size_t read_member(struct source *source, char *into, size_t size) {
+    struct source *archive = ((struct member *)source)->archive;
+    size_t got = read_unpacked(archive, into, size);
+    return source_error(archive) && !got ? source_fail(source, "%s", source_error(archive)) : got;
+}
+
+// libarchive converts paths to the locale's encoding, and in the C locale gives none that is not ASCII.
+static int read_header(struct archive *archive, struct archive_entry **entry, const char **path) {
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), before = uselocale(utf8);
+    int status = libarchive.archive_read_next_header(archive, entry);
+    *path = status == ARCHIVE_OK || status == ARCHIVE_WARN ? libarchive.archive_entry_pathname(*entry) : NULL;
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    return status;
+}
+
+struct source *archive_next_file(struct source *archive, const char **path) {
+    static const struct source_type type = {read_member, NULL};
+    struct unpacker *unpacker = (struct unpacker *)archive;
+    struct archive_entry *entry;
+    do {
+        int status = read_header(unpacker->archive, &entry, path);
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
+            if (status != ARCHIVE_EOF)
+                fail_to_unpack(unpacker);
+            return NULL;
+        }
+    } while (libarchive.archive_entry_filetype(entry) != AE_IFREG ||
+             libarchive.archive_entry_hardlink(entry));
+    *path = *path ? *path : "?";
+    struct member *member = source_new(&type, sizeof *member, NULL);
+    if (member)
+        member->archive = archive;
+    else
+        source_fail(archive, OUT_OF_MEMORY);
+    return (struct source *)member;
+}
