@@ -1,4 +1,5 @@
 // Holds the parts together: every change goes through `update`, and then each part draws itself.
+import {titleOf} from './captions.js';
 import {isDark, parseColor} from './color.js';
 import {Details} from './details.js';
 import {div, element} from './dom.js';
@@ -8,8 +9,9 @@ import {listenToKeys} from './keys.js';
 import {Panel} from './panel.js';
 import {listenToPointer} from './pointer.js';
 import {Popups} from './popups.js';
-import {adjacentHit} from './search.js';
-import {encodeState} from './state.js';
+import {shownName} from './profile.js';
+import {listenToPrinting} from './save.js';
+import {sameView} from './state.js';
 import {Toolbar} from './toolbar.js';
 
 /**
@@ -17,29 +19,31 @@ import {Toolbar} from './toolbar.js';
  * @typedef {import('./tree.js').TreeNode} TreeNode
  */
 
-/** A match narrower than this many pixels is zoomed toward, until it has at least SHOWN_SHARE of the width. */
-const MIN_SHOWN_WIDTH = 3;
-const SHOWN_SHARE = 0.02;
+const MISSING_NAMED = 3;
 
 export class App {
   /** @type {TreeNode | null} */
   selected = null;
+  /** Whether the selection was reached by stepping through the matches. */
+  isStepping = false;
   /** @type {TreeNode | null} */
   hovered = null;
   /** @type {Uint8Array | null} The name of the row under the pointer, which outshines the search. */
   lit = null;
   theme = {faded: 0, highlight: 0, dark: false};
+  darkPreference = matchMedia('(prefers-color-scheme: dark)');
 
   /**
-   * @param {ShadowRoot} root
+   * @param {import('./mount.js').Mount} mount
    * @param {import('./scene.js').Scene} scene
-   * @param {boolean} ownsPage
    */
-  constructor(root, scene, ownsPage) {
+  constructor(mount, scene) {
+    const {root, ownsPage} = mount;
     this.root = root;
     this.scene = scene;
-    this.initial = scene.state;
-    this.history = new ViewHistory(scene.state, ownsPage);
+    // A page that has been given another title keeps it.
+    this.ownsTitle = ownsPage && ['', scene.settings.title].includes(document.title);
+    this.history = new ViewHistory(scene.initial, ownsPage);
     this.toolbar = new Toolbar(this);
     this.graph = new Graph(this);
     this.panel = new Panel(this);
@@ -51,70 +55,81 @@ export class App {
     root.append(this.element);
     listenToKeys(this, ownsPage ? window : this.element);
     listenToPointer(this);
+    listenToPrinting(this, mount);
     // After a click, Enter should zoom and not press the button again.
     this.element.addEventListener('click', (event) => {
-      const keepsFocus = root.activeElement && root.activeElement.localName !== 'button';
+      const keepsFocus = this.popups.isOpen || (root.activeElement && root.activeElement.localName !== 'button');
       if (event.detail && !keepsFocus) this.graph.element.focus({preventScroll: true});
     });
-    if (ownsPage) addEventListener('popstate', () => this.followLink());
-    this.followSystemTheme();
+    if (ownsPage) addEventListener('popstate', () => this.followLink(scene.state));
+    this.darkPreference.onchange = () => this.render();
     this.followLink();
   }
 
-  followSystemTheme() {
-    const preference = matchMedia('(prefers-color-scheme: dark)');
-    const {background} = this.scene.settings;
-    preference.onchange = () => this.setTheme(preference.matches);
-    this.setTheme(preference.matches || (!!background && isDark(parseColor(background[0]))));
+  /** The frame that the details describe, and that commands act on. */
+  get subject() {
+    return this.hovered ?? this.selected ?? this.scene.zooms[0];
   }
 
-  /** @param {boolean} dark */
-  setTheme(dark) {
+  /** Whether the page is dark unless the user says otherwise. */
+  get prefersDark() {
     const {background} = this.scene.settings;
-    this.element.classList.toggle('dark', dark);
-    const style = getComputedStyle(this.element);
-    const chosen = background && isDark(parseColor(background[0])) === dark;
-    this.graph.element.style.background = chosen ? `linear-gradient(${background})` : '';
-    const [faded, highlight] = ['--faded', '--highlight'].map((name) => parseColor(style.getPropertyValue(name)));
-    this.theme = {faded, highlight, dark};
-    if (this.graph.halves.length) this.graph.paint();
+    return this.darkPreference.matches || (!!background && isDark(parseColor(background[0])));
   }
 
-  followLink() {
-    const linked = this.history.linkedState;
-    this.history.lastKind = '';
-    this.scene.show(linked);
-    this.render(true);
-    if (encodeState(this.scene.state, linked)) this.popups.say('Part of this link is not in this profile');
+  renderTheme() {
+    const {settings: {background}, state} = this.scene;
+    const dark = state.theme ? state.theme === 'dark' : this.prefersDark;
+    this.scene.cached('theme', [dark], () => {
+      this.element.classList.toggle('dark', dark);
+      const style = getComputedStyle(this.element);
+      const chosen = background && isDark(parseColor(background[0])) === dark;
+      this.graph.element.style.background = chosen ? `linear-gradient(${background})` : '';
+      const [faded, highlight] = ['--faded', '--highlight'].map((name) => parseColor(style.getPropertyValue(name)));
+      this.theme = {faded, highlight, dark};
+    });
+  }
+
+  /** @param {State} [current] */
+  followLink(current) {
+    this.scene.show(this.history.follow(current));
+    this.render();
+    if (this.scene.selection) this.graph.scrollTo(this.scene.selection);
+    const missing = [...new Set(this.scene.missing)].map(shownName);
+    const names = missing.slice(0, MISSING_NAMED).join(', ') + (missing.length > MISSING_NAMED ? ', …' : '');
+    this.popups.notify(missing.length ? `This link fits only in part. Not found here: ${names}` : '');
   }
 
   /**
-   * @param {Partial<State>} change
+   * @param {Partial<State>} change A change of zoom ends the selection.
    * @param {string} kind See `ViewHistory.record`.
    */
   update(change, kind = '') {
-    const {state, zooms} = this.scene;
-    this.scene.show({...state, ...change});
+    const {state} = this.scene;
+    this.scene.show({...state, ...(change.zoom && {select: []}), ...change});
     this.history.record(state, this.scene.state, kind);
-    this.render(zooms[0] !== this.scene.zooms[0]);
+    this.render();
   }
 
-  /** @param {boolean} moved Whether the zoom or the tree is another. */
-  render(moved) {
-    const [zoom] = this.scene.zooms;
-    if (moved) this.selected = zoom.name ? zoom : null;
+  render() {
+    const {zooms: [zoom], selection, found} = this.scene;
+    this.selected = selection ?? (zoom.name ? zoom : null);
     this.hovered = this.lit = null;
+    this.isStepping = false;
     this.popups.showTooltip(null);
+    this.renderTheme();
+    if (this.ownsTitle) document.title = titleOf(this.scene);
     // The graph comes last, because it takes the room that the others leave.
     for (const part of [this.toolbar, this.panel, this.details, this.graph]) part.render();
+    this.scene.cached('awaited', [found], () => found?.pending?.then(() => this.render()));
   }
 
   get isChanged() {
-    return encodeState({...this.scene.state, panel: ''}, this.initial);
+    return !sameView(this.scene.state, this.scene.initial);
   }
 
   reset() {
-    this.restore(this.initial);
+    this.restore(this.scene.initial);
   }
 
   undo() {
@@ -123,11 +138,12 @@ export class App {
   }
 
   /**
-   * The panel is not part of the view, so it stays as it is.
+   * The panel and the theme are not part of the view, so they stay as they are.
    * @param {State} state
    */
   restore(state, kind = '') {
-    this.update({...state, panel: this.scene.state.panel}, kind);
+    const {panel, theme} = this.scene.state;
+    this.update({...state, panel, theme}, kind);
   }
 
   /** @param {TreeNode} node */
@@ -137,18 +153,30 @@ export class App {
     this.update({zoom: this.scene.stepsOf(node), before: node.weight ? before : !before}, kind);
   }
 
-  /** @param {number} name */
-  focusOn(name) {
+  /**
+   * @param {number} name
+   * @param {string[]} within See `State`.
+   */
+  focusOn(name, within = this.scene.state.within) {
     const {scene} = this;
-    const flip = !scene.tallies()[scene.column].total[name];
-    this.update({focus: scene.profile.names[name], zoom: [], before: scene.state.before !== flip});
+    const tallies = scene.tallies(within.length && !scene.state.focus ? scene.zooms[0] : undefined);
+    const flip = !tallies[scene.column].total[name];
+    this.update({focus: scene.profile.names[name], within, zoom: [], before: scene.state.before !== flip});
+  }
+
+  leaveFocus() {
+    this.update({focus: '', zoom: this.scene.state.within});
   }
 
   /** @param {TreeNode | null} node */
-  select(node) {
-    this.selected = node;
-    this.hovered = null;
+  select(node, isStepping = false) {
+    const {scene} = this;
+    const {state} = scene;
+    scene.show({...state, select: node ? scene.stepsOf(node) : []});
+    this.history.record(state, scene.state, '');
+    Object.assign(this, {selected: node, hovered: null, isStepping});
     this.popups.showTooltip(null);
+    this.toolbar.renderMatches();
     this.details.render();
     this.graph.renderMarks();
   }
@@ -176,30 +204,5 @@ export class App {
       if (this.lit) this.lit[name] = 1;
       this.graph.paint();
     };
-  }
-
-  /**
-   * Selects the next or the previous match. Past a tree's end comes the other tree, or the same from its start.
-   * @param {number} step
-   */
-  stepToHit(step) {
-    const {scene} = this;
-    const {hits, trees} = scene;
-    if (!hits) return;
-    const from = this.selected ?? scene.zooms[0];
-    const starts = [from, ...trees.filter((tree) => tree !== from.tree).map((tree) => tree.root), from.tree.root];
-    for (const [index, start] of starts.entries()) {
-      const hit = adjacentHit(start, step, hits, scene.matcher(start.tree, hits), index > 0);
-      if (hit) return this.reveal(hit);
-    }
-  }
-
-  /** @param {TreeNode} node */
-  reveal(node) {
-    if ((this.graph.findBox(node)?.width ?? 0) < MIN_SHOWN_WIDTH) {
-      this.zoomTo(node.path.find((step) => node.weight >= step.weight * SHOWN_SHARE) ?? node, 'match');
-    }
-    this.select(node);
-    this.graph.scrollTo(node);
   }
 }

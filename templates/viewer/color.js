@@ -50,24 +50,24 @@ export function nameColor({colors}, name) {
 }
 
 /**
- * Gives the function that fills boxes: by name, or in a differential by own change. That scale is the stored
- * profile's in every view, so that a shade keeps its meaning.
- * @param {import('./profile.js').Profile} profile
- * @param {boolean} negate
- * @returns {(node: TreeNode) => number}
+ * @param {Float64Array[]} columns After and before.
+ * @param {number} least
  */
-export function makeFill(profile, negate) {
-  const [after, before] = profile.frames.self;
-  if (!before) return (node) => nameColor(profile, node.name);
-  let largest = 10 ** profile.head.decimals;
-  for (let frame = 0; frame < after.length; frame++) {
-    largest = Math.max(largest, Math.abs(after[frame] - before[frame]));
-  }
-  return ({own, ownBefore}) => {
-    if (own === ownBefore) return 0xffffff;
-    const pale = Math.floor((210 * Math.max(0, largest - Math.abs(own - ownBefore))) / largest);
-    return own > ownBefore !== negate ? 0xff0000 + pale * 0x101 : 0xff + pale * 0x10100;
-  };
+export function largestChange([after, before], least) {
+  let largest = least;
+  for (let at = 0; at < after.length; at++) largest = Math.max(largest, Math.abs(after[at] - before[at]));
+  return largest;
+}
+
+/**
+ * A differential's fill: red for growth and blue for shrinking, at full strength for the largest change.
+ * @param {number} change
+ * @param {number} largest
+ */
+export function changeColor(change, largest) {
+  if (!change) return 0xffffff;
+  const pale = Math.floor((210 * Math.max(0, largest - Math.abs(change))) / largest);
+  return change > 0 ? 0xff0000 + pale * 0x101 : 0xff + pale * 0x10100;
 }
 
 /**
@@ -81,10 +81,9 @@ export function darkenChange(color) {
 /**
  * The bar that shows a node's inclusive change: its share of the box's width, and its colour.
  * @param {TreeNode} node
- * @param {boolean} negate
  * @returns {[number, number]}
  */
-export function changeBar({total, totalBefore}, negate) {
+export function changeBar({total, totalBefore}) {
   const length = Math.abs(total - totalBefore) / Math.max(total, totalBefore);
-  return [length, BAR_COLORS[+(total > totalBefore !== negate)]];
+  return [length, BAR_COLORS[+(total > totalBefore)]];
 }

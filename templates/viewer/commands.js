@@ -1,4 +1,6 @@
 // Everything the user can ask for. The buttons, the menu, the keys and the help all come from these tables.
+import {stepToHit} from './matches.js';
+import {saveFolded, savePng, saveSvg} from './save.js';
 
 /**
  * @typedef {import('./app.js').App} App
@@ -56,7 +58,7 @@ function ordering(order, key) {
 }
 
 /**
- * A command for the selected function.
+ * A command for the function that the details describe.
  * @param {string} label
  * @param {string} key
  * @param {string} hint
@@ -64,8 +66,8 @@ function ordering(order, key) {
  */
 function onFrame(label, key, hint, act) {
   /** @param {App} app */
-  const run = (app) => app.selected && act(app, app.selected, app.scene.profile.names[app.selected.name]);
-  return command(label, key, hint, run, (app) => app.selected?.name);
+  const run = (app) => act(app, app.subject, app.scene.profile.names[app.subject.name]);
+  return command(label, key, hint, run, (app) => app.subject.name);
 }
 
 /**
@@ -98,6 +100,25 @@ function copyLink({popups, history, scene}) {
   popups.copy(history.linkTo(scene.state));
 }
 
+/** @param {App} app */
+function switchTheme(app) {
+  const dark = !app.theme.dark;
+  app.update({theme: dark === app.prefersDark ? '' : dark ? 'dark' : 'light'});
+}
+
+/** @param {App} app */
+function switchSearch(app) {
+  app.update({searchAs: app.scene.found?.takenAs === 'text' ? 'pattern' : 'text'});
+}
+
+export const ZOOM_COMMAND = command('Zoom', 'Enter', 'Zoom to the frame', (app) => app.zoomTo(app.subject));
+
+export const SAVE_COMMANDS = [
+  command('Save as PNG', 'P', 'Save the view as a PNG picture', savePng),
+  command('Save as SVG', 'S', 'Save the view as an SVG picture', saveSvg),
+  command('Save as folded text', 'F', 'Save the stacks of the view as folded text', saveFolded),
+];
+
 export const FRAME_COMMANDS = [
   onFrame('Callers & callees', 'c', 'Merge all its callers and callees', (app, node) => app.focusOn(node.name)),
   filtering('Hide', 'h', 'Hide the function and keep its weight', 'hide'),
@@ -125,16 +146,18 @@ export const COMMANDS = {
   functions: toggle('Functions', 'f', 'List the hot functions', 'panel', 'functions'),
   callTree: toggle('Call tree', 't', 'Show the call tree', 'panel', 'tree'),
   matchCase: toggle('Aa', 'Ctrl-I', 'Match case', 'matchCase'),
-  previous: command('‹', 'N', 'Previous match', (app) => app.stepToHit(-1), (app) => app.scene.hits),
-  next: command('›', 'n', 'Next match', (app) => app.stepToHit(1), (app) => app.scene.hits),
+  searchAs: command('as text', 'e', 'Take the search as text or as a pattern', switchSearch, (app) => app.scene.found),
+  previous: command('‹', 'N', 'Previous match', (app) => stepToHit(app, -1), (app) => app.scene.hits),
+  next: command('›', 'n', 'Next match', (app) => stepToHit(app, 1), (app) => app.scene.hits),
   undo: command('Undo', 'u', 'Undo', (app) => app.undo(), (app) => app.history.earlier.length),
   reset: command('Reset', '0', 'Back to the first view', (app) => app.reset(), (app) => app.isChanged),
   link: command('Copy link', 'l', 'Copy a link to this view', copyLink, (app) => app.history.usesUrl),
-  theme: command('◐', 'g', 'Light or dark', (app) => app.setTheme(!app.theme.dark)),
+  save: command('Save', 'v', 'Save the view', (app) => app.popups.showSaveMenu()),
+  theme: command('◐', 'g', 'Light or dark', switchTheme),
   help: command('?', '?', 'List the keys', (app) => app.popups.showHelp()),
 };
 
-export const ALL_COMMANDS = [...FRAME_COMMANDS, ...Object.values(COMMANDS)];
+export const ALL_COMMANDS = [...FRAME_COMMANDS, ...Object.values(COMMANDS), ...SAVE_COMMANDS];
 
 /**
  * @param {App} app

@@ -48,11 +48,15 @@ function weightFigure(scene, label, [after, before]) {
 export function frameFigures(scene, node) {
   const zoom = scene.zooms.find(({tree}) => tree === node.tree);
   const inZoom = zoom?.name && node !== zoom && node.path[zoom.depth] === zoom;
+  // The function between its callers and callees has more self weight than its box leaves uncovered.
+  const isFocus = node.name > 0 && !node.parent;
+  const nested = isFocus && !scene.isDiff ? scene.selfOf(node)[0] - scene.trees[0].root.own : 0;
   return [
     weightFigure(scene, 'Total', [node.total, node.totalBefore]),
     scene.isDiff && figure('', formatShare(node.weight, scene.whole()), 'of all'),
     !!inZoom && figure('', formatShare(node.weight, zoom.weight), 'of the zoom'),
     node.name > 0 && weightFigure(scene, 'Self', scene.selfOf(node)),
+    nested > 0 && figure('', scene.format.withUnit(nested), 'of that in recursive calls'),
   ];
 }
 
@@ -64,7 +68,7 @@ export function frameFigures(scene, node) {
 function functionFigure(scene, name) {
   const [total, self] = /** @type {const} */ (['total', 'self']).map((key) =>
     scene.tallies().map((tally, column) => formatShare(tally[key][name], scene.whole(column))).reverse().join(' → '));
-  return figure('All its calls', total, `total, ${self} self`);
+  return figure(scene.within ? 'Its calls here' : 'All its calls', total, `total, ${self} self`);
 }
 
 /**
@@ -97,6 +101,17 @@ function hottestFunction(app) {
   return span('figure', before ? 'Biggest mover ' : 'Hottest ', link, ` ${amount} self`);
 }
 
+/**
+ * @param {Scene} scene
+ * @param {TreeNode} node
+ */
+function hintFor(scene, node) {
+  if (!node.tree.root.weight) return 'No stacks are left to draw';
+  if (matchMedia('(pointer: coarse)').matches) return 'Tap a frame to zoom, hold it for more';
+  const click = linkOf(scene.profile, node.name) ? 'Click to follow the link, Ctrl-click' : 'Click a frame';
+  return `${click} to zoom, right-click for more`;
+}
+
 export class Details {
   element = element('footer', '');
 
@@ -108,16 +123,13 @@ export class Details {
 
   render() {
     const {app} = this;
-    const {scene, hovered, selected} = app;
-    const node = hovered ?? selected ?? scene.zooms[0];
+    const {scene, hovered, selected, subject: node} = app;
     const name = frameName(scene, node);
-    const click = linkOf(scene.profile, node.name) ? 'Click to follow the link, Ctrl-click' : 'Click a frame';
-    const hint = node.tree.root.weight ? `${click} to zoom, right-click for more` : 'No stacks are left to draw';
     // A screen reader should follow the keys, but not every move of the mouse.
     this.element.ariaLive = hovered ? 'off' : 'polite';
     fill(this.element, [
       name,
-      node === selected && node.name ? this.actions : div('hint', hint),
+      node === selected && node.name ? this.actions : div('hint', hintFor(scene, node)),
       div('figures', ...frameFigures(scene, node), node.name ? functionFigure(scene, node.name) : hottestFunction(app)),
     ]);
     if (name.scrollHeight > name.clientHeight) name.classList.add('long');

@@ -14,6 +14,17 @@ export function groupDigits(digits) {
 }
 
 /**
+ * A whole number divided by a power of ten, exactly.
+ * @param {number} weight
+ * @param {number} decimals
+ */
+export function decimalText(weight, decimals) {
+  const text = String(weight).padStart(decimals + 1, '0');
+  const point = text.length - decimals;
+  return `${text.slice(0, point)}.${text.slice(point)}`.replace(/\.?0*$/, '');
+}
+
+/**
  * Two decimals. What is neither nothing nor everything never reads as such.
  * @param {number} part
  * @param {number} whole
@@ -58,9 +69,7 @@ export class WeightFormat {
       return '≈' + (+(Math.round(weight / step) * step * this.scale).toPrecision(7)).toExponential();
     }
     if (this.factor !== 1) return groupDigits(+(weight * this.scale).toPrecision(15));
-    const text = String(weight).padStart(this.decimals + 1, '0');
-    const point = text.length - this.decimals;
-    return groupDigits(`${text.slice(0, point)}.${text.slice(point)}`.replace(/\.?0*$/, ''));
+    return groupDigits(decimalText(weight, this.decimals));
   }
 
   /**

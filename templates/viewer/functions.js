@@ -1,5 +1,4 @@
 // Adds up the weight of each function over all its frames.
-import {accumulate} from './frames.js';
 
 /**
  * @typedef {import('./frames.js').Frames} Frames
@@ -30,22 +29,12 @@ function tally(head, {name, parent, end}, own, weights) {
 }
 
 /**
- * A tally for each column, of all the stacks or of those that pass through one node.
+ * A tally for each column.
  * @param {import('./profile.js').Head} head
  * @param {Frames} frames
- * @param {import('./tree.js').TreeNode} [node]
  */
-export function tallyFunctions(head, frames, node) {
-  return frames.self.map((self, column) => {
-    if (!node) return tally(head, frames, self, frames.total[column]);
-    const {members, stacksOf} = node.tree.walk;
-    const own = new Float64Array(self.length);
-    for (const member of members.subarray(node.from, node.to)) {
-      const [from, to] = stacksOf(member);
-      for (let frame = from; frame < to; frame++) own[frame] = self[frame];
-    }
-    return tally(head, frames, own, accumulate(own.slice(), frames.parent));
-  });
+export function tallyFunctions(head, frames) {
+  return frames.self.map((self, column) => tally(head, frames, self, frames.total[column]));
 }
 
 /**

@@ -1,22 +1,25 @@
 // The graph's area: which rows stand where, scrolling, and what is under the pointer.
 import {cssColor} from './color.js';
-import {div, element, setPixels} from './dom.js';
+import {div, element, pointIn, setPixels} from './dom.js';
 import {boxOf, hitBoxes, layOut} from './layout.js';
 import {Painter} from './paint.js';
 
 /**
  * @typedef {import('./tree.js').TreeNode} TreeNode
  * @typedef {{zoom: TreeNode, scale: number, up: boolean, rows: import('./layout.js').Box[][]}} Half
+ * @typedef {{boxes: import('./layout.js').Box[], y: number}} Row
  */
 
-const PADDING = 10;
+export const PADDING = 10;
 /** The rows in view are placed at once, those up to EAGER_ROWS soon after, and the rest as scrolling nears them. */
 const ROW_BATCH = 48;
 const EAGER_ROWS = 300;
 const BATCH_MILLISECONDS = 80;
 /** Between a function's callers and its callees, for their caption. */
-const DIVIDER_HEIGHT = 26;
+export const DIVIDER_HEIGHT = 26;
 const RAIL_HEIGHT = 4;
+/** A saved picture has at most this many rows on either side of the zoomed frame. */
+const SAVED_ROWS = 500;
 
 export class Graph {
   canvas = element('canvas', '');
@@ -59,7 +62,9 @@ export class Graph {
     const sameWay = old?.zoom.tree === zoom.tree && old.up === scene.growsUp(zoom.tree);
     if (sameWay && old.zoom === zoom) return this.resize() || this.paint();
     this.rowLimit = 0;
-    this.place(sameWay && halves.length === scene.zooms.length);
+    this.place(sameWay && halves.length === scene.zooms.length && !!zoom.parent);
+    // Labels are at the left, which a wide graph may have scrolled away from.
+    this.element.scrollLeft = 0;
     // A zoom may reveal deeper frames: bring them into view, but not at the cost of the zoomed frame.
     if (zoom.parent) this.scrollToRows(zoom, this.halves[0].rows.length, zoom.depth - 2);
     this.paint();
@@ -100,7 +105,7 @@ export class Graph {
     const {width, height} = Object.assign(this, this.measure());
     this.rowLimit = Math.max(this.rowLimit, Math.ceil(height / this.rowHeight) + 1);
     this.halves = scene.zooms.map((zoom) => {
-      const scale = width / zoom.weight;
+      const scale = width / scene.widthOf(zoom);
       return {zoom, scale, up: scene.growsUp(zoom.tree), rows: layOut(zoom, scale, this.rowLimit)};
     });
     const [above, below] = [true, false].map((up) => {
@@ -155,6 +160,37 @@ export class Graph {
     const depth = node.depth - this.scene.zooms[0].depth;
     if (depth >= this.rowLimit) this.extend(depth + ROW_BATCH);
     this.scrollToRows(node, node.depth);
+    const box = this.findBox(node);
+    if (!box) return;
+    const {clientWidth, scrollLeft} = this.element;
+    this.element.scrollLeft = Math.min(box.x, Math.max(box.x + box.width + 2 * PADDING - clientWidth, scrollLeft));
+  }
+
+  /**
+   * @param {Half[]} halves
+   * @returns {Row[]} With their places on the sheet.
+   */
+  rowsOf(halves, first = 0) {
+    return halves.flatMap(({up, rows}) =>
+      rows.slice(first).map((boxes, index) => ({boxes, y: this.rowTop(up, first + index)})));
+  }
+
+  /** The rows that are at least partly in view, with their places in the window; and whether there are no others. */
+  rowsInView() {
+    const {scrollTop} = this.element;
+    const placed = this.rowsOf(this.halves);
+    const rows = placed
+      .filter(({y}) => y > scrollTop - this.rowHeight && y < scrollTop + this.height)
+      .map(({boxes, y}) => ({boxes, y: y - scrollTop}));
+    return {rows, isWhole: rows.length === placed.length};
+  }
+
+  /** The same for a window of any height. */
+  allRows() {
+    const {depth} = this.scene.zooms[0];
+    const halves = this.halves.map((half) => ({...half, rows: layOut(half.zoom, half.scale, SAVED_ROWS)}));
+    const isWhole = depth <= SAVED_ROWS && halves.every(({rows}) => rows.length <= depth + SAVED_ROWS);
+    return {rows: this.rowsOf(halves, Math.max(0, depth - SAVED_ROWS)), isWhole};
   }
 
   /** @param {number} rowLimit */
@@ -180,15 +216,8 @@ export class Graph {
     const {app, height} = this;
     const {scrollTop} = this.element;
     const lit = app.lit ?? this.scene.hits;
-    const visible = [];
-    for (const {up, rows} of this.halves) {
-      for (let depth = 0; depth < rows.length; depth++) {
-        const y = this.rowTop(up, depth) - scrollTop;
-        if (y > -this.rowHeight && y < height) visible.push({boxes: rows[depth], y});
-      }
-    }
     this.anchor = this.baseline - scrollTop;
-    this.painter.paint(visible, app.theme, lit, this.width, height);
+    this.painter.paint(this.rowsInView().rows, app.theme, lit, this.width, height);
     if (lit) for (const half of this.halves) this.paintRail(half, lit);
     this.renderMarks();
   }
@@ -243,12 +272,10 @@ export class Graph {
   }
 
   /** @param {MouseEvent} event */
-  nodeAt({clientX, clientY}) {
-    const sheet = this.sheet.getBoundingClientRect();
-    // The page around an inline graph may have scaled it.
-    const shrink = this.width / sheet.width;
-    const x = Math.floor((clientX - sheet.left) * shrink);
-    const y = Math.floor((clientY - sheet.top) * shrink) + 0.5 - this.baseline;
+  nodeAt(event) {
+    const point = pointIn(this.sheet, event);
+    const x = Math.floor(point.x);
+    const y = Math.floor(point.y) + 0.5 - this.baseline;
     const depth = Math.floor((Math.abs(y) - this.dividerHeight / 2) / this.rowHeight);
     const row = this.halves.find(({up}) => up === y < 0)?.rows[depth];
     return row?.find((box) => Math.round(box.x) <= x && x < Math.round(box.x + box.width))?.node ?? null;

@@ -1,10 +1,14 @@
 // The keyboard.
-import {ALL_COMMANDS, isAvailable} from './commands.js';
+import {ALL_COMMANDS, ZOOM_COMMAND, isAvailable} from './commands.js';
+import {stepToHit} from './matches.js';
 
 /**
  * @typedef {import('./app.js').App} App
  * @typedef {import('./tree.js').TreeNode} TreeNode
  */
+
+/** @type {Record<string, number | undefined>} How many windows each key scrolls by. */
+const PAGING = {PageUp: -0.9, PageDown: 0.9, Home: -Infinity, End: Infinity};
 
 /**
  * The next sibling, however thin, or else the next box in the row.
@@ -45,6 +49,33 @@ function walk(app, key) {
   else node = neighbour(app, node, key === 'ArrowRight' ? 1 : -1);
   app.select(node);
   app.graph.scrollTo(node);
+  // Enter now means this frame, and not the button that had the focus.
+  app.graph.element.focus({preventScroll: true});
+}
+
+/**
+ * Up and Down go through a menu or the panel's rows.
+ * @param {App} app
+ * @param {Element} list
+ * @param {string} key
+ */
+function moveInList({root}, list, key) {
+  const step = key === 'ArrowDown' ? 1 : -1;
+  const items = /** @type {HTMLElement[]} */ ([...list.querySelectorAll('[role=menuitem], .label, .more button')]);
+  const current = root.activeElement?.closest('.row')?.firstChild ?? root.activeElement;
+  const at = items.findIndex((item) => item === current);
+  // A menu goes round, and is entered from either end.
+  const next = list.role === 'menu' ? items.at((at < 0 && step < 0 ? -1 : at + step) % items.length) : items[at + step];
+  next?.focus();
+}
+
+/**
+ * The browser would scroll only what has the focus, and at first nothing has.
+ * @param {App} app
+ * @param {number} windows
+ */
+function page({graph: {element, height}}, windows) {
+  element.scrollTop = Math.max(0, Math.min(element.scrollHeight, element.scrollTop + windows * height));
 }
 
 /**
@@ -56,7 +87,9 @@ function escape(app, typing) {
   const {zoom, focus} = app.scene.state;
   if (app.popups.close()) return;
   if (!typing) app.select(null);
-  app.update(typing || !(zoom.length || focus) ? {search: ''} : zoom.length ? {zoom: []} : {focus: ''});
+  if (typing || !(zoom.length || focus)) app.update({search: '', searchAs: ''});
+  else if (zoom.length) app.update({zoom: []});
+  else app.leaveFocus();
   app.graph.element.focus();
 }
 
@@ -71,7 +104,7 @@ function actionFor(app, {key, ctrlKey, metaKey, altKey, shiftKey}) {
   const typing = active === app.toolbar.input;
   const control = (ctrlKey || metaKey) && !altKey && key.toLowerCase();
   const search = () => app.toolbar.focusSearch();
-  const step = () => app.stepToHit(shiftKey ? -1 : 1);
+  const step = () => stepToHit(app, shiftKey ? -1 : 1);
   if (key === 'Escape') return () => escape(app, typing);
   if (key === 'F3' || control === 'g') return app.scene.hits ? step : search;
   if (control === 'f' && !shiftKey) return search;
@@ -80,8 +113,10 @@ function actionFor(app, {key, ctrlKey, metaKey, altKey, shiftKey}) {
   if (control === 'i' && !shiftKey) key = 'Ctrl-I';
   else if (control || altKey || typing) return;
   if (key === '/') return search;
+  const windows = PAGING[key];
+  if (windows) return !app.popups.isOpen && !active?.closest('.list') && (() => page(app, windows));
   if (key.startsWith('Arrow')) return !app.popups.isOpen && (() => walk(app, key));
-  if (key === 'Enter') return active?.localName !== 'button' && (() => app.selected && app.zoomTo(app.selected));
+  if (key === 'Enter') return active?.localName !== 'button' && (() => ZOOM_COMMAND.run(app));
   const found = ALL_COMMANDS.find((command) => command.key === key && isAvailable(app, command));
   return found && (() => found.run(app));
 }
@@ -92,6 +127,11 @@ function actionFor(app, {key, ctrlKey, metaKey, altKey, shiftKey}) {
  */
 export function listenToKeys(app, target) {
   target.addEventListener('keydown', (event) => {
+    const list = app.root.activeElement?.closest('.menu, .list');
+    if (list && /^Arrow(Up|Down)$/.test(event.key)) {
+      event.preventDefault();
+      return moveInList(app, list, event.key);
+    }
     const action = !event.defaultPrevented && !event.isComposing && actionFor(app, event);
     if (!action) return;
     event.preventDefault();

@@ -87,6 +87,14 @@ const SHORTENINGS = [
 ];
 
 /**
+ * Each form that `fitLabel` may give a name, before it cuts off the end.
+ * @param {string} name
+ */
+export function shortForms(name) {
+  return SHORTENINGS.map((shorten) => (name = shorten(name)));
+}
+
+/**
  * The most telling form of a name that takes at most `columns` display columns.
  * @param {string} name
  * @param {number} columns

@@ -2,21 +2,26 @@
 //
 //   profile, frames          the embedded profile, as flat arrays
 //   reshape, walks, tree     the live filters, and the trees that are shown
-//   functions, search        weights by function; matches
+//   functions                weights by function
+//   query, search            the names that a search means, and the nodes that have them
 //   layout, label, color     boxes, their text and their fills
 //   format                   numbers as text
 //   state, scene             what the user chose, and the trees and figures that follow from it
+//   captions, folded         the view in words, and as folded stacks
 //
 // Those need no DOM. These do:
 //
 //   dom, mount, history      elements; the viewer's place in the page; the URL and Undo
 //   paint, graph             the canvas
 //   pointer, commands, keys  input
+//   matches                  stepping through a search
+//   snapshot, save           the view as a picture, for files and paper
 //   toolbar, details, panel  the controls around the graph
+//   outline                  the rows of the panel's call tree
 //   popups                   and those over it
 //   app                      ties them together
 import {App} from './app.js';
-import {mount, ownsPage} from './mount.js';
+import {Mount} from './mount.js';
 import {decodeProfile} from './profile.js';
 import {Scene} from './scene.js';
 
@@ -41,7 +46,7 @@ async function start(svg) {
     if (document.body && document.readyState === 'loading') {
       await new Promise((parsed) => document.addEventListener('readystatechange', parsed));
     }
-    new App(mount(svg, picture, settings), scene, ownsPage(svg));
+    new App(new Mount(svg, settings), scene);
     svg.dataset.viewer = 'ready';
   } catch (error) {
     picture.style.display = '';

@@ -8,8 +8,8 @@ import {MIN_LABEL_COLUMNS, fitLabel} from './label.js';
  * @typedef {{faded: number, highlight: number, dark: boolean}} Theme
  */
 
-const LABEL_INSET = 3;
-const BAR_HEIGHT = 2;
+export const LABEL_INSET = 3;
+export const BAR_HEIGHT = 2;
 const LABEL_LIFT = 1.5;
 /** Browsers refuse a wider canvas, which a large --width on a dense screen would ask for. */
 const MAX_CANVAS_WIDTH = 32767;
@@ -20,10 +20,11 @@ const SEPARABLE_WIDTH = 4;
  * @param {import('./scene.js').Scene} scene
  * @param {Theme} theme
  * @param {Uint8Array | null} lit The names that stand out, if any do.
- * @param {boolean} isAncestor Whether the row lies between the root and the zoom.
+ * @param {Box[]} row
  * @returns {(box: Box) => number}
  */
-function boxColors(scene, {faded, highlight, dark}, lit, isAncestor) {
+export function boxColors(scene, {faded, highlight, dark}, lit, row) {
+  const isAncestor = row[0].node.depth < scene.zooms[0].depth;
   return ({node, width}) => {
     if (lit?.[node.name]) return isAncestor ? mix(highlight, faded, 0.5) : highlight;
     // Slivers are toned down so that they do not shimmer, and so is everything on a dark page.
@@ -31,6 +32,33 @@ function boxColors(scene, {faded, highlight, dark}, lit, isAncestor) {
     const fill = scene.fill(node);
     return mix(dark && scene.isDiff ? darkenChange(fill) : fill, faded, dark ? 0.1 + fade * 1.2 : fade);
   };
+}
+
+/**
+ * A box's first pixel, and the one after its last.
+ * @param {Box} box
+ */
+export function paintedSpan({x, width}) {
+  return [Math.round(x), Math.round(x + width) - +(width >= SEPARABLE_WIDTH)];
+}
+
+/**
+ * @param {import('./scene.js').Scene} scene
+ * @param {Box} box
+ */
+export function boxLabel(scene, {node, width}) {
+  const {fontSize, fontWidth} = scene.settings;
+  const columns = Math.floor((width - 2 * LABEL_INSET) / (fontSize * fontWidth));
+  return columns < MIN_LABEL_COLUMNS ? '' : fitLabel(scene.label(node.name), columns);
+}
+
+/**
+ * @param {import('./scene.js').Scene} scene
+ * @param {number} y The top of the row.
+ */
+export function labelBaseline({settings, isDiff}, y) {
+  // The label makes room for the bar, which would hide its underscores.
+  return Math.round(y + (settings.rowHeight - 1) / 2 + settings.fontSize * 0.33 - (isDiff ? LABEL_LIFT : 0));
 }
 
 export class Painter {
@@ -48,7 +76,7 @@ export class Painter {
   }
 
   /**
-   * @param {{boxes: Box[], y: number}[]} rows Those in view.
+   * @param {import('./graph.js').Row[]} rows Those in view.
    * @param {Theme} theme
    * @param {Uint8Array | null} lit
    * @param {number} width
@@ -65,7 +93,7 @@ export class Painter {
     // A font list that is not valid leaves the line above in force.
     context.font = `${fontSize}px ${fontFamily}`;
     if (!rows.length) return;
-    const colors = rows.map(({boxes}) => boxColors(scene, theme, lit, boxes[0].node.depth < scene.zooms[0].depth));
+    const colors = rows.map(({boxes}) => boxColors(scene, theme, lit, boxes));
     const image = new ImageData(width, rows.length);
     const pixels = new Uint32Array(image.data.buffer);
     rows.forEach(({boxes}, row) => fillLine(pixels.subarray(row * width, (row + 1) * width), boxes, colors[row]));
@@ -87,20 +115,17 @@ export class Painter {
    */
   decorate(box, y, colorOf, dark) {
     const {context, scene} = this;
-    const {fontSize, fontWidth, rowHeight, negate} = scene.settings;
+    const {rowHeight} = scene.settings;
     const x = Math.round(box.x);
     if (scene.isDiff) {
-      const [length, color] = changeBar(box.node, negate);
+      const [length, color] = changeBar(box.node);
       context.fillStyle = cssColor(mix(color, 0xffffff, dark ? 0.35 : 0));
       context.fillRect(x, y + rowHeight - 1 - BAR_HEIGHT, length * (box.width - 1), BAR_HEIGHT);
     }
-    const room = box.width - 2 * LABEL_INSET;
-    const columns = Math.floor(room / (fontSize * fontWidth));
-    if (columns < MIN_LABEL_COLUMNS) return;
-    // The label makes room for the bar, which would hide its underscores.
-    const baseline = Math.round(y + (rowHeight - 1) / 2 + fontSize * 0.33 - (scene.isDiff ? LABEL_LIFT : 0));
+    const label = boxLabel(scene, box);
+    if (!label) return;
     context.fillStyle = isDark(colorOf(box)) ? '#fff' : '#000';
-    context.fillText(fitLabel(scene.label(box.node.name), columns), x + LABEL_INSET, baseline, room + 2);
+    context.fillText(label, x + LABEL_INSET, labelBaseline(scene, y), box.width - 2 * LABEL_INSET + 2);
   }
 }
 
@@ -113,7 +138,7 @@ function fillLine(line, boxes, colorOf) {
   for (const box of boxes) {
     const color = colorOf(box);
     const pixel = 0xff000000 | ((color & 255) << 16) | (color & 0xff00) | (color >> 16);
-    const right = Math.round(box.x + box.width) - +(box.width >= SEPARABLE_WIDTH);
-    for (let x = Math.round(box.x); x < right; x++) line[x] = pixel;
+    const [left, right] = paintedSpan(box);
+    for (let x = left; x < right; x++) line[x] = pixel;
   }
 }

@@ -4,21 +4,12 @@ import {button, div, element, fill, setPixels, span, swatch} from './dom.js';
 import {formatShare, groupDigits, signOf} from './format.js';
 import {rankFunctions} from './functions.js';
 import {fitLabel} from './label.js';
-import {sideOf} from './scene.js';
+import {Outline, PAGE_ROWS} from './outline.js';
 
-/** @typedef {import('./tree.js').TreeNode} TreeNode */
-
-const PAGE_ROWS = 100;
-const OPEN_DEPTH = 12;
-const MAIN_SHARE = 0.8;
-const INDENT = 10;
-const MAX_INDENTS = 14;
 /** In pixels: a character, a cell's share and margins, and a row's swatch and margins. */
 const CHARACTER_WIDTH = 7;
 const SHARE_WIDTH = 74;
 const ROW_MARGINS = 50;
-/** The arrow and the zoom button of a row in the call tree. */
-const NODE_MARGINS = 30;
 const MIN_NAME_WIDTH = 140;
 
 export class Panel {
@@ -29,32 +20,42 @@ export class Panel {
   /** @type {'self' | 'total'} */
   sortKey = 'self';
   functionLimit = PAGE_ROWS;
-  /** @type {Map<TreeNode, number>} How many children each open node lists. */
-  open = new Map();
   /** The weight that shares are of. */
   whole = 0;
   nameWidth = 0;
+  cellWidth = 0;
+  isTight = false;
 
   /** @param {import('./app.js').App} app */
   constructor(app) {
     this.app = app;
     this.scene = app.scene;
+    this.outline = new Outline(this);
+    this.list.onscroll = () => this.isTree && this.outline.indent();
+    new ResizeObserver(() => this.element.clientWidth && this.redraw()).observe(this.element);
   }
 
   /** The zoomed node. A function's callers and callees leave the list as it was, so that it can be gone through. */
   get scope() {
     const [zoom] = this.scene.zooms;
-    return zoom.parent ? zoom : undefined;
+    return zoom.parent ? zoom : this.scene.within;
+  }
+
+  get isTree() {
+    return this.scene.state.panel === 'tree';
   }
 
   render() {
-    const {scene, scope} = this;
-    const {panel} = scene.state;
-    this.element.hidden = panel !== 'functions' && panel !== 'tree';
+    const {scene, isTree} = this;
+    const {panel, zoom, within, focus, search} = scene.state;
+    this.element.hidden = panel !== 'functions' && !isTree;
     if (this.element.hidden) return;
-    const subject = panel === 'tree' ? [scene.zooms[0]] : [scene.frames, scope, scene.hits];
-    scene.cached('panel', [panel, ...subject], () => {
-      this.startOver();
+    this.element.classList.toggle('tree', isTree);
+    // A filter changes the rows, but not the reader's place among them.
+    const place = isTree ? [focus, scene.state.reverse, scene.zooms[0].name] : [zoom.length ? zoom : within, search];
+    scene.cached('panelPlace', [panel, String(place)], () => this.startOver());
+    scene.cached('panel', [panel, scene.zooms[0], !isTree && scene.hits], () => {
+      if (isTree) this.outline.followScene();
       this.redraw();
     });
   }
@@ -62,48 +63,46 @@ export class Panel {
   startOver() {
     this.list.scrollTop = 0;
     this.functionLimit = PAGE_ROWS;
-    this.open.clear();
-    if (this.scene.state.panel === 'tree') for (const zoom of this.scene.zooms) this.openFrom(zoom);
-  }
-
-  /**
-   * Opens a node, and goes on for as long as one child has nearly all the weight.
-   * @param {TreeNode} node
-   */
-  openFrom(node) {
-    for (let count = 0; count < OPEN_DEPTH; count++) {
-      this.open.set(node, PAGE_ROWS);
-      const main = node.children.find((child) => child.weight >= node.weight * MAIN_SHARE);
-      if (!main) break;
-      node = main;
-    }
   }
 
   redraw() {
-    const {scene, scope, list} = this;
-    const isTree = scene.state.panel === 'tree';
+    const {scene, scope, list, isTree} = this;
     const {scrollTop} = list;
     const focused = [...list.children].findIndex((row) => row.contains(this.app.root.activeElement));
     this.whole = scope ? scope.total || scope.totalBefore : scene.whole(0);
-    this.sizeColumns(isTree);
+    this.sizeColumns();
     this.renderHeadings(isTree);
-    fill(list, isTree ? this.treeRows() : this.functionRows());
+    fill(list, isTree ? this.outline.rows() : this.functionRows());
     list.scrollTop = scrollTop;
     list.children[focused]?.querySelector('button')?.focus();
+    if (isTree) this.outline.indent();
   }
 
-  /**
-   * Where the names would have too little room, the weights give way to them.
-   * @param {boolean} isTree
-   */
-  sizeColumns(isTree) {
+  /** Where the names would have too little room, the weights give way to them. */
+  sizeColumns() {
     const {format, isDiff} = this.scene;
     const room = this.element.clientWidth - 2 * SHARE_WIDTH - ROW_MARGINS;
     const wanted = CHARACTER_WIDTH * (format.briefLength(this.whole) + 2 * +isDiff);
-    const isTight = this.element.classList.toggle('tight', room - 2 * wanted < (isTree ? 2.5 : 1) * MIN_NAME_WIDTH);
-    const weightWidth = isTight ? 0 : wanted;
-    setPixels(this.element, {'--cell': SHARE_WIDTH + weightWidth});
+    this.isTight = this.element.classList.toggle('tight', room - 2 * wanted < MIN_NAME_WIDTH);
+    const weightWidth = this.isTight ? 0 : wanted;
+    this.cellWidth = SHARE_WIDTH + weightWidth;
+    setPixels(this.element, {'--cell': this.cellWidth});
     this.nameWidth = room - 2 * weightWidth;
+  }
+
+  rowsInView() {
+    const {list} = this;
+    const top = list.offsetTop + list.scrollTop;
+    const rows = /** @type {HTMLElement[]} */ ([...list.querySelectorAll('.row')]);
+    return rows.filter((row) => row.offsetTop + row.offsetHeight > top && row.offsetTop < top + list.clientHeight);
+  }
+
+  /**
+   * @param {number} name
+   * @param {number} taken The pixels of its column that go to other things.
+   */
+  fitName(name, taken = 0) {
+    return fitLabel(this.scene.label(name), Math.max(8, Math.floor((this.nameWidth - taken) / CHARACTER_WIDTH)));
   }
 
   /** @param {boolean} isTree */
@@ -111,8 +110,9 @@ export class Panel {
     const {scene, scope} = this;
     const ranking = scene.hits ? 'Matching functions' : scene.isDiff ? 'Biggest movers' : 'Hot functions';
     const where = scope ? `under ${scene.label(scope.name)}` : 'in all';
+    const side = !scene.isDiff ? '' : scope && !scope.total ? 'before, ' : 'after, ';
     const title = element('b', '', isTree ? 'Call tree' : ranking);
-    fill(this.caption, [title, ` · shares of ${scene.format.withUnit(this.whole)} ${where}`]);
+    fill(this.caption, [title, ` · shares of ${scene.format.withUnit(this.whole)} ${side}${where}`]);
     const columns = [this.columnHeading('self', !isTree), this.columnHeading('total', !isTree)];
     fill(this.heading, [span('label', 'Function'), ...columns]);
   }
@@ -142,7 +142,7 @@ export class Panel {
     const made = span('cell', span('muted', weight), span('share', sign + formatShare(Math.abs(amount), this.whole)));
     made.title = (isDiff ? `${format.digits(before)} → ` : '') + format.exact(after);
     made.style.setProperty('--share', `${Math.min(100, (100 * Math.abs(amount)) / this.whole)}%`);
-    if (isDiff) made.classList.add(amount > 0 !== this.scene.settings.negate ? 'grew' : 'shrank');
+    if (isDiff) made.classList.add(amount > 0 ? 'grew' : 'shrank');
     return made;
   }
 
@@ -152,10 +152,9 @@ export class Panel {
    * @param {string} action What a click does.
    * @param {() => void} onclick
    */
-  row(name, figures, action, onclick, indent = 0) {
+  row(name, figures, action, onclick) {
     const {scene} = this;
-    const text = fitLabel(scene.label(name), Math.max(8, Math.floor((this.nameWidth - indent) / CHARACTER_WIDTH)));
-    const label = button(text, `${scene.profile.names[name]}\n${action}`, () => {}, 'label');
+    const label = button(this.fitName(name), `${scene.profile.names[name]}\n${action}`, () => {}, 'label');
     if (!scene.isDiff) label.prepend(swatch(cssColor(nameColor(scene.profile, name))));
     const row = div('row', label, ...figures.map((weights) => this.cell(weights)));
     row.onclick = onclick;
@@ -175,56 +174,15 @@ export class Panel {
   }
 
   functionRows() {
-    const tallies = this.scene.tallies(this.scope);
+    const tallies = this.scene.tallies(this.scene.zooms[0].parent ? this.scope : undefined);
     const ranked = rankFunctions(tallies, this.sortKey, this.scene.hits);
+    const {focus, zoom, within} = this.scene.state;
     const rows = ranked.slice(0, this.functionLimit).map((name) => {
       const figures = [tallies.map(({self}) => self[name]), tallies.map(({total}) => total[name])];
-      return this.row(name, figures, 'Click for its callers and callees', () => this.app.focusOn(name));
+      return this.row(name, figures, 'Click for its callers and callees', () =>
+        this.app.focusOn(name, focus ? within : zoom));
     });
     const more = this.moreRow(ranked.length - rows.length, () => (this.functionLimit += PAGE_ROWS));
     return rows.length ? [...rows, more] : [div('more', 'No functions')];
-  }
-
-  treeRows() {
-    /** @type {(HTMLElement | false)[]} */
-    const rows = [];
-    /** @type {(TreeNode | HTMLElement | false)[]} */
-    const pending = [...this.scene.zooms].reverse();
-    while (pending.length) {
-      const next = pending.pop();
-      if (!next || next instanceof HTMLElement) {
-        rows.push(next ?? false);
-        continue;
-      }
-      if (this.scene.zooms.length > 1 && !next.parent) rows.push(div('side', sideOf(next.tree)));
-      rows.push(this.treeRow(next));
-      const limit = this.open.get(next);
-      if (!limit) continue;
-      pending.push(this.moreRow(next.children.length - limit, () => this.open.set(next, limit + PAGE_ROWS)));
-      pending.push(...next.heaviestChildren.slice(0, limit).reverse());
-    }
-    return rows;
-  }
-
-  /** @param {TreeNode} node */
-  treeRow(node) {
-    const {app, open} = this;
-    const indent = INDENT * Math.min(MAX_INDENTS, node.depth - this.scene.zooms[0].depth);
-    const figures = [this.scene.selfOf(node), [node.total, node.totalBefore]];
-    const toggle = () => {
-      if (!open.delete(node)) this.openFrom(node);
-      app.select(node);
-      if (app.graph.findBox(node)) app.graph.scrollTo(node);
-      this.redraw();
-    };
-    const row = this.row(node.name, figures, 'Click to open or close', toggle, indent + NODE_MARGINS);
-    const label = /** @type {HTMLElement} */ (row.firstChild);
-    label.classList.add('node');
-    label.style.marginLeft = `${indent}px`;
-    if (node.children.length) label.ariaExpanded = String(open.has(node));
-    const zoom = button('⤢', 'Zoom to this frame', () => app.zoomTo(node), 'zoom');
-    zoom.addEventListener('click', (event) => event.stopPropagation());
-    label.after(zoom);
-    return row;
   }
 }

@@ -2,6 +2,9 @@
 import {element} from './dom.js';
 
 const SAFE_PROTOCOLS = ['http:', 'https:', 'file:', 'mailto:'];
+const LONG_PRESS_MILLISECONDS = 500;
+/** These stay where they are. Elsewhere, a double click's second half would hit what the first had moved there. */
+const REPEATABLE = '.bar [name], .more';
 
 /**
  * A frame's --nameattr link, unless it could run script.
@@ -14,10 +17,32 @@ export function linkOf(profile, name) {
   return link && SAFE_PROTOCOLS.includes(link.protocol) ? link : null;
 }
 
+/**
+ * Safari on a phone has no `contextmenu` event.
+ * @param {HTMLElement} target
+ * @param {(event: PointerEvent) => void} act
+ */
+function onLongPress(target, act) {
+  target.onpointerdown = (down) => {
+    if (down.pointerType === 'mouse' || !down.isPrimary) return;
+    const timer = setTimeout(() => act(down), LONG_PRESS_MILLISECONDS);
+    // A finger that begins to scroll or pinch is cancelled.
+    target.onpointerup = target.onpointercancel = () => clearTimeout(timer);
+  };
+}
+
 /** @param {import('./app.js').App} app */
 export function listenToPointer(app) {
   const {graph, popups} = app;
   const {canvas} = graph;
+  /** @param {MouseEvent} event */
+  const showMenu = (event) => {
+    const node = graph.nodeAt(event);
+    if (!node) return;
+    event.preventDefault();
+    app.select(node);
+    popups.showFrameMenu(event);
+  };
   canvas.onpointermove = (event) => {
     const node = event.pointerType === 'touch' ? null : graph.nodeAt(event);
     canvas.style.cursor = node ? 'pointer' : '';
@@ -32,11 +57,9 @@ export function listenToPointer(app) {
     else if (event.shiftKey) app.select(node);
     else app.zoomTo(node);
   };
-  canvas.oncontextmenu = (event) => {
-    const node = graph.nodeAt(event);
-    if (!node) return;
-    event.preventDefault();
-    app.select(node);
-    popups.showMenu(event);
-  };
+  canvas.oncontextmenu = showMenu;
+  onLongPress(canvas, showMenu);
+  app.element.addEventListener('click', (event) => {
+    if (event.detail > 1 && !(/** @type {Element} */ (event.target).closest(REPEATABLE))) event.stopPropagation();
+  }, {capture: true});
 }

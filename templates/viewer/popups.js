@@ -1,34 +1,42 @@
 // What floats over the graph: the tooltip, a frame's menu, the list of keys and short messages.
-import {ALL_COMMANDS, FRAME_COMMANDS, isAvailable} from './commands.js';
+import {ALL_COMMANDS, FRAME_COMMANDS, SAVE_COMMANDS, ZOOM_COMMAND, isAvailable} from './commands.js';
 import {frameFigures, frameName} from './details.js';
-import {button, div, element, fill, setPixels, span} from './dom.js';
+import {button, div, element, fill, pointIn, setPixels, span} from './dom.js';
 
 const TOAST_MILLISECONDS = 3000;
+/** A menu keeps this many pixels from a finger, so that lifting it chooses nothing. */
+const FINGER_GAP = 20;
 const MOVING_KEYS = [
   ['← ↑ → ↓', 'Walk the frames'],
   ['Enter', 'Zoom to the selected frame'],
   ['Esc', 'Reset the zoom, then the search'],
+  ['PgUp PgDn', 'Scroll the graph'],
   ['Shift-click', 'Select without zooming'],
-  ['/ Ctrl-F F3', 'Search names by regular expression'],
+  ['/ Ctrl-F F3', 'Search names by text or pattern'],
 ];
 
 export class Popups {
   tooltip = div('popup tooltip');
   toast = div('popup toast');
+  notice = div('popup notice');
   backdrop = div('backdrop');
-  elements = [this.tooltip, this.backdrop, this.toast];
+  elements = [this.tooltip, this.notice, this.backdrop, this.toast];
   toastTimer = 0;
+  /** Whether a press has begun since the popup opened. The end of the long press that opened it must do nothing. */
+  isPressed = false;
 
   /** @param {import('./app.js').App} app */
   constructor(app) {
     this.app = app;
     this.toast.role = 'status';
+    this.notice.role = 'alert';
     for (const popup of this.elements) popup.hidden = true;
     this.backdrop.onclick = this.backdrop.oncontextmenu = (event) => {
       if (event.target !== this.backdrop) return;
       event.preventDefault();
-      this.close();
+      if (this.isPressed) this.close();
     };
+    this.backdrop.onpointerdown = () => (this.isPressed = true);
   }
 
   get isOpen() {
@@ -43,11 +51,15 @@ export class Popups {
     return true;
   }
 
-  /** @param {HTMLElement} popup */
-  open(popup) {
+  /**
+   * @param {HTMLElement} popup
+   * @param {'dialog' | 'menu'} role
+   */
+  open(popup, role) {
     this.app.hover(null);
+    this.isPressed = false;
     fill(this.backdrop, [popup]).hidden = false;
-    popup.role = 'dialog';
+    popup.role = role;
     popup.tabIndex = -1;
     popup.focus({preventScroll: true});
   }
@@ -55,14 +67,14 @@ export class Popups {
   /**
    * Puts a popup beside the pointer, on whichever side has room.
    * @param {HTMLElement} popup
-   * @param {MouseEvent} event
+   * @param {{clientX: number, clientY: number}} point
    * @param {number} gap
    */
-  placeAt(popup, {clientX, clientY}, gap) {
-    const area = this.app.element.getBoundingClientRect();
-    const y = clientY - area.top;
-    const left = Math.min(clientX - area.left + gap, area.width - popup.offsetWidth - 4);
-    const top = y + gap + popup.offsetHeight > area.height - 60 ? y - gap - popup.offsetHeight : y + gap;
+  placeAt(popup, point, gap) {
+    const {offsetWidth, offsetHeight} = this.app.element;
+    const {x, y} = pointIn(this.app.element, point);
+    const left = Math.min(x + gap, offsetWidth - popup.offsetWidth - 4);
+    const top = y + gap + popup.offsetHeight > offsetHeight - 60 ? y - gap - popup.offsetHeight : y + gap;
     setPixels(popup, {left: Math.max(0, left), top: Math.max(0, top)});
   }
 
@@ -78,15 +90,26 @@ export class Popups {
     this.placeAt(this.tooltip, event, 14);
   }
 
-  /** @param {MouseEvent} event */
-  showMenu(event) {
+  /** @param {import('./commands.js').Command[]} commands */
+  openMenu(commands) {
     const {app} = this;
-    const zoom = {label: 'Zoom', key: 'Enter', hint: '', run: () => app.selected && app.zoomTo(app.selected)};
-    const commands = [zoom, ...FRAME_COMMANDS.filter((command) => isAvailable(app, command))];
-    const menu = div('popup menu', ...commands.map(({label, key, hint, run}) =>
-      button(span('', label, element('kbd', '', key)), hint, () => this.close() && run(app))));
-    this.open(menu);
-    this.placeAt(menu, event, 2);
+    const items = commands.filter((command) => isAvailable(app, command)).map(({label, key, hint, run}) =>
+      button(span('', label, element('kbd', '', key)), hint, () => this.close() && run(app)));
+    for (const item of items) item.role = 'menuitem';
+    const menu = div('popup menu', ...items);
+    this.open(menu, 'menu');
+    return menu;
+  }
+
+  /** @param {MouseEvent & {pointerType?: string}} event */
+  showFrameMenu(event) {
+    const menu = this.openMenu([ZOOM_COMMAND, ...FRAME_COMMANDS]);
+    this.placeAt(menu, event, event.pointerType === 'touch' ? FINGER_GAP : 2);
+  }
+
+  showSaveMenu() {
+    const {left = 0, bottom = 0} = this.app.root.querySelector('[name=save]')?.getBoundingClientRect() ?? {};
+    this.placeAt(this.openMenu(SAVE_COMMANDS), {clientX: left, clientY: bottom}, 2);
   }
 
   /**
@@ -95,7 +118,7 @@ export class Popups {
    */
   showDialog(title, content) {
     const close = button('Close', 'Close (Esc)', () => this.close(), 'link');
-    this.open(div('popup dialog', element('h1', '', title, close), content));
+    this.open(div('popup dialog', element('h1', '', title, close), content), 'dialog');
   }
 
   showHelp() {
@@ -108,6 +131,15 @@ export class Popups {
     fill(this.toast, [message]).hidden = false;
     clearTimeout(this.toastTimer);
     this.toastTimer = window.setTimeout(() => (this.toast.hidden = true), TOAST_MILLISECONDS);
+  }
+
+  /**
+   * A message that stays until it is closed.
+   * @param {string} message Empty for none.
+   */
+  notify(message) {
+    const close = button('Close', 'Close this message', () => this.notify(''), 'link');
+    fill(this.notice, message ? [span('', message), close] : []).hidden = !message;
   }
 
   /** @param {string} text */

@@ -21,6 +21,22 @@ function selectStacks({name, parent, end, self, gap}, wanted, keep) {
 }
 
 /**
+ * Keeps the stacks that pass through a node.
+ * @param {import('./tree.js').TreeNode} node
+ */
+export function framesThrough({tree: {frames, walk}, from, to}) {
+  const kept = frames.self.map((weights) => {
+    const own = new Float64Array(weights.length);
+    for (const member of walk.members.subarray(from, to)) {
+      const [first, end] = walk.stacksOf(member);
+      for (let frame = first; frame < end; frame++) own[frame] = weights[frame];
+    }
+    return own;
+  });
+  return makeFrames(frames.name, frames.parent, kept, frames.gap);
+}
+
+/**
  * The frames of a name that have no ancestor of that name.
  * @param {Int32Array} name
  * @param {Int32Array} end

@@ -1,10 +1,11 @@
 // Turns a state into trees and figures, and works out again only what a change touches.
-import {makeFill} from './color.js';
+import {changeColor, largestChange, nameColor} from './color.js';
 import {WeightFormat} from './format.js';
 import {tallyFunctions} from './functions.js';
 import {shownName} from './profile.js';
-import {reshape} from './reshape.js';
-import {findNames, weighHits} from './search.js';
+import {NameFinder} from './query.js';
+import {framesThrough, reshape} from './reshape.js';
+import {weighHits} from './search.js';
 import {followSteps, initialState, stepsTo} from './state.js';
 import {CallTree} from './tree.js';
 
@@ -25,6 +26,12 @@ export class Scene {
   trees = [];
   /** @type {TreeNode[]} The nodes that span the width: the zoomed one, or else each tree's root. */
   zooms = [];
+  /** @type {TreeNode | null} The node of `state.select`. */
+  selection = null;
+  /** @type {TreeNode | undefined} The node of `state.within`. */
+  within;
+  /** @type {string[]} The names that the state asked for in vain. */
+  missing = [];
 
   /**
    * @param {import('./profile.js').Profile} profile
@@ -36,14 +43,11 @@ export class Scene {
     this.frames = profile.frames;
     this.isDiff = profile.head.columns.length > 1;
     this.format = new WeightFormat(profile.head.decimals, settings);
-    this.fill = makeFill(profile, settings.negate);
-    this.state = initialState(profile.head, settings);
-    // As in the static picture, the root takes the weight by which --total exceeds the profile's.
-    this.frames.total.forEach((total, column) => {
-      const excess = Math.max(0, settings.total - total[0]);
-      this.frames.self[column][0] += excess;
-      total[0] += excess;
-    });
+    this.finder = new NameFinder(profile.names);
+    // --negate says that the input has its sides swapped. From here on, the first column is always "after".
+    if (settings.negate) for (const columns of [this.frames.self, this.frames.total]) columns.reverse();
+    this.initial = initialState(profile.head, {...settings, negate: settings.negate && this.isDiff});
+    this.state = this.initial;
   }
 
   /**
@@ -70,31 +74,85 @@ export class Scene {
     /** @param {string} name */
     const idOf = (name) => Math.max(0, name ? names.indexOf(name, 1) : 0);
     const state = (this.state = {...wanted, before: wanted.before && this.isDiff});
+    this.missing = [...wanted.keep, ...wanted.drop, ...wanted.hide, wanted.focus].filter((name) => name && !idOf(name));
     const [keep, drop, hide] = /** @type {const} */ (['keep', 'drop', 'hide']).map((filter) =>
       (state[filter] = [...new Set(wanted[filter])].filter(idOf)).map(idOf));
-    if (!idOf(state.focus) || [...state.hide, ...state.drop].includes(state.focus)) state.focus = '';
+    if (state.focus && (!idOf(state.focus) || [...state.hide, ...state.drop].includes(state.focus))) {
+      Object.assign(state, {focus: '', zoom: state.within, select: []});
+    }
     const filters = {keep, drop, hide, fold: state.fold};
     this.frames = this.cached('frames', [JSON.stringify(filters)], () => reshape(frames, filters));
+    this.narrowFocus();
     const inputs = [this.frames, state.focus, state.reverse, state.before, this.order];
-    this.trees = this.cached('trees', inputs, () => this.plantTrees(idOf(state.focus)));
-    this.zooms = this.findZooms();
-    state.zoom = this.stepsOf(this.zooms[0]);
+    this.trees = this.cached('trees', inputs, () =>
+      (state.focus ? [false, true] : [state.reverse]).map((reversed) => this.plantTree(idOf(state.focus), reversed)));
+    const zoom = this.reach(this.follow(state.zoom));
+    this.zooms = zoom.parent ? [zoom] : this.trees.map((tree) => tree.root);
+    state.zoom = this.stepsOf(zoom);
+    this.findSelection();
   }
 
-  /** @param {number} focus */
-  plantTrees(focus) {
+  /**
+   * @param {number} focus
+   * @param {boolean} reversed
+   */
+  plantTree(focus, reversed, order = this.order) {
     const {head, names} = this.profile;
-    const {column, order} = this;
-    return (focus ? [false, true] : [this.state.reverse]).map((reversed) =>
-      new CallTree(this.frames, reversed !== head.reversed, {names, focus, reversed, column, order}));
+    return new CallTree(this.frames, reversed !== head.reversed, {names, focus, reversed, column: this.column, order});
   }
 
-  findZooms() {
-    const {zoom, focus, hide, fold} = this.state;
-    const {root} = this.trees[focus && zoom[0] === 'callers' ? 1 : 0];
-    const node = followSteps(root, zoom.slice(focus ? 1 : 0), (name, at) =>
+  /** Leaves only the stacks through the zoom from which the focus was entered. */
+  narrowFocus() {
+    const {state} = this;
+    this.within = undefined;
+    if (state.focus && state.within.length) {
+      const order = this.orderOf({...state, focus: ''});
+      const tree = this.cached('outerTree', [this.frames, state.reverse, state.before, order], () =>
+        this.plantTree(0, state.reverse, order));
+      const node = this.reach(this.followFrom(tree.root, state.within));
+      if (node.parent) {
+        this.within = node;
+        this.frames = this.cached('within', [node], () => framesThrough(node));
+      }
+    }
+    state.within = this.within ? stepsTo(this.within) : [];
+  }
+
+  /** The selection lasts for as long as its frame is there. */
+  findSelection() {
+    const {state} = this;
+    const node = this.reach(this.follow(state.select));
+    const isThere = node.parent && this.profile.names[node.name] === state.select.at(-1)?.split('\n')[0];
+    this.selection = isThere && node !== this.zooms[0] ? node : null;
+    state.select = this.selection ? this.stepsOf(node) : [];
+  }
+
+  /**
+   * Notes where a path gave out.
+   * @param {{node: TreeNode, missing: string}} end
+   */
+  reach({node, missing}) {
+    if (missing) this.missing.push(missing);
+    return node;
+  }
+
+  /**
+   * The opposite of `stepsOf`.
+   * @param {string[]} steps
+   */
+  follow(steps) {
+    if (!this.state.focus) return this.followFrom(this.trees[0].root, steps);
+    return this.followFrom(this.trees[+(steps[0] === 'callers')].root, steps.slice(1));
+  }
+
+  /**
+   * @param {TreeNode} root
+   * @param {string[]} steps
+   */
+  followFrom(root, steps) {
+    const {hide, fold} = this.state;
+    return followSteps(root, steps, (name, at) =>
       hide.includes(name) || (fold && at.name > 0 && name === this.profile.names[at.name]));
-    return node.parent ? [node] : this.trees.map((tree) => tree.root);
   }
 
   /**
@@ -109,20 +167,35 @@ export class Scene {
     return +this.state.before;
   }
 
-  /** Only a chart's own direction and widths have an order in time. */
+  /**
+   * Only a chart's own direction and widths have an order in time.
+   * @param {State} state
+   */
+  orderOf({order, reverse, focus, before}) {
+    const {initial} = this;
+    const hasTime = this.profile.head.chart && reverse === initial.reverse && before === initial.before && !focus;
+    return order === 'name' || (order === 'time' && hasTime) ? order : 'width';
+  }
+
   get hasTime() {
-    const {head} = this.profile;
-    return head.chart && this.state.reverse === head.reversed && !this.state.focus && !this.state.before;
+    return this.orderOf({...this.state, order: 'time'}) === 'time';
   }
 
   get order() {
-    const {order} = this.state;
-    return order === 'name' || (order === 'time' && this.hasTime) ? order : 'width';
+    return this.orderOf(this.state);
   }
 
-  /** What "of all" is a share of: the whole profile, whatever the live filters have left. */
+  /** What "of all" is a share of: --total or the whole profile, whatever the live filters have left. */
   whole(column = this.column) {
-    return this.profile.frames.total[column][0];
+    return Math.max(this.settings.total, this.profile.frames.total[column][0]);
+  }
+
+  /**
+   * The weight that the graph's width stands for.
+   * @param {TreeNode} zoom
+   */
+  widthOf(zoom) {
+    return this.settings.total && !zoom.name ? this.whole() : zoom.weight;
   }
 
   /** @param {CallTree} tree */
@@ -135,11 +208,14 @@ export class Scene {
     return shownName(this.profile.names[name]);
   }
 
-  /** A flag for each name that the search finds; null without a search. */
+  /** What the search has found; null without a search. */
+  get found() {
+    const {search, searchAs, matchCase} = this.state;
+    return this.cached('found', [search, searchAs, matchCase], () => this.finder.find(this.state));
+  }
+
   get hits() {
-    const {search, matchCase} = this.state;
-    return this.cached('hits', [search, matchCase], () =>
-      search ? findNames(this.profile.names, search, matchCase) : null);
+    return this.found?.hits ?? null;
   }
 
   /** @param {Uint8Array} hits */
@@ -161,17 +237,41 @@ export class Scene {
    */
   tallies(node) {
     return this.cached(node ? 'zoomTally' : 'tally', [this.frames, node], () =>
-      tallyFunctions(this.profile.head, this.frames, node));
+      tallyFunctions(this.profile.head, node ? framesThrough(node) : this.frames));
   }
 
   /**
-   * A node's self weight in each column. In a reversed tree only the first function has any.
+   * A node's self weight in each column. In a reversed tree only the first function has any. The function between
+   * its callers and callees has all of its own, that of its calls to itself too.
    * @param {TreeNode} node
    */
   selfOf(node) {
     const {reversed, focus} = node.tree.shape;
+    if (focus && !node.parent) return this.tallies().map(({self}) => self[focus]);
     if (!reversed) return [node.own, node.ownBefore];
-    if (node.depth !== (focus ? 0 : 1)) return [0, 0];
-    return this.tallies().map(({self}) => self[node.name]);
+    return node.depth === 1 && !focus ? [node.total, node.totalBefore] : [0, 0];
+  }
+
+  /**
+   * A box's colour: by name, or in a differential by the change in its self weight.
+   * @param {TreeNode} node
+   */
+  fill(node) {
+    if (!this.isDiff) return nameColor(this.profile, node.name);
+    const [after, before] = this.selfOf(node);
+    const {reversed, focus} = node.tree.shape;
+    return changeColor(after - before, this.changeScale(reversed || focus > 0));
+  }
+
+  /**
+   * The change that gets the strongest colour. Zooms and filters leave it alone, so that a shade keeps its meaning.
+   * @param {boolean} merged Whether a box may hold all of a function's self weight.
+   */
+  changeScale(merged) {
+    const {head, frames} = this.profile;
+    return this.cached('changeScale', [frames, merged], () => {
+      const columns = merged ? tallyFunctions(head, frames).map(({self}) => self) : frames.self;
+      return largestChange(columns, 10 ** this.format.decimals);
+    });
   }
 }

@@ -1,5 +1,4 @@
-// Finds names, and the nodes that carry them.
-import {shownName} from './profile.js';
+// Finds and weighs the nodes whose names a search has hit.
 
 /**
  * @typedef {import('./tree.js').TreeNode} TreeNode
@@ -7,35 +6,8 @@ import {shownName} from './profile.js';
  * @typedef {(frame: number, column: number) => number} HitWeigher The weight with a hit at a frame or under it.
  */
 
-/**
- * @param {string} query A regular expression; one that is not valid is taken literally.
- * @param {boolean} matchCase
- */
-function compileQuery(query, matchCase) {
-  const flags = matchCase ? '' : 'i';
-  try {
-    return new RegExp(query, flags);
-  } catch {
-    return new RegExp(query.replace(/[^\w\s]/g, '\\$&'), flags);
-  }
-}
-
-/**
- * A flag for each name. The root is not a function, so it never matches.
- * @param {string[]} names
- * @param {string} query
- * @param {boolean} matchCase
- */
-export function findNames(names, query, matchCase) {
-  const pattern = compileQuery(query, matchCase);
-  const hits = new Uint8Array(names.length);
-  for (let name = 1; name < names.length; name++) {
-    const text = shownName(names[name]);
-    // A pasted name such as `read(int)` is a valid expression, but one that does not match itself.
-    hits[name] = +(text === query || pattern.test(text));
-  }
-  return hits;
-}
+/** Counting matches means splitting every node on the way to them, so it stops after this many. */
+const MOST_NODES_COUNTED = 100000;
 
 /**
  * The index of the first entry that is not less than a value.
@@ -64,11 +36,11 @@ export function weighHits({name, end, total}, hits) {
   for (let frame = 1; frame < name.length; frame++) if (hits[name[frame]]) found.push(frame);
   return (frame, column) => {
     let weight = 0;
-    let countedUntil = 0;
-    for (let at = lowerBound(found, frame); found[at] < end[frame]; at++) {
-      if (found[at] < countedUntil) continue;
+    for (let at = lowerBound(found, frame); found[at] < end[frame]; ) {
       weight += total[column][found[at]];
-      countedUntil = end[found[at]];
+      // The hits under this one are counted with it.
+      const after = end[found[at++]];
+      if (found[at] < after) at = lowerBound(found, after);
     }
     return weight;
   };
@@ -105,4 +77,20 @@ export function adjacentHit(from, step, hits, matched, enter) {
     if (step < 0 && hits[node.parent.name]) return node.parent;
   }
   return null;
+}
+
+/**
+ * The hits in the order of `adjacentHit`, and whether those are all.
+ * @param {import('./tree.js').CallTree[]} trees
+ * @param {Uint8Array} hits
+ * @param {(tree: import('./tree.js').CallTree) => Matcher} matcherOf
+ */
+export function listHits(trees, hits, matcherOf) {
+  const nodes = [];
+  const pending = trees.map((tree) => tree.root).reverse();
+  for (let node, count = 0; count < MOST_NODES_COUNTED && (node = pending.pop()); count++) {
+    if (hits[node.name]) nodes.push(node);
+    for (const child of node.children.filter(matcherOf(node.tree)).reverse()) pending.push(child);
+  }
+  return {nodes, isWhole: !pending.length};
 }

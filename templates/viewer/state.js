@@ -6,7 +6,9 @@
  * @typedef {object} State
  * @property {string[]} zoom The call path. With a focus, it begins with `callers` or `callees`.
  * @property {string} focus The function whose callers and callees are shown.
+ * @property {string[]} within The zoom from which the focus was entered. Only the stacks through it are merged.
  * @property {string} search
+ * @property {string} searchAs `text` or `pattern`; empty to go by the query.
  * @property {boolean} matchCase
  * @property {boolean} reverse
  * @property {boolean} icicle
@@ -17,6 +19,8 @@
  * @property {string[]} keep
  * @property {string[]} drop
  * @property {string} panel
+ * @property {string[]} select The path of the selected frame, if that is not the zoomed one.
+ * @property {string} theme `light` or `dark`; empty to go by the system.
  */
 
 /**
@@ -29,17 +33,22 @@ export function initialState(head, settings) {
   return {
     zoom: [],
     focus: '',
+    within: [],
     search: '',
+    searchAs: '',
     matchCase: false,
     reverse: head.reversed,
     icicle: settings.inverted,
     order: head.chart ? 'time' : settings.sort,
     fold: false,
-    before: false,
+    // With --negate, the picture's widths are those of the earlier profile.
+    before: settings.negate,
     hide: [],
     keep: [],
     drop: [],
     panel: '',
+    select: [],
+    theme: '',
   };
 }
 
@@ -59,6 +68,15 @@ export function encodeState(state, defaults) {
   const keys = /** @type {(keyof State)[]} */ (Object.keys(defaults));
   const changed = keys.filter((key) => encodeValue(state[key]) !== encodeValue(defaults[key]));
   return changed.map((key) => `${key}=${encodeValue(state[key])}`).join('&');
+}
+
+/**
+ * Whether two states differ only in what is no step for Undo or Back.
+ * @param {State} state
+ * @param {State} other
+ */
+export function sameView(state, other) {
+  return !encodeState({...state, panel: other.panel, select: other.select, theme: other.theme}, other);
 }
 
 /**
@@ -103,7 +121,7 @@ export function stepsTo({path, tree}) {
 }
 
 /**
- * Follows steps for as far as they lead.
+ * Follows steps for as far as they lead. `missing` is the name at which they gave out.
  * @param {TreeNode} node
  * @param {string[]} steps
  * @param {(name: string, node: TreeNode) => boolean} isGone Whether a filter took a step out.
@@ -114,8 +132,8 @@ export function followSteps(node, steps, isGone) {
     if (isGone(name, node)) continue;
     const named = childrenNamed(node, name);
     const child = named[+ordinal] ?? named[0];
-    if (!child?.weight) break;
+    if (!child?.weight) return {node, missing: name};
     node = child;
   }
-  return node;
+  return {node, missing: ''};
 }

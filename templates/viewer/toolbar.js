@@ -1,9 +1,11 @@
 // The headings, the search box, the view's buttons and the list of filters in force.
+import {captionsOf, titleOf} from './captions.js';
 import {BAR_COLORS, parseColor} from './color.js';
 import {COMMANDS, isAvailable} from './commands.js';
 import {button, div, element, fill, span, swatch} from './dom.js';
 import {formatShare} from './format.js';
 import {fitLabel} from './label.js';
+import {placeAmongHits} from './matches.js';
 import {shownName} from './profile.js';
 import {sideOf} from './scene.js';
 
@@ -25,9 +27,10 @@ export function commandButton(app, command) {
 
 /**
  * @param {import('./scene.js').Scene} scene
- * @param {Uint8Array} hits
+ * @param {import('./query.js').Found} found
  */
-function describeHits(scene, hits) {
+function describeHits(scene, {hits, problem}) {
+  if (problem) return [span('none', problem)];
   const {frames, zooms} = scene;
   const weights = frames.total.map((total, column) => scene.hitWeigher(hits)(0, column));
   if (!weights.some(Boolean)) return [span('none', 'No matches')];
@@ -43,31 +46,35 @@ function describeHits(scene, hits) {
 export class Toolbar {
   input = element('input', '');
   matches = div('matches');
+  place = span('place');
   chips = div('chips');
+  title = element('h1', '');
+  notes = div('notes');
   /** @type {[HTMLButtonElement, Command][]} */
   buttons = [];
 
   /** @param {App} app */
   constructor(app) {
     this.app = app;
-    const {title, subtitle, captions, legend} = app.scene.settings;
+    const {subtitle} = app.scene.settings;
     this.input.placeholder = 'Search (/)';
     Object.assign(this.input, {ariaLabel: 'Search', spellcheck: false, autocapitalize: 'off'});
-    this.input.oninput = () => app.update({search: this.input.value}, 'search');
+    this.input.oninput = () => {
+      const search = this.input.value;
+      app.update({search, searchAs: search && app.scene.state.searchAs}, 'search');
+    };
     this.matches.role = 'status';
-    const search = this.group('search', 'matchCase', 'previous', 'next');
-    search.prepend(this.input);
-    const heading = div('heading', element('h1', '', title), span('subtitle', subtitle));
-    heading.title = `${title}\n${subtitle}`;
+    const search = this.group('search', 'searchAs', 'matchCase', 'previous', 'next');
+    this.searchAs = /** @type {HTMLElement} */ (search.firstChild);
+    search.prepend(this.input, this.place);
+    this.heading = div('heading', this.title, span('subtitle', subtitle));
     const order = this.group('group', 'byTime', 'byWidth', 'byName');
-    const notes = legend.map(([label, color]) =>
-      span(BAR_COLORS.includes(parseColor(color)) ? 'change-bar' : '', swatch(color), label));
-    notes.push(...captions.map((text) => span('', text)));
     this.element = element('header', '',
-      div('bar', heading, search, this.group('group', 'functions', 'callTree'), this.group('plain', 'theme', 'help')),
+      div('bar', this.heading, search, this.group('group', 'functions', 'callTree'),
+        this.group('plain', 'theme', 'help')),
       div('bar', this.group('group', 'reverse', 'icicle', 'fold', 'before'), order, this.chips, this.matches,
-        this.group('plain', 'undo', 'reset', 'link')),
-      notes.length > 0 && div('notes', ...notes));
+        this.group('plain', 'undo', 'reset', 'link', 'save')),
+      this.notes);
   }
 
   /**
@@ -91,19 +98,40 @@ export class Toolbar {
 
   render() {
     const {app} = this;
-    const {state, hits} = app.scene;
+    const {state, found, within} = app.scene;
     for (const [made, command] of this.buttons) {
       made.disabled = !isAvailable(app, command);
       if (command.pressed) made.ariaPressed = String(command.pressed(app));
     }
     if (this.input.value !== state.search) this.input.value = state.search;
-    fill(this.matches, hits ? describeHits(app.scene, hits) : []);
+    this.searchAs.textContent = `as ${found?.takenAs}`;
+    this.renderHeadings();
+    this.renderMatches();
     fill(this.chips, [
-      !!state.focus && this.chip('Callers & callees of', state.focus, {focus: '', zoom: []}),
+      !!state.focus && this.chip('Callers & callees of', state.focus, {focus: '', zoom: state.within}),
+      !!within && this.chip('Only under', app.scene.profile.names[within.name], {within: []}),
       ...FILTER_LABELS.flatMap(([list, label]) =>
         state[list].map((name) => this.chip(label, name, {[list]: state[list].filter((other) => other !== name)}))),
       state.zoom.length > 0 && button('Reset zoom', 'Reset zoom (Esc)', () => app.update({zoom: []}), 'chip'),
     ]);
+  }
+
+  renderHeadings() {
+    const {scene} = this.app;
+    const {subtitle, legend} = scene.settings;
+    this.title.textContent = titleOf(scene);
+    this.heading.title = `${this.title.textContent}\n${subtitle}`;
+    const keys = legend.map(([label, color]) =>
+      span(BAR_COLORS.includes(parseColor(color)) ? 'change-bar' : '', swatch(color), label));
+    fill(this.notes, [...keys, ...captionsOf(scene).map((text) => span('', text))]);
+  }
+
+  renderMatches() {
+    const {scene, selected, isStepping} = this.app;
+    const {found} = scene;
+    scene.cached('matches', [found?.hits, found?.problem, scene.zooms[0]], () =>
+      fill(this.matches, found ? describeHits(scene, found) : []));
+    this.place.textContent = found && selected && isStepping ? placeAmongHits(scene, found.hits, selected) : '';
   }
 
   /**

@@ -67,7 +67,8 @@ export class Viewer {
     return this.texts('footer .figure');
   }
 
-  matches() {
+  async matches() {
+    await this.locate('.matches').getByText('Searching…').waitFor({state: 'detached'});
     return this.text('.matches > span');
   }
 

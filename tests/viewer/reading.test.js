@@ -48,9 +48,9 @@ test('cost spread over 20,000 invisible frames is found, listed and zoomed to', 
   assert.equal(await viewer.matches(), '50.00% of all | 20,000 samples');
   assert.equal(await viewer.percentIn(HIGHLIGHT, 3), 50);
   await viewer.press('Enter');
-  assert.equal(await viewer.hash, '#zoom=app/h0&search=alloc&panel=functions');
+  assert.equal(await viewer.hash, '#zoom=app/h0&search=alloc&panel=functions&select=app/h0/alloc');
   await viewer.press('Enter');
-  assert.equal(await viewer.hash, '#zoom=app/h1&search=alloc&panel=functions');
+  assert.equal(await viewer.hash, '#zoom=app/h1&search=alloc&panel=functions&select=app/h1/alloc');
   await viewer.click(3, 0.5);
   assert.equal(await viewer.name(), 'alloc');
   assert.equal((await viewer.figures())[0], 'Total 1 sample <0.01% of all');

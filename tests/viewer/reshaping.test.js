@@ -203,12 +203,13 @@ test('a link still leads to its frame in a graph made from other samples', async
   assert.equal(await second.matches(), '50.00% of the zoom | 42.86% of all | 30 samples');
 });
 
-test('a stale link goes as far as it can, and says so', async () => {
-  const viewer = await open(LOCKS, {
-    suffix: '#zoom=app/a/gone/lock&hide=gone&focus=gone&order=x&panel=x&before&keep=%zz',
-  });
+test('a stale link goes as far as it can, and names what is missing until that is closed', async () => {
+  const viewer = await open(LOCKS, {suffix: '#zoom=app/a/gone/lock&hide=lost&order=x&panel=x&before&keep=%zz'});
   assert.equal(await viewer.name(), 'a');
-  assert.equal(await viewer.text('.toast:visible'), 'Part of this link is not in this profile');
+  await viewer.press('i');
+  assert.equal(await viewer.text('.notice:visible span'), 'This link fits only in part. Not found here: lost, gone');
+  await viewer.button('Close');
+  assert.equal(await viewer.text('.notice:visible'), '');
 });
 
 test("flamegraph.pl's ?s= searches, and can be cleared", async () => {
