@@ -76,6 +76,8 @@ export class Mount {
     this.svg.append(picture);
     // Without its box the viewer would lose its place in the graph.
     this.host.style.setProperty('--visibility', 'hidden');
+    const {width, height} = /** @type {SVGSVGElement} */ (picture).viewBox.baseVal;
+    if (!this.ownsPage) this.svg.style.cssText += `height:auto;aspect-ratio:${width}/${height};max-height:90vh`;
     this.svg.style.maxWidth = '100%';
   }
 

@@ -71,7 +71,7 @@ export class Toolbar {
     const order = this.group('group', 'byTime', 'byWidth', 'byName');
     this.element = element('header', '',
       div('bar', this.heading, search, this.group('group', 'functions', 'callTree'),
-        this.group('plain', 'theme', 'help')),
+        this.group('plain', 'theme', 'help'), this.moreButton()),
       div('bar', this.group('group', 'reverse', 'icicle', 'fold', 'before'), order, this.chips, this.matches,
         this.group('plain', 'undo', 'reset', 'link', 'save')),
       this.notes);
@@ -89,6 +89,14 @@ export class Toolbar {
       this.buttons.push([made, COMMANDS[id]]);
       return made;
     }));
+  }
+
+  /** A phone has no room for all the buttons, and shows most of them only on request. */
+  moreButton() {
+    const made = button('More', 'Show or hide the other buttons', () => {
+      made.ariaExpanded = String(this.element.classList.toggle('expanded'));
+    });
+    return Object.assign(made, {name: 'more', ariaExpanded: 'false'});
   }
 
   focusSearch() {
