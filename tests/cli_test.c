@@ -97,6 +97,20 @@ Test(output, never_overwrites_an_input) {
     cr_expect_str_eq(read_file("input").at, STACKS);
 }
 
+Test(output, follows_a_link_to_a_file_that_is_not_there_yet) {
+    write_file("input", SPAN(STACKS));
+    cr_expect_str_eq(output_of(run("mkdir d; ln -s d/next link; ln -s ../real d/next\n"
+                                   "flamec input -f folded -o link && test -L link && cat real")),
+                     STACKS);
+    expect_failure(run("ln -s loop loop; flamec input -o loop"), 1, "loop: cannot write");
+}
+
+Test(output, an_unknown_extension_gets_a_warning) {
+    expect_contains(run_on(STACKS, "-o out.txt").err, "out.txt: no format has that extension");
+    cr_expect_str_empty(
+        output_of(run("flamec input -o plain; flamec input -o v1.2.svgz; flamec input -f top -o a.txt")));
+}
+
 Test(output, keeps_links_and_permissions) {
     write_file("input", SPAN(STACKS));
     const char *listing =

@@ -1,6 +1,10 @@
 // Files, pipes, compression, encodings and detection.
 #include "support.h"
 
+#include <fcntl.h>
+#include <flamec.h>
+#include <stdio.h>
+
 #define CLEAN "app;load 70\napp;save 30\n"
 
 static const char *folded_from(const char *command) {
@@ -175,4 +179,31 @@ Test(input, limits_are_refused_by_name) {
                    "deeper than the limit");
     expect_failure(run("yes abcdefg | head -n 17000000 | tr -d '\\n' | flamec"), 1,
                    "longer than the limit of 64 MiB");
+}
+
+// Runs the command at the other end of a pipe whose end here does not block.
+static FILE *open_slow_pipe(const char *command, const char *mode) {
+    FILE *end = popen(command, mode); // NOLINT(cert-env33-c)
+    cr_assert(end && fcntl(fileno(end), F_SETFL, O_NONBLOCK) == 0);
+    return end;
+}
+
+Test(input, descriptors_may_be_non_blocking) {
+    run("seq 100000 199999 | sed 's/.*/app;f& 1/' > stacks");
+    flamec_profile *profile = flamec_profile_new();
+    FILE *in = open_slow_pipe("sleep 0.1; cat stacks", "r");
+    cr_expect_eq(flamec_read_fd(profile, fileno(in), "pipe", NULL), FLAMEC_OK, "%s", flamec_message(profile));
+    pclose(in);
+    FILE *out = open_slow_pipe("sleep 0.1; cat > copy", "w");
+    cr_expect_eq(flamec_write_fd(profile, fileno(out), &(flamec_write_options){.format = "folded"}),
+                 FLAMEC_OK);
+    pclose(out);
+    flamec_profile_free(profile);
+    cr_expect(span_equal(read_file("copy"), read_file("stacks")));
+}
+
+Test(input, a_rule_copes_with_a_long_name_and_names_the_match) {
+    run("(printf 'main;f<'; yes 'pair<int, long>, ' | head -n 2000 | tr -d '\\n'; echo '> 1') > long");
+    cr_expect_str_eq(output_of(run("flamec -f folded --rename 's/<(?:[^<>]|(?R))*>//g' long")), "main;f 1\n");
+    expect_folded("a;load 1\n", "--rename 's/o./[$&]\\$&/'", "a;l[oa]$&d 1\n");
 }

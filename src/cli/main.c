@@ -120,6 +120,8 @@ static int run(struct program *program, char **arguments) {
     if (request->help || request->version)
         return print_text(program);
     bool chose_format = request->write.format || request->output;
+    program->report.warn = request->quiet ? NULL : print_warning;
+    program->report.context = &program->bar;
     if (!output_choose(request, &program->report))
         return fail(program, FLAMEC_ERROR, program->report.message);
     program->gives_hints = !request->quiet && isatty(STDERR_FILENO);

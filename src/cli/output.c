@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <strings.h>
 #include <sys/ioctl.h>
@@ -22,7 +23,7 @@ static bool choose_by_extension(struct request *request, struct report *report) 
                    {".collapsed", "folded"}, {".json", "json"}, {".dot", "dot"},  {".gv", "dot"}};
     static const char *const foreign[] = {".png", ".jpg", ".jpeg", ".pdf"};
     flamec_write_options *options = &request->write;
-    struct span path = span_of(request->output);
+    struct span whole = span_of(request->output), path = whole;
     options->gzip = take_extension(&path, ".svgz") || take_extension(&path, ".gz");
     for (size_t i = 0; !options->format && i < COUNT_OF(formats); i++)
         if (take_extension(&path, formats[i].extension))
@@ -33,6 +34,11 @@ static bool choose_by_extension(struct request *request, struct report *report) 
                                "%s: there is no such output format; write an SVG and convert that, for "
                                "example with rsvg-convert",
                                request->output);
+    // The first byte does not count, since a hidden file's name starts with a dot.
+    if (!options->format && span_has(span_from(span_basename(path), 1), ".") &&
+        !take_extension(&whole, ".svgz"))
+        report_warn(report, "%s: no format has that extension, so this is an SVG; -f picks another",
+                    request->output);
     return true;
 }
 
@@ -47,13 +53,31 @@ static bool is_among(const struct stat *output, flamec_strings paths) {
     return false;
 }
 
+static bool is_in_input_folder(const struct request *request) {
+    char path[PATH_MAX];
+    struct stat folder;
+    if (!realpath(request->output, path))
+        return false;
+    for (char *slash; (slash = strrchr(path, '/')) != NULL && slash[1] != '.';) {
+        *slash = '\0';
+        if (stat(path, &folder) == 0 &&
+            (is_among(&folder, request->inputs) || is_among(&folder, request->before)))
+            return true;
+    }
+    return false;
+}
+
 static bool check_not_an_input(const struct request *request, struct report *report) {
     struct stat output;
     flamec_strings nameattr = {&request->write.nameattr, request->write.nameattr ? 1 : 0};
-    if (stat(request->output, &output) == 0 && S_ISREG(output.st_mode) &&
-        (is_among(&output, request->inputs) || is_among(&output, request->before) ||
-         is_among(&output, nameattr)))
+    if (stat(request->output, &output) != 0 || !S_ISREG(output.st_mode))
+        return true;
+    if (is_among(&output, request->inputs) || is_among(&output, request->before) ||
+        is_among(&output, nameattr))
         return report_fail(report, "%s: refusing to overwrite an input; give -o another name",
+                           request->output);
+    if (is_in_input_folder(request))
+        return report_fail(report, "%s: it would be read with the rest of its folder; write it elsewhere",
                            request->output);
     return true;
 }

@@ -4,11 +4,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_TEXT_BYTES = 1 << 30, NAME_ATTEMPTS = 100 };
+enum { MAX_TEXT_BYTES = 1 << 30, NAME_ATTEMPTS = 100, MAX_LINKS = 40 };
 
 bool file_read_text(const char *path, struct buffer *out, struct report *report) {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -26,13 +27,36 @@ bool file_read_text(const char *path, struct buffer *out, struct report *report)
     return read;
 }
 
+static struct span folder_of(struct span path) {
+    return span_head(path, path.length - span_basename(path).length);
+}
+
+// Unlike realpath, this also follows a link to a file that does not exist yet. Sets errno on failure.
+static bool follow_links(struct buffer *path) {
+    char link[PATH_MAX];
+    for (int count = 0; count < MAX_LINKS; count++) {
+        ssize_t length = readlink(buffer_string(path), link, sizeof link);
+        if (length <= 0 || path->failed) {
+            errno = ENOMEM;
+            return !path->failed;
+        }
+        path->length = link[0] == '/' ? 0 : folder_of(buffer_span(path)).length;
+        buffer_add(path, (struct span){link, (size_t)length});
+    }
+    errno = ELOOP;
+    return false;
+}
+
 // The file is made beside its target, since rename cannot cross file systems. mkstemp would ignore the umask.
 static int open_temporary(struct new_file *file) {
-    struct span target = span_of(file->target);
-    struct span folder = span_head(target, target.length - span_basename(target).length);
+    struct span folder = folder_of(buffer_span(&file->target));
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
         buffer_printf(buffer_clear(&file->temporary), "%.*s.flamec-%ld-%d.tmp", SPAN_ARG(folder),
                       (long)getpid(), attempt);
+        if (file->temporary.failed) {
+            errno = ENOMEM;
+            return -1;
+        }
         int fd = open(buffer_string(&file->temporary), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (fd >= 0 || errno != EEXIST)
             return fd;
@@ -53,15 +77,15 @@ static int open_output(struct new_file *file) {
         return open(file->path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (exists && access(file->path, W_OK) != 0)
         return -1;
-    file->target = exists ? realpath(file->path, NULL) : strdup(file->path);
-    int fd = file->target ? open_temporary(file) : -1;
+    buffer_add(&file->target, path);
+    int fd = follow_links(&file->target) ? open_temporary(file) : -1;
     if (fd >= 0 && exists)
         fchmod(fd, old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
     return fd;
 }
 
 static void destroy(struct new_file *file) {
-    free(file->target);
+    buffer_destroy(&file->target);
     buffer_destroy(&file->temporary);
 }
 
@@ -82,9 +106,10 @@ bool new_file_open(struct new_file *file, const char *path, struct report *repor
 bool new_file_close(struct new_file *file, bool keep, struct report *report) {
     if (close(file->fd) != 0 && keep)
         keep = fail_to_write(file, report);
-    if (file->target && keep && rename(buffer_string(&file->temporary), file->target) != 0)
+    bool is_direct = file->temporary.length == 0;
+    if (!is_direct && keep && rename(buffer_string(&file->temporary), buffer_string(&file->target)) != 0)
         keep = fail_to_write(file, report);
-    if (file->target && !keep)
+    if (!is_direct && !keep)
         unlink(buffer_string(&file->temporary));
     destroy(file);
     return keep;

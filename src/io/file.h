@@ -11,7 +11,7 @@ bool file_read_text(const char *path, struct buffer *out, struct report *report)
 struct new_file {
     int fd;
     const char *path;
-    char *target;            // `path` with symbolic links followed
+    struct buffer target;    // `path` with symbolic links followed
     struct buffer temporary; // empty when writing directly
 };
 

@@ -1,5 +1,7 @@
 #include "io/sink.h"
 
+#include "io/descriptor.h"
+
 #include <errno.h>
 #include <unistd.h>
 #define ZLIB_CONST
@@ -20,12 +22,13 @@ void sink_init(struct sink *sink, int fd, bool gzip, const volatile sig_atomic_t
 static void write_all(struct sink *sink, struct span bytes) {
     while (bytes.length && !sink->error) {
         ssize_t written = write(sink->fd, bytes.at, bytes.length);
+        bool goes_on = written >= 0 || descriptor_wait(sink->fd, POLLOUT);
         if (sink->cancel && *sink->cancel)
             sink->error = EINTR;
-        else if (written >= 0)
-            bytes = span_from(bytes, (size_t)written);
-        else if (errno != EINTR)
+        else if (!goes_on)
             sink->error = errno;
+        else if (written > 0)
+            bytes = span_from(bytes, (size_t)written);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "io/source.h"
 
+#include "io/descriptor.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -169,7 +171,7 @@ static size_t read_fd(struct source *source, char *into, size_t size) {
     ssize_t got;
     do
         got = file->size ? pread(file->fd, into, size, (off_t)file->position) : read(file->fd, into, size);
-    while (got < 0 && errno == EINTR);
+    while (got < 0 && descriptor_wait(file->fd, POLLIN));
     if (got < 0)
         return source_fail(source, "cannot read: %s", strerror(errno));
     advance(file, file->position + (uint64_t)got);

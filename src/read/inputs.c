@@ -47,13 +47,22 @@ static bool is_hidden(struct span path) {
     return false;
 }
 
+static bool names_graph(const char *path) {
+    return span_ends(span_of(path), ".svg") || span_ends(span_of(path), ".svgz");
+}
+
+// A graph is often saved beside the profile that it shows, and to add both would count its samples twice.
+static bool is_graph_among_profiles(const struct walk *walk, const char *path) {
+    return names_graph(path) && walk->format && strcmp(walk->format, "svg") != 0;
+}
+
 static flamec_status count_profile(struct walk *walk, const char *format) {
     walk->profiles++;
     walk->format = walk->format ? walk->format : format;
     if (strcmp(format, walk->format) == 0)
         return FLAMEC_OK;
     walk->other_format = format;
-    // A graph is often saved beside the profile that it shows.
+    // The graph came first, or under another name.
     if (strcmp(format, "svg") == 0 || strcmp(walk->format, "svg") == 0)
         return fail(
             walk, walk->name,
@@ -62,18 +71,28 @@ static flamec_status count_profile(struct walk *walk, const char *format) {
     return FLAMEC_OK;
 }
 
+// Takes the reason from the report.
+static flamec_status pass_over(struct walk *walk, flamec_status status) {
+    if (walk->passed_over++ == 0) {
+        walk->first_refusal = status;
+        memcpy(walk->first_reason, walk->inputs->report->message, sizeof walk->first_reason);
+    }
+    return FLAMEC_OK;
+}
+
 static flamec_status read_one(struct walk *walk, struct source *source, const char *name) {
+    if (is_graph_among_profiles(walk, name)) {
+        source_free(source);
+        report_fail(walk->inputs->report, "%s: a graph, which may show the profiles beside it", name);
+        return pass_over(walk, FLAMEC_ERROR);
+    }
     struct finding finding = {0};
     flamec_status status = walk->inputs->read(walk->inputs->context, source, name, &finding);
     if (walk->archives + walk->folders == 0 || (status == FLAMEC_ERROR && !finding.is_no_profile))
         return status;
     if (status == FLAMEC_OK)
         return finding.is_empty ? status : count_profile(walk, finding.format);
-    if (walk->passed_over++ == 0) {
-        walk->first_refusal = status;
-        memcpy(walk->first_reason, walk->inputs->report->message, sizeof walk->first_reason);
-    }
-    return FLAMEC_OK;
+    return pass_over(walk, status);
 }
 
 static flamec_status read_source(struct walk *walk, struct source *source, const char *name);
@@ -143,9 +162,10 @@ static int is_shown(const struct dirent *entry) {
     return entry->d_name[0] != '.' && !is_hidden(span_of(entry->d_name));
 }
 
-// Unlike alphasort, this does not follow the locale.
+// Graphs come last, when it is known whether there are other profiles.
 static int compare_names(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
+    int order = names_graph((*a)->d_name) - names_graph((*b)->d_name);
+    return order ? order : strcmp((*a)->d_name, (*b)->d_name);
 }
 
 static const char *join_path(struct buffer *path, const char *folder, const char *name) {

@@ -2,6 +2,9 @@
 
 #include "base/text.h"
 
+// Address space only: the stack starts small and grows. PCRE2's own 32 KB fail on a 3 KB template name.
+enum { FIRST_STACK_BYTES = 32 << 10, MAX_STACK_BYTES = 256 << 20 };
+
 static bool fail(struct pattern *pattern, const char *cause) {
     if (!pattern->failed)
         report_fail(pattern->report, "%s '%s': %s", pattern->option, pattern->text, cause);
@@ -26,8 +29,13 @@ static void compile(struct pattern *pattern, struct span expression, uint32_t fl
     }
     pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE); // where this fails, PCRE2 interprets
     pattern->match = pcre2_match_data_create_from_pattern(pattern->code, NULL);
-    if (!pattern->match)
+    pattern->context = pcre2_match_context_create(NULL);
+    if (!pattern->match || !pattern->context) {
         fail(pattern, OUT_OF_MEMORY);
+        return;
+    }
+    pattern->stack = pcre2_jit_stack_create(FIRST_STACK_BYTES, MAX_STACK_BYTES, NULL);
+    pcre2_jit_stack_assign(pattern->context, NULL, pattern->stack); // NULL leaves PCRE2's own
 }
 
 void pattern_init(struct pattern *pattern, const char *option, const char *text, struct report *report) {
@@ -46,12 +54,18 @@ static bool take_part(struct span *rule, char delimiter, struct span *part) {
     return closed;
 }
 
-// Puts Perl's and sed's escapes into PCRE2's terms: \1 is a group, and any other escaped character is itself.
+// Puts Perl's and sed's terms into PCRE2's: \1 is a group, $& is the match, and any other escaped character
+// or dollar sign is itself.
 static void translate_replacement(struct buffer *out, struct span text) {
-    for (size_t i = 0; i < text.length; i++) {
-        bool escaped = text.at[i] == '\\' && i + 1 < text.length;
-        char c = text.at[i += escaped];
-        bool names_group = i + 1 < text.length && (is_digit(text.at[i + 1]) || text.at[i + 1] == '{');
+    while (text.length) {
+        if (span_skip(&text, "$&")) {
+            buffer_add_string(out, "${0}");
+            continue;
+        }
+        bool escaped = text.length > 1 && span_skip(&text, "\\");
+        char c = text.at[0];
+        text = span_from(text, 1);
+        bool names_group = text.length && (is_digit(text.at[0]) || text.at[0] == '{');
         if (escaped && is_digit(c))
             buffer_printf(out, "${%c}", c);
         else if (c == '$' && (escaped || !names_group))
@@ -78,6 +92,8 @@ void pattern_init_rule(struct pattern *pattern, const char *option, const char *
 
 void pattern_destroy(struct pattern *pattern) {
     pcre2_match_data_free(pattern->match);
+    pcre2_match_context_free(pattern->context);
+    pcre2_jit_stack_free(pattern->stack);
     pcre2_code_free(pattern->code);
     buffer_destroy(&pattern->replacement);
 }
@@ -86,7 +102,7 @@ bool pattern_matches(struct pattern *pattern, struct span name) {
     if (pattern->failed)
         return false;
     int result = pcre2_match(pattern->code, (PCRE2_SPTR)name.at, name.length, 0, PCRE2_NO_UTF_CHECK,
-                             pattern->match, NULL);
+                             pattern->match, pattern->context);
     return result >= 0 || (result != PCRE2_ERROR_NOMATCH && fail_with_code(pattern, result));
 }
 
@@ -99,9 +115,9 @@ bool pattern_replace(struct pattern *pattern, struct span name, struct buffer *o
         char *room = buffer_reserve(out, length);
         if (!room)
             return fail(pattern, OUT_OF_MEMORY);
-        int result =
-            pcre2_substitute(pattern->code, (PCRE2_SPTR)name.at, name.length, 0, flags, pattern->match, NULL,
-                             (PCRE2_SPTR)replacement.at, replacement.length, (PCRE2_UCHAR *)room, &length);
+        int result = pcre2_substitute(pattern->code, (PCRE2_SPTR)name.at, name.length, 0, flags,
+                                      pattern->match, pattern->context, (PCRE2_SPTR)replacement.at,
+                                      replacement.length, (PCRE2_UCHAR *)room, &length);
         if (result >= 0) {
             out->length += result ? length : 0;
             return result > 0;

@@ -12,6 +12,8 @@ struct pattern {
     struct report *report;
     pcre2_code *code;
     pcre2_match_data *match;
+    pcre2_match_context *context;
+    pcre2_jit_stack *stack;
     struct buffer replacement;
     bool replaces_all;
     bool failed; // and reported
