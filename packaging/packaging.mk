@@ -8,7 +8,8 @@ BUILD_PACKAGES := gcc libc6-dev zlib1g-dev libcsv-dev libpcre2-dev libxxhash-dev
 	libarchive-dev
 # The release archive has the viewer ready-made.
 BUILD_PACKAGES += $(if $(wildcard templates/bundle),,esbuild)
-TEST_PACKAGES := esbuild pkg-config libcriterion-dev libxml2-dev graphviz nodejs npm ca-certificates fonts-dejavu-core
+TEST_PACKAGES := esbuild pkg-config libcriterion-dev libxml2-dev graphviz nodejs npm ca-certificates fonts-dejavu-core \
+	zip zstd xz-utils bzip2 lz4
 LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev shellcheck
 
 .PHONY: deps deps-test deps-lint install uninstall install-flamegraph-pl dist deb
