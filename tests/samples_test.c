@@ -1,4 +1,5 @@
 // Checks that hold for every profile in samples/, and the replay of what fuzzing has found.
+#include "outcome.h"
 #include "support.h"
 
 #include "fuzz/exercise.h"
@@ -7,24 +8,14 @@
 
 enum { DAMAGED_COPIES = 40 };
 
-static struct span sample_paths(void) {
-    struct span paths = span_of(
-        output_of(run("find samples/ -type f ! -path '*/options/*' ! -name '*.md' ! -name '*.java'")));
-    cr_assert(paths.length);
-    return paths;
-}
-
 Test(samples, read_the_same_from_a_pipe_gzip_and_their_own_svg) {
-    struct span paths = sample_paths();
-    for (struct span path; span_next_line(&paths, &path);) {
-        run("cp '%.*s' sample", SPAN_ARG(path));
+    for (const char *const *path = sample_paths(); *path; path++) {
+        run("cp '%s' sample", *path);
         const char *folded = output_of(run("flamec -f folded sample"));
-        cr_expect(strcmp(output_of(run("cat sample | flamec -f folded")), folded) == 0, "%.*s",
-                  SPAN_ARG(path));
-        cr_expect(strcmp(output_of(run("gzip < sample | flamec -f folded")), folded) == 0, "%.*s",
-                  SPAN_ARG(path));
+        cr_expect(strcmp(output_of(run("cat sample | flamec -f folded")), folded) == 0, "%s", *path);
+        cr_expect(strcmp(output_of(run("gzip < sample | flamec -f folded")), folded) == 0, "%s", *path);
         cr_expect_not_null(run("flamec sample | tee sample.svg").svg);
-        cr_expect(strcmp(output_of(run("flamec -f folded sample.svg")), folded) == 0, "%.*s", SPAN_ARG(path));
+        cr_expect(strcmp(output_of(run("flamec -f folded sample.svg")), folded) == 0, "%s", *path);
     }
 }
 
@@ -43,11 +34,9 @@ Test(samples, cover_every_input_format) {
 
 // exercise() aborts on a fault, and the sanitizers watch it.
 Test(samples, survive_truncation_and_flipped_bytes) {
-    struct span paths = sample_paths();
-    for (struct span path; span_next_line(&paths, &path);) {
+    for (const char *const *path = sample_paths(); *path; path++) {
         struct buffer damaged = {0};
-        buffer_add(&damaged, path);
-        struct span whole = read_file(buffer_string(&damaged));
+        struct span whole = read_file(*path);
         uint64_t seed = whole.length;
         for (int copy = 0; copy < DAMAGED_COPIES; copy++) {
             exercise("detect", span_head(whole, random_below(&seed, whole.length)));

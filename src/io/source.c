@@ -225,8 +225,8 @@ void source_file_claim(struct source *source, size_t size) {
 }
 
 bool source_file_read(const struct source *source, void *into, size_t size, uint64_t position) {
-    int fd = ((const struct fd_source *)source)->fd;
     for (size_t done = 0; done < size;) {
+        int fd = ((const struct fd_source *)source)->fd; // any other source is asked for no bytes
         ssize_t got = pread(fd, (char *)into + done, size - done, (off_t)(position + done));
         if (got == 0 || (got < 0 && errno != EINTR))
             return false;

@@ -72,17 +72,20 @@ static bool have_guess_for(struct stack_parser *parser, uint32_t name) {
     return true;
 }
 
-static uint32_t look_up_name(struct stack_parser *parser, struct names *names, struct guesses *guesses,
+static uint32_t look_up_name(struct stack_parser *parser, struct names *names, uint32_t caller,
                              struct span text, size_t *length) {
     text = first_name(text);
     *length = text.length;
     if (text.length == 0)
         return ROOT_NAME;
     uint32_t name = names_intern(names, text, KIND_UNKNOWN);
+    if (!have_guess_for(parser, name))
+        return NO_ITEM;
+    struct guesses *guesses = &parser->guesses[caller];
     struct span stored = name_text(names, name);
     *(guesses->first.length ? &guesses->second : &guesses->first) =
         (struct guess){stored.at, (uint32_t)stored.length, name};
-    return have_guess_for(parser, name) ? name : NO_ITEM;
+    return name;
 }
 
 // Returns the name that the text starts with, and sets its length there; 0 if it is empty.
@@ -92,7 +95,7 @@ static inline uint32_t next_name(struct stack_parser *parser, struct names *name
     struct guesses *guesses = &parser->guesses[caller];
     if (!guess_fits(&guesses->first, text)) {
         if (!guess_fits(&guesses->second, text))
-            return look_up_name(parser, names, guesses, text, length);
+            return look_up_name(parser, names, caller, text, length);
         *guesses = (struct guesses){guesses->second, guesses->first};
     }
     *length = guesses->first.length;
