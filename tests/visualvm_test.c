@@ -283,3 +283,10 @@ Test(visualvm, lines_outside_the_cells_are_reported) {
     expect_contains(run("(echo 'a;b 1'; cat samples/visualvm/shop-forward.csv) | flamec").err,
                     "skipped 1 line");
 }
+
+Test(visualvm, a_row_that_is_cut_and_data_after_the_last_tag_are_reported) {
+    expect_contains(run("head -c 10413 samples/visualvm/shop-spreadsheet-de.csv | flamec").err,
+                    "in the middle");
+    expect_contains(run("(cat samples/visualvm/shop-legacy.xml; printf '{}') | flamec").err,
+                    "skipped 1 line");
+}

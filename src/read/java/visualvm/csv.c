@@ -83,7 +83,12 @@ struct table {
     struct record record;
     char separator;
     bool keeps_spaces;
+    bool ends_in_separator; // as the old layout's lines all do
 };
+
+static bool ends_in_separator(const struct table *table, struct span line) {
+    return line.length && span_end(line)[-1] == table->separator;
+}
 
 // Returns whether the line is a header, and so no row. The first row may start the table too.
 static bool take_start(struct table *table, struct span line) {
@@ -98,6 +103,7 @@ static bool take_start(struct table *table, struct span line) {
         // An unquoted name that is not the first cell has its indent where padding would be.
         const char padded_quote[] = {start.separator, ' ', '"', '\0'};
         table->separator = start.separator;
+        table->ends_in_separator = ends_in_separator(table, line);
         table->keeps_spaces = column_place(&start.columns, ROLE_NAME) > 0 && !span_has(line, padded_quote);
     }
     record_set_dialect(&table->record, table->separator, table->keeps_spaces);
@@ -119,6 +125,17 @@ static bool has_odd_quotes(struct span line) {
     return quotes % 2;
 }
 
+// A name may hold a lone quote, but then the row still ends in one.
+static bool lacks_its_end(const struct table *table, struct span line) {
+    const struct columns *columns = &table->rows->columns;
+    if (table->ends_in_separator && !ends_in_separator(table, line))
+        return true;
+    for (enum role role = 0; role < ROLE_OTHER; role++)
+        if (columns->place_plus_one[role] > table->record.count)
+            return true;
+    return has_odd_quotes(line) && table->record.count < columns->count;
+}
+
 static void reject_row(struct table *table, struct span line) {
     reading_fail_at_line(table->rows->reading, "%s: '%s'",
                          has_odd_quotes(line)
@@ -132,6 +149,10 @@ static void read_row(struct table *table, struct span line) {
     struct rows *rows = table->rows;
     const struct record *record = &table->record;
     bool fits = split_row(table, line);
+    if (fits && line.length && reading_line_is_cut(rows->reading) && lacks_its_end(table, line)) {
+        reading_skip_line(rows->reading, line, "the input ends in the middle of it");
+        return;
+    }
     if (fits && record->count == 0)
         return;
     struct span figure = span_trim(record_cell(record, rows_figure_place(rows)));

@@ -20,7 +20,7 @@ enum { HTML_HEADER_BYTES = 4096 };
 
 struct page {
     struct rows *rows;
-    bool is_complete;
+    bool is_complete, is_past_end;
     size_t depth; // of XML nodes
 
     // The row in hand. In XML, the labels of the first row's cells are the header.
@@ -118,7 +118,7 @@ static void open_view(struct page *page, struct span attributes) {
 
 static void close_document(struct page *page, struct span text) {
     close_row(page, text);
-    page->is_complete = true;
+    page->is_complete = page->is_past_end = true;
 }
 
 // The commonest come first.
@@ -176,7 +176,9 @@ static void read_tag(struct page *page, struct span tag) {
         add_text(page, tag);
         return;
     }
-    const struct action *action = find_action(span_take(&tag, is_not_space));
+    struct span name = span_take(&tag, is_not_space);
+    page->is_past_end = page->is_complete && span_starts(name, "/");
+    const struct action *action = find_action(name);
     if (!action)
         return;
     struct span text = action->tag.at[0] == '/' ? buffer_span(&page->text) : tag;
@@ -189,11 +191,12 @@ static void read_tag(struct page *page, struct span tag) {
     buffer_clear(&page->text);
 }
 
-// Between the rows, and after them, a line holds only tags. The text has just been passed, and what stands on
-// the line of the tag before it belongs to an element that is not wanted.
-static void skip_stray_lines(struct reading *reading, struct span text) {
+// Between the rows, and after them, a line holds only tags. The text has just been passed. Within the export,
+// what stands on the line of the tag before it belongs to an element that is not wanted.
+static void skip_stray_lines(struct reading *reading, struct span text, bool is_past_end) {
     struct place place = reading->place;
-    span_cut(&text, '\n');
+    if (!is_past_end)
+        span_cut(&text, '\n');
     if (span_trim(text).length == 0)
         return;
     for (size_t i = 0; i < text.length; i++)
@@ -212,7 +215,7 @@ bool read_markup_export(struct rows *rows) {
         if (page.in_element && piece.length)
             add_text(&page, piece);
         else if (rows->columns.count)
-            skip_stray_lines(reading, piece);
+            skip_stray_lines(reading, piece, page.is_past_end);
         if (!scan_tag(&scanner, &piece))
             break;
         read_tag(&page, piece);
