@@ -9,7 +9,7 @@ VERSION := $(shell sed -n 's/^\#define FLAMEC_VERSION "\(.*\)"/\1/p' include/fla
 ABI := 0
 LIBS := -lz -lcsv -lpcre2-8 -lutf8proc -ljansson -lm -pthread
 # These are opened when an input needs them, or linked with LINK_ALL_LIBRARIES=1. See src/base/library.h.
-HEAVY_LIBS := -larchive
+HEAVY_LIBS := -larchive -lisal
 
 ifeq ($(shell uname -s),Darwin)
 BREW := $(shell brew --prefix 2>/dev/null)
