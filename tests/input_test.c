@@ -1,9 +1,13 @@
 // Files, pipes, compression, encodings and detection.
 #include "support.h"
 
+#include "io/decode.h"
+#include "io/load.h"
+
 #include <fcntl.h>
 #include <flamec.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define CLEAN "app;load 70\napp;save 30\n"
 
@@ -206,4 +210,28 @@ Test(input, a_rule_copes_with_a_long_name_and_names_the_match) {
     run("(printf 'main;f<'; yes 'pair<int, long>, ' | head -n 2000 | tr -d '\\n'; echo '> 1') > long");
     cr_expect_str_eq(output_of(run("flamec -f folded --rename 's/<(?:[^<>]|(?R))*>//g' long")), "main;f 1\n");
     expect_folded("a;load 1\n", "--rename 's/o./[$&]\\$&/'", "a;l[oa]$&d 1\n");
+}
+
+// Returns whether the file named large is within the limit, and sets how much of it was held in memory.
+static bool load_large(size_t limit, size_t *held) {
+    int fd = open("large", O_RDONLY);
+    struct source *source = source_from_fd(fd, (struct progress){0});
+    struct buffer content = {0};
+    cr_assert(decode_compression(&source));
+    bool fits = source_load(source, &content, limit);
+    cr_expect_null(source_error(source));
+    *held = content.length;
+    buffer_destroy(&content);
+    source_free(source);
+    close(fd);
+    return fits;
+}
+
+Test(input, a_packed_file_past_the_limit_is_refused_before_it_fills_memory) {
+    run("head -c 10000000 /dev/zero | gzip -1 > part; for n in $(seq 14); do cat part; done > large");
+    size_t size = 140000000, held;
+    cr_expect(load_large(size, &held));
+    cr_expect_eq(held, size);
+    cr_expect_not(load_large(size - 1, &held));
+    cr_expect_lt(held, size - 1);
 }

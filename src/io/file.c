@@ -1,6 +1,7 @@
 #include "io/file.h"
 
 #include "io/decode.h"
+#include "io/load.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +19,7 @@ bool file_read_text(const char *path, struct buffer *out, struct report *report)
     struct source *source = source_from_fd(fd, (struct progress){0});
     bool has_bom;
     if (source && decode_compression(&source) && decode_by_bom(&source, &has_bom) &&
-        source_append(source, out, MAX_TEXT_BYTES + 1) > MAX_TEXT_BYTES)
+        !source_load(source, out, MAX_TEXT_BYTES))
         source_fail(source, "larger than the limit of 1 GiB");
     const char *error = source ? source_error(source) : OUT_OF_MEMORY;
     bool read = !error || report_fail(report, "%s: %s", path, error);

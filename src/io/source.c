@@ -155,6 +155,7 @@ struct source *source_from_memory(struct span bytes) {
 struct fd_source {
     struct source source;
     int fd;
+    uint64_t start;
     uint64_t position; // of the next byte that `read` gives
     uint64_t size;     // 0 unless it is a plain file
     struct progress progress;
@@ -196,7 +197,7 @@ struct source *source_from_fd(int fd, struct progress progress) {
     struct stat status;
     off_t position = lseek(fd, 0, SEEK_CUR);
     if (position >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
-        file->position = (uint64_t)position;
+        file->start = file->position = (uint64_t)position;
         file->size = (uint64_t)status.st_size;
     }
 #ifdef F_SETPIPE_SZ
@@ -205,6 +206,20 @@ struct source *source_from_fd(int fd, struct progress progress) {
         fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES);
 #endif
     return &file->source;
+}
+
+struct source *source_reopen_file(const struct source *source) {
+    while (source->inner)
+        source = source->inner;
+    const struct fd_source *file = (const struct fd_source *)source;
+    struct fd_source *again =
+        source->type == &fd_type && file->size ? source_new(&fd_type, sizeof *again, NULL) : NULL;
+    if (again) {
+        again->fd = file->fd;
+        again->start = again->position = file->start;
+        again->size = file->size;
+    }
+    return (struct source *)again;
 }
 
 uint64_t source_file_position(const struct source *source) {

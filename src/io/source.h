@@ -67,6 +67,9 @@ void source_skip(struct source *source, size_t size);
 // Puts bytes that have been read back in front of the stream.
 void source_unread(struct source *source, struct span bytes);
 
+// Returns a new source for the plain file at the bottom of this one, from its start; NULL if there is none.
+struct source *source_reopen_file(const struct source *source);
+
 // A plain file lets threads read apart from each other: one at a time claims a range, then each reads its
 // own. source_file_left is 0 for any other source.
 uint64_t source_file_left(const struct source *source);
