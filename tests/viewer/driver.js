@@ -5,8 +5,8 @@ import {pathToFileURL} from 'node:url';
 import {launchChromium} from './chromium.js';
 import {flamec, save} from './flamec.js';
 
-export const LOCKS = ['app;a;lock 10', 'app;a;work 90', 'app;b;x 100', 'app;b;lock 800'];
-export const HIGHLIGHT = '#8b2fd6';
+export {CHANGED, HIGHLIGHT, LOCKS, deepStack} from './stacks.js';
+
 const ROW_HEIGHT = 16;
 const PADDING = 10;
 
@@ -27,7 +27,7 @@ export async function visit(path, suffix = '', contextOptions = {}) {
   const page = await context.newPage();
   page.on('pageerror', (error) => problems.push(error.stack));
   page.on('dialog', (dialog) => problems.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
-  page.on('request', (request) => /^(file|data|about):/.test(request.url()) || problems.push(request.url()));
+  page.on('request', (request) => /^(file|data|blob|about):/.test(request.url()) || problems.push(request.url()));
   await page.goto(pathToFileURL(path) + suffix);
   return page;
 }
@@ -37,6 +37,11 @@ export async function open(lines, {options = [], suffix = '', ...contextOptions}
   const path = save(options.includes('html') ? 'html' : 'svg', flamec(lines, ...options));
   const page = await visit(path, suffix, contextOptions);
   return Viewer.within(page, page);
+}
+
+/** Opens a page of someone else's. */
+export function visitPage(body, contextOptions) {
+  return visit(save('html', `<!doctype html><meta charset="utf-8"><title>Host</title>${body}`), '', contextOptions);
 }
 
 export class Viewer {
@@ -144,6 +149,11 @@ export class Viewer {
   async percentIn(color, row, below) {
     const colors = await this.colors(row, below);
     return Math.round((100 * colors.filter((found) => found === color).length) / colors.length);
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.locate('.app').waitFor();
   }
 
   /** Waits for the browser to deliver scroll, resize and history events. */

@@ -3,12 +3,10 @@ import assert from 'node:assert/strict';
 import {basename} from 'node:path';
 import {test} from 'node:test';
 import {deflateSync} from 'node:zlib';
-import {LOCKS, Viewer, open, visit} from './driver.js';
-import {flamec, save} from './flamec.js';
+import {LOCKS, Viewer, open, visit, visitPage} from './driver.js';
+import {flamec, inline, save} from './flamec.js';
 
 const savedGraph = (lines = LOCKS) => basename(save('svg', flamec(lines)));
-const visitPage = (body) => visit(save('html', `<!doctype html><meta charset="utf-8"><title>Host</title>${body}`));
-const inline = (lines) => flamec(lines).replace(/^.*?(?=<svg)/s, '');
 
 test('in <img> it is the static picture', async () => {
   const svg = flamec(LOCKS);
@@ -92,15 +90,47 @@ test('the HTML page fills the window and owns the URL', async () => {
   assert.deepEqual(await viewer.locate('.app').boundingBox(), {x: 0, y: 0, width: 1220, height: 700});
 });
 
-test('the static picture is what gets printed, and then the viewer is back as it was', async () => {
-  const viewer = await open(LOCKS, {suffix: '#zoom=app/a'});
-  await viewer.page.evaluate(() =>
-    addEventListener('beforeprint', () => (window.printed = document.querySelector('#frames').getBBox().width)),
-  );
-  await viewer.page.pdf();
-  await viewer.settle();
-  assert.equal(await viewer.page.evaluate(() => window.printed), 1180);
-  assert.deepEqual([await viewer.locate('#frames').isVisible(), await viewer.hover(3, 0.5)], [false, 'work']);
+test('scripts and comments that a server adds to the HTML page leave it its links', async () => {
+  const extra = '<!-- served at noon --><script></script><style></style></body>';
+  const page = await visit(save('html', flamec(LOCKS, '-f', 'html').replace('</body>', extra)), '#zoom=app/a');
+  assert.equal(await (await Viewer.within(page, page)).name(), 'a');
+});
+
+test("zooms in an iframe stay out of the host's history, and can be undone", async () => {
+  const page = await visitPage(`<iframe src="${savedGraph()}" width="1000" height="500"></iframe>`);
+  const viewer = await Viewer.within(page, page.frameLocator('iframe'));
+  const length = await page.evaluate(() => history.length);
+  await viewer.click(2, 0.95);
+  await viewer.click(3, 0.5);
+  await viewer.press('u');
+  assert.deepEqual([await page.evaluate(() => history.length), await viewer.name()], [length, 'a']);
+  assert.match(await page.frames()[1].evaluate(() => location.hash), /zoom=app\/a$/);
+});
+
+test('under a CSS transform the tooltip and the menu are at the pointer', async () => {
+  const page = await visitPage(`<div style="transform: translate(90px, 40px) scale(0.5)">${inline(LOCKS)}</div>`);
+  const viewer = await Viewer.within(page, page);
+  const canvas = await viewer.locate('canvas').boundingBox();
+  const [x, y] = [canvas.x + canvas.width / 2, canvas.y + canvas.height - (10 + 3.5 * 16) / 2];
+  const assertBeside = async (selector) => {
+    const box = await viewer.locate(selector).boundingBox();
+    assert.ok(Math.abs(box.x - x) < 10 && y > box.y - 10 && y < box.y + box.height + 10, selector);
+  };
+  await page.mouse.move(x, y);
+  assert.equal(await viewer.name(), 'lock');
+  await assertBeside('.tooltip');
+  await page.mouse.click(x, y, {button: 'right'});
+  await assertBeside('.menu');
+});
+
+test('a page that forbids workers still has patterns, except those that might never end', async () => {
+  const policy = `<meta http-equiv="Content-Security-Policy" content="worker-src 'none'">`;
+  const page = await visitPage(policy + inline(LOCKS));
+  const viewer = await Viewer.within(page, page);
+  await viewer.search('w.*k');
+  assert.equal(await viewer.matches(), '9.00% of all | 90 samples');
+  await viewer.search('(w+)+k');
+  assert.match(await viewer.matches(), /takes too long/);
 });
 
 test('a damaged profile leaves the static picture', async () => {

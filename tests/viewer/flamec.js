@@ -27,6 +27,11 @@ export function flamec(lines, ...options) {
   return execFileSync(FLAMEC, options, {input, encoding: 'utf8', maxBuffer: 2 ** 30, stdio: 'pipe'});
 }
 
+/** The graph as markup for the body of a page. */
+export function inline(lines) {
+  return flamec(lines).replace(/^.*?(?=<svg)/s, '');
+}
+
 function unescapeXml(text) {
   return text.replace(/&(?:#(\d+)|(\w+));/g, (entity, code, name) => ENTITIES[name] ?? String.fromCodePoint(code));
 }

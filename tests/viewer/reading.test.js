@@ -1,7 +1,7 @@
 // Hovering, zooming, searching and the keys, in Chromium.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {HIGHLIGHT, LOCKS, open} from './driver.js';
+import {HIGHLIGHT, LOCKS, deepStack, open} from './driver.js';
 
 const SCATTERED = ['app;busy 20000', ...Array.from({length: 20000}, (line, index) => `app;h${index};alloc 1`)];
 
@@ -64,7 +64,7 @@ test('a match too thin to draw is marked along the edge', async () => {
   assert.equal(edge.indexOf(HIGHLIGHT), Math.round(edge.length / 2));
 });
 
-test('a search is a regular expression on names only; an invalid one is literal', async () => {
+test('a search is text or a pattern, on names only', async () => {
   const viewer = await open(['main;Parse 30', 'main;parse;parse 20', 'main;operator[] 10', 'main;read(int)_[k] 40']);
   const cases = [
     ['^parse$', '50.00%'],
@@ -209,8 +209,8 @@ test('the graph fits the window, with its root at the bottom, unless --width was
 });
 
 test('a tall graph opens at its root, grows on a zoom, and scrolls under the toolbar', async () => {
-  const deep = (name, depth) => Array.from({length: depth}, (frame, index) => name + index).join(';');
-  const viewer = await open([`app;${deep('wide', 60)} 100000`, `app;rare;${deep('deep', 150)} 1`, 'app 100000']);
+  const [wide, deep] = [deepStack('wide', 60), deepStack('deep', 150)];
+  const viewer = await open([`app;${wide} 100000`, `app;rare;${deep} 1`, 'app 100000']);
   const sheet = await viewer.locate('.sheet').elementHandle();
   const growsTo = (rows) =>
     viewer.page.waitForFunction(([sheet, rows]) => sheet.offsetHeight === rows * 16 + 20, [sheet, rows]);

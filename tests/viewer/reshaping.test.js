@@ -1,9 +1,7 @@
 // The panel, the live views, differentials and links, in Chromium.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {HIGHLIGHT, LOCKS, open} from './driver.js';
-
-const CHANGED = ['app;cache;get 100 200', 'app;cache;put 100 200', 'app;legacy;scan 150 0', 'app;io 650 600'];
+import {CHANGED, HIGHLIGHT, LOCKS, open} from './driver.js';
 
 test('the function list sorts, follows the zoom and the search, and lights up boxes', async () => {
   const viewer = await open(LOCKS);
