@@ -14,6 +14,7 @@ is_there() {
     npm) command -v npm ;;
     esbuild) command -v "${ESBUILD:-esbuild}" ;;
     chromium) command -v "${CHROMIUM:-chromium}" || command -v chromium-browser || command -v google-chrome ;;
+    firefox-esr) command -v "${FIREFOX:-firefox-esr}" || command -v firefox ;;
     *) dpkg-query -W -f '${db:Status-Status}\n' "$1" | grep -x installed ;;
     esac
 } >/dev/null 2>&1

@@ -10,15 +10,19 @@ BUILD_PACKAGES := gcc libc6-dev zlib1g-dev libcsv-dev libpcre2-dev libxxhash-dev
 BUILD_PACKAGES += $(if $(wildcard templates/bundle),,esbuild)
 TEST_PACKAGES := esbuild pkg-config libcriterion-dev libxml2-dev graphviz nodejs npm ca-certificates fonts-dejavu-core \
 	zip zstd xz-utils bzip2 lz4
+BROWSER_PACKAGES := firefox-esr webkit2gtk-driver xvfb xauth
 LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev shellcheck
 
-.PHONY: deps deps-test deps-lint install uninstall install-flamegraph-pl dist deb
+.PHONY: deps deps-test deps-browsers deps-lint install uninstall install-flamegraph-pl dist deb
 
 deps:
 	@sh packaging/install-packages.sh $(BUILD_PACKAGES)
 
 deps-test:
 	@sh packaging/install-packages.sh $(BUILD_PACKAGES) $(TEST_PACKAGES) chromium
+
+deps-browsers:
+	@sh packaging/install-packages.sh $(BROWSER_PACKAGES)
 
 deps-lint:
 	@sh packaging/install-packages.sh $(LINT_PACKAGES)

@@ -6,7 +6,7 @@ C_FILES = $(sort $(shell find include src tests bench -name '*.[ch]' -not -path 
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 NODE_MODULES := tests/viewer/node_modules/.package-lock.json
 
-.PHONY: test test-c test-asan test-tsan test-viewer fuzz format lint lint-c lint-js
+.PHONY: test test-c test-asan test-tsan test-viewer test-browsers fuzz format lint lint-c lint-js
 
 test: test-c test-asan test-tsan test-viewer
 
@@ -38,6 +38,11 @@ $(NODE_MODULES): tests/viewer/package-lock.json
 
 test-viewer: $(BUILD)/flamec $(NODE_MODULES)
 	FLAMEC='$(abspath $(BUILD))/flamec' npm --prefix tests/viewer test
+
+# The viewer's core tests, which test-viewer runs in Chromium, in the other engines.
+BROWSERS ?= firefox webkit
+test-browsers: $(BUILD)/flamec $(NODE_MODULES)
+	FLAMEC='$(abspath $(BUILD))/flamec' BROWSERS='$(BROWSERS)' node --test tests/viewer/browsers.test.js
 
 FUZZ_SECONDS ?= 60
 
