@@ -11,11 +11,13 @@ check() {
 check base
 check io base
 check profile base
-check read base io profile
-check reshape base profile
-check layout base profile
-check write base io profile layout
-check api base read reshape write
+check view base profile
+check reshape base profile view
+check layout base profile view
+check stored base io profile view layout
+check read base io profile stored symbols
+check write base io profile view layout stored
+check api base io profile view read reshape write
 check cli base
 check manual cli
 exit $status

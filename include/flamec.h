@@ -1,7 +1,8 @@
 // libflamec: reads profiles, reshapes them, and writes flame graphs and reports.
 //
 // The library never prints, exits or keeps global state. One profile belongs to one thread at a time.
-// In every options struct, zero means the default, and a NULL pointer means all defaults.
+// In every options struct, zero means the default, and a NULL pointer means all defaults. Leave `reserved`
+// zeroed: later releases take new members from it, so that a struct's size stays the same.
 #ifndef FLAMEC_H
 #define FLAMEC_H
 
@@ -44,7 +45,40 @@ void flamec_on_warning(flamec_profile *profile, void (*warn)(void *context, cons
 flamec_status flamec_add_stack(flamec_profile *profile, const char *const *frames, size_t depth,
                                uint64_t weight);
 
-// ---- Reading
+// What a program measures by itself.
+typedef struct {
+    const char *name;  // by which a view picks it
+    const char *title; // for a graph's heading; the name by default
+    const char *unit;  // "samples" by default
+    uint64_t reserved[8];
+} flamec_metric;
+
+typedef struct {
+    const char *key, *value;
+} flamec_label;
+
+typedef struct {
+    const char *const *frames; // root first
+    size_t depth;
+    uint64_t weight; // in whole units
+    const flamec_label *labels;
+    size_t label_count;
+    bool has_time;
+    int64_t time;      // in nanoseconds, on any one clock
+    uint64_t duration; // if the weight is spread over the time from `time` on
+    uint64_t reserved[8];
+} flamec_sample;
+
+// Adds a sample to the metric of that name, or with NULL to the main one. A metric that is new is added.
+flamec_status flamec_add_sample(flamec_profile *profile, const flamec_metric *metric,
+                                const flamec_sample *sample);
+
+// ---- Views
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} flamec_strings;
 
 typedef enum {
     FLAMEC_WEIGHT_DEFAULT,
@@ -55,28 +89,67 @@ typedef enum {
 typedef struct {
     enum {
         FLAMEC_TIME_UNSET,
-        FLAMEC_TIME_RELATIVE, // from the recording's start
-        FLAMEC_TIME_ABSOLUTE  // on the recording's clock; for JFR, since 1970
+        FLAMEC_TIME_RELATIVE, // from the recording's start or, if negative, from its end
+        FLAMEC_TIME_ABSOLUTE, // on the recording's clock; for JFR, since 1970
+        FLAMEC_TIME_OF_DAY    // since a midnight, local time
     } kind;
     int64_t nanoseconds;
 } flamec_time;
 
+typedef enum {
+    FLAMEC_GRANULARITY_DEFAULT, // function, or what a stored graph had
+    FLAMEC_GRANULARITY_MODULE,
+    FLAMEC_GRANULARITY_FILE,
+    FLAMEC_GRANULARITY_FUNCTION,
+    FLAMEC_GRANULARITY_LINE
+} flamec_granularity;
+
+// What is shown of a profile. A view takes nothing away from it, so one profile can be shown in many ways.
+typedef struct {
+    const char *event; // the metric; the main one by default
+    flamec_weight weight;
+    flamec_time start, end;
+    // The before side's own range. In a profile that has no before side, it is another range of the same.
+    flamec_time diff_start, diff_end;
+    flamec_strings where; // KEY=RE or KEY!=RE: keeps the samples whose labels pass them all
+    const char *group_by; // KEY[,KEY]: labels to put at the root, or "none"
+    bool pid, tid;        // those ids in the thread's root frame
+    flamec_granularity granularity;
+    bool reverse;   // leaves become roots
+    bool chart;     // in time order, as a flame chart
+    bool normalize; // the before side is scaled to the same total
+    uint64_t reserved[16];
+} flamec_view;
+
+// Sets the view that writing and graphs go by. Reading goes by it too, and keeps times exact if the view has
+// a range or is a chart. So set a first view before reading.
+flamec_status flamec_set_view(flamec_profile *profile, const flamec_view *view);
+
+// Returns the view in force, which lasts until the next call that changes the profile.
+const flamec_view *flamec_get_view(const flamec_profile *profile);
+
+// ---- Reading
+
 typedef struct {
     const char *format;   // skips detection; see flamec_input_format
     const char *encoding; // of text input, as iconv names it
-    const char *event;
-    const char *unit; // of input that states none, such as folded stacks; "samples" by default
+    const char *event;    // keep only this metric
+    const char *unit;     // of input that states none, such as folded stacks; "samples" by default
+    bool lines, signatures, return_types, addrs, annotate; // more detail in names
+    bool timed;       // keep each sample's exact time whatever the view, as slices need
+    bool describe;    // gather what the `info` format prints
+    bool stacks_only; // keep only what the view in force needs, which is faster
+
+    // Each of these that is set changes the view. `threads` groups by thread.
     flamec_weight weight;
     flamec_time start, end;
-    bool threads, pid, tid;                                // more detail in root frames
-    bool lines, signatures, return_types, addrs, annotate; // more detail in all names
-    bool chart;                                            // keep time order, for a flame chart
-    bool timed;                                            // keep each sample's time, for slices
-    bool describe;                                         // gather what the `info` format prints
+    bool threads, pid, tid, chart;
+
     unsigned jobs; // threads; by default the cores this process may use
     // Called as input is consumed, from any thread but never from two at once. `total` is 0 for a pipe.
     void (*progress)(void *context, uint64_t done, uint64_t total);
     void *progress_context;
+    uint64_t reserved[16];
 } flamec_read_options;
 
 // Each adds one input of any format and compression to the profile. `name` is for messages.
@@ -88,12 +161,7 @@ flamec_status flamec_read_memory(flamec_profile *profile, const void *data, size
 
 // ---- Reshaping
 
-typedef struct {
-    const char *const *items;
-    size_t count;
-} flamec_strings;
-
-// The members apply in this order. Patterns are PCRE2 and match within one frame's name.
+// The members apply in this order, to every metric. Patterns are PCRE2 and match within one frame's name.
 typedef struct {
     flamec_strings include, exclude; // keep, or drop, the stacks that have a matching frame
     bool no_idle;                    // drop stacks that end in a known wait
@@ -103,13 +171,14 @@ typedef struct {
     bool simple_names, short_packages;
     bool fold_recursion;
     bool mark_wakers; // add _[w] to the frames above one named `--`, as the `chain` palette needs
-    bool reverse;     // leaves become roots
+    bool reverse;     // turns the view's `reverse` over
+    uint64_t reserved[16];
 } flamec_reshape_options;
 
 flamec_status flamec_reshape(flamec_profile *profile, const flamec_reshape_options *options);
 
 // Makes `profile` a differential against `before`, which may be NULL if it was read as one.
-// `normalize` scales the before side to the same total. Call this ahead of flamec_reshape.
+// `normalize` sets the view's member of that name. Call this ahead of flamec_reshape.
 flamec_status flamec_diff(flamec_profile *profile, flamec_profile *before, bool normalize);
 
 // ---- Writing
@@ -131,15 +200,23 @@ typedef struct {
 
     const char *palette_map; // a file of colours by name, to read and then rewrite
     bool picture_only;       // no viewer and no embedded profile
+    bool stacks_only;        // embed only the stacks and weights that are drawn
     unsigned columns;        // the terminal's width for `term`; 80 by default
     enum { FLAMEC_COLOR_NONE, FLAMEC_COLOR_256, FLAMEC_COLOR_24BIT } terminal_color;
     unsigned jobs;
     // Once a signal handler sets this, writing stops and a file is left as it was.
     const volatile sig_atomic_t *cancel;
+    flamec_strings inputs; // files that must not be overwritten; "-" is standard input
+    uint64_t reserved[16];
 } flamec_write_options;
 
 // Checks the options alone, so that a mistake can be reported before a long read.
 flamec_status flamec_check_write_options(flamec_profile *profile, const flamec_write_options *options);
+
+// Likewise checks that writing to the path would not overwrite one of `inputs`, nor add to a folder among
+// them.
+flamec_status flamec_check_write_path(flamec_profile *profile, const char *path,
+                                      const flamec_write_options *options);
 
 // With FLAMEC_NO_STACKS, the `svg` and `html` formats write a small picture that says so to `fd`.
 flamec_status flamec_write_fd(flamec_profile *profile, int fd, const flamec_write_options *options);
@@ -148,6 +225,69 @@ flamec_status flamec_write_fd(flamec_profile *profile, int fd, const flamec_writ
 // stands for out-001.svg, out-002.svg and so on.
 flamec_status flamec_write_file(flamec_profile *profile, const char *path,
                                 const flamec_write_options *options);
+
+// ---- Queries
+//
+// What these return belongs to the profile or graph, and lasts until the next call that is given that.
+
+typedef struct {
+    const char *name, *title, *unit;
+    unsigned decimals; // a weight of 1 is 10^-decimals of the unit
+    uint64_t total;
+    bool has_times;
+} flamec_metric_summary;
+
+// Returns the metric at that place, the main one first, or NULL past the end.
+const flamec_metric_summary *flamec_metric_at(flamec_profile *profile, size_t index);
+
+// Sets when the recording starts and ends, on its clock. Returns false if it has no times.
+bool flamec_time_span(const flamec_profile *profile, int64_t *start, int64_t *end);
+
+// Lists the keys of the labels, in alphabetical order.
+flamec_status flamec_label_keys(flamec_profile *profile, flamec_strings *keys);
+
+typedef struct {
+    const char *value;
+    uint64_t weight;
+} flamec_label_weight;
+
+// Lists a label's values by their weight in the view's metric and range, heaviest first.
+flamec_status flamec_label_values(flamec_profile *profile, const char *key,
+                                  const flamec_label_weight **values, size_t *count);
+
+// Sums the view's weight in `count` equal parts of the recording's whole span, whatever the view's range.
+flamec_status flamec_timeline(flamec_profile *profile, uint64_t *weights, size_t count);
+
+// The frames that the view selects, in drawing order. Free it before the profile is changed or freed.
+typedef struct flamec_graph flamec_graph;
+
+// Of the options, `sort_by_name`, `title`, `countname`, `factor`, `negate` and `jobs` apply. In a reversed
+// graph, a frame under `minwidth` has no children, which can spare a great many.
+flamec_status flamec_graph_new(flamec_profile *profile, const flamec_write_options *options,
+                               flamec_graph **graph);
+void flamec_graph_free(flamec_graph *graph);
+
+typedef struct {
+    const char *title;
+    const char *captions; // lines that a reader must see to trust the numbers
+    const char *unit;
+    unsigned decimals;
+    bool is_differential, is_reversed, is_chart;
+} flamec_graph_summary;
+
+const flamec_graph_summary *flamec_graph_describe(const flamec_graph *graph);
+
+// Frames go by number. The root is 0, which in `first_child` and `next_sibling` means none.
+typedef struct {
+    const char *name;
+    uint32_t parent, first_child, next_sibling;
+    uint64_t total, self;
+    uint64_t total_before, self_before; // in a differential
+    uint64_t gap; // in a chart: the weight between the frame and its previous sibling, or its parent's start
+} flamec_frame;
+
+// Returns NULL for a number that is no frame's.
+const flamec_frame *flamec_graph_frame(flamec_graph *graph, uint32_t number);
 
 // ---- Formats
 

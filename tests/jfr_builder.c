@@ -40,6 +40,8 @@ static const char *const jdk_types[] = {
     "jdk.FileWrite" TIMED,
     "jdk.SocketRead" TIMED,
     "jdk.SocketWrite" TIMED,
+    "jdk.ActiveRecording startTime:long",
+    "jdk.ActiveSetting startTime:long id:long name:String value:String",
 };
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
@@ -153,6 +155,7 @@ static void add_id(struct metadata *metadata, const char *key, unsigned id) {
 
 static void add_field_element(struct metadata *metadata, const struct chunk *chunk, struct span field) {
     struct span name = span_cut(&field, ':');
+    bool is_bytes = span_skip_last(&field, "@BYTES");
     bool pooled = span_skip(&field, "*"), array = span_skip_last(&field, "[]");
     add_index(metadata, SPAN("field"));
     add_varint(&metadata->tree, 2U + pooled + array);
@@ -162,7 +165,13 @@ static void add_field_element(struct metadata *metadata, const struct chunk *chu
         add_attribute(metadata, "constantPool", SPAN("true"));
     if (array)
         add_attribute(metadata, "dimension", SPAN("1"));
-    add_varint(&metadata->tree, 0);
+    add_varint(&metadata->tree, is_bytes);
+    if (is_bytes) {
+        add_index(metadata, SPAN("annotation"));
+        add_varint(&metadata->tree, 1);
+        add_attribute(metadata, "value", SPAN("BYTES"));
+        add_varint(&metadata->tree, 0);
+    }
 }
 
 static void add_class_element(struct metadata *metadata, const struct chunk *chunk, unsigned place) {
@@ -246,6 +255,10 @@ void add_samples(struct chunk *chunk, unsigned stack, unsigned count) {
         add_event(chunk, "ExecutionSample", "0 1 %u 1", stack);
 }
 
+void add_setting(struct chunk *chunk, const char *type, const char *name, const char *value) {
+    add_event(chunk, "ActiveSetting", "0 %u '%s' '%s'", type_id(chunk, span_of(type)), name, value);
+}
+
 // ---- Chunks
 
 struct chunk bare_chunk(unsigned first_type_id) {
@@ -274,13 +287,23 @@ struct chunk new_chunk(void) {
     return chunk;
 }
 
+struct chunk next_chunk(struct chunk *last, struct buffer *file) {
+    struct chunk chunk = new_chunk();
+    chunk.start_seconds = last->start_seconds + CHUNK_SECONDS;
+    chunk.start_ticks = last->start_ticks + CHUNK_SECONDS * last->ticks_per_second;
+    memcpy(chunk.types, last->types, sizeof chunk.types);
+    chunk.type_count = last->type_count;
+    finish_chunk(last, file);
+    return chunk;
+}
+
 void finish_chunk(struct chunk *chunk, struct buffer *file) {
     size_t metadata_offset = HEADER_BYTES + chunk->records.length;
     add_metadata(chunk);
     add_values(file, "x464c5200 x00%02x x0000 l%zu l%d l%zu", chunk->major,
                HEADER_BYTES + chunk->records.length, HEADER_BYTES, metadata_offset);
-    const uint64_t clock[] = {chunk->start_seconds * 1000000000, 10000000000, chunk->start_ticks,
-                              chunk->ticks_per_second};
+    const uint64_t clock[] = {chunk->start_seconds * 1000000000, CHUNK_SECONDS * (uint64_t)1000000000,
+                              chunk->start_ticks, chunk->ticks_per_second};
     for (size_t i = 0; i < COUNT_OF(clock); i++)
         add_fixed(file, clock[i], 8);
     add_values(file, "x00000001");
@@ -302,4 +325,8 @@ void save_chunk(struct chunk *chunk) {
 void expect_stacks(const char *arguments, const char *expected) {
     const char *folded = output_of(run("flamec -f folded %s input", arguments));
     cr_expect(strcmp(folded, expected) == 0, "flamec %s gave:\n%s\nnot:\n%s", arguments, folded, expected);
+}
+
+void expect_caption(const char *arguments, const char *words) {
+    expect_contains(output_of(run("flamec --static %s input", arguments)), words);
 }

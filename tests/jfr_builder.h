@@ -8,7 +8,8 @@
 //     i12  l12    a big-endian number of 4 or 8 bytes
 //     "text"      a two-byte length and UTF-8
 //
-// A type is declared as `Name field:Type pooled:*Type array:Type[]`. A name matches the end of a full name.
+// A type is declared as `Name field:Type pooled:*Type array:Type[] size:long@BYTES`. A name matches the end
+// of a full name.
 #ifndef FLAMEC_TESTS_JFR_BUILDER_H
 #define FLAMEC_TESTS_JFR_BUILDER_H
 
@@ -19,6 +20,7 @@
 
 enum {
     MAX_BUILT_TYPES = 64,
+    CHUNK_SECONDS = 10,
     // Offsets in a chunk's header.
     HEADER_MAJOR = 4,
     HEADER_SIZE = 8,
@@ -33,7 +35,7 @@ struct chunk {
     const char *types[MAX_BUILT_TYPES];
     size_t type_count;
     unsigned major, first_type_id;
-    uint64_t start_seconds, start_ticks, ticks_per_second; // it lasts ten seconds
+    uint64_t start_seconds, start_ticks, ticks_per_second;
     struct buffer records;
 };
 
@@ -68,6 +70,12 @@ void add_method(struct chunk *chunk, unsigned key, const char *owner, const char
 // Adds that many jdk.ExecutionSample events of the main thread, running.
 void add_samples(struct chunk *chunk, unsigned stack, unsigned count);
 
+// Adds a jdk.ActiveSetting at tick 0.
+void add_setting(struct chunk *chunk, const char *type, const char *name, const char *value);
+
+// Finishes the chunk as the next function does, and returns one that follows it, with its types and clock.
+struct chunk next_chunk(struct chunk *last, struct buffer *file);
+
 // Appends the chunk to a file's bytes, and frees it.
 void finish_chunk(struct chunk *chunk, struct buffer *file);
 
@@ -77,5 +85,8 @@ void save_chunk(struct chunk *chunk);
 
 // `flamec -f folded ARGUMENTS input` must print exactly that, in silence.
 void expect_stacks(const char *arguments, const char *expected);
+
+// The picture that `flamec --static ARGUMENTS input` draws must have these words.
+void expect_caption(const char *arguments, const char *words);
 
 #endif

@@ -10,19 +10,24 @@ static void add_sound_chunk(struct buffer *file) {
     finish_chunk(&chunk, file);
 }
 
-// Alone, the bytes must be refused. After a sound chunk, they must end the reading with a warning and a note.
+// Alone, the bytes must be refused. Among sound chunks, they must be left out with a warning and a note.
 static void expect_damage(struct buffer *damaged, const char *arguments, const char *words) {
     write_file("damaged", buffer_span(damaged));
     add_sound_chunk(buffer_clear(damaged));
     save_file(damaged);
     expect_failure(run("flamec --from jfr %s damaged", arguments), 1, words);
     expect_failure(run("cat damaged | flamec --from jfr %s", arguments), 1, words);
-    struct result result =
-        run("cat input damaged > joined; flamec -f folded --hide ^main %s joined", arguments);
-    cr_expect(result.status == 0 && strcmp(result.out, LOAD) == 0, "%s: %s", words, result.out);
-    expect_contains(result.err, "chunk 2, at byte");
-    expect_contains(result.err, words);
-    expect_contains(run("cat joined | flamec --static %s", arguments).out, "is missing, from chunk 2 on");
+    struct result last = run("cat input damaged > joined; flamec -f folded %s joined", arguments);
+    cr_expect(last.status == 0 && strcmp(last.out, LOAD) == 0, "%s: %s", words, last.out);
+    expect_contains(last.err, words);
+    expect_contains(run("cat joined | flamec --static %s", arguments).out, "bytes are left out");
+
+    static const char *const ways[] = {"flamec -f folded joined", "cat joined | flamec -f folded"};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        struct result between = run("cat input damaged input input > joined; %s %s", ways[i], arguments);
+        cr_expect_str_eq(between.out, "a.App.main;a.App.load 3\n", "%s: %s", words, between.err);
+        expect_contains(between.err, "bytes are left out");
+    }
 }
 
 static void expect_damaged_chunk(struct chunk *chunk, const char *arguments, const char *words) {
@@ -46,6 +51,44 @@ Test(jfr_damage, a_chunk_that_is_cut_short) {
         file.length = lengths[i];
         expect_damage(&file, "", "truncated");
     }
+}
+
+Test(jfr_damage, foreign_bytes_are_counted_wherever_they_lie) {
+    struct buffer file = {0};
+    add_sound_chunk(&file);
+    save_file(&file);
+    struct result result =
+        run("(echo Defaulted container; cat input; head -c 70000 /dev/zero; cat input; echo) "
+            "| flamec -f folded");
+    cr_expect_str_eq(result.out, "a.App.main;a.App.load 2\n");
+    expect_contains(result.err, "what begins at byte 0 is not a JFR chunk");
+    expect_contains(result.err, "2 more cannot be read either; 70,021 bytes are left out");
+}
+
+Test(jfr_damage, a_cut_anywhere_loses_only_its_own_chunk) {
+    struct buffer sound = {0}, file = {0};
+    add_sound_chunk(&sound);
+    for (size_t cut = 1; cut < sound.length; cut += cut < 80 ? 1 : 97) {
+        buffer_add(buffer_clear(&file), span_head(buffer_span(&sound), cut));
+        buffer_add(&file, buffer_span(&sound));
+        buffer_add(&file, buffer_span(&sound));
+        write_file("input", buffer_span(&file));
+        struct result result = run("flamec -f folded input");
+        cr_expect_str_eq(result.out, "a.App.main;a.App.load 2\n", "cut at %zu: %s", cut, result.err);
+        expect_contains(result.err, " left out");
+    }
+    buffer_destroy(&sound);
+    buffer_destroy(&file);
+}
+
+Test(jfr_damage, events_of_an_undeclared_type_are_reported) {
+    struct chunk chunk = new_chunk();
+    add_samples(&chunk, 1, 1);
+    add_event(&chunk, "Undeclared", "1 2 3");
+    save_chunk(&chunk);
+    struct result result = run("flamec -f folded input");
+    cr_expect_str_eq(result.out, LOAD);
+    expect_contains(result.err, "their chunk does not declare: 1");
 }
 
 Test(jfr_damage, a_header_that_cannot_be_right) {
@@ -158,20 +201,6 @@ Test(jfr_damage, one_long_name_cannot_be_copied_without_end) {
         add_samples(&chunk, key, 1);
     }
     expect_damaged_chunk(&chunk, "", "out of all proportion");
-}
-
-Test(jfr_damage, one_deep_stack_cannot_be_copied_without_end) {
-    struct chunk chunk = new_chunk();
-    struct buffer frames = {0};
-    buffer_repeat(&frames, " 2 0 0 0", 10000);
-    add_pool(&chunk, "StackTrace", "1 4 x00 10000%s", keep(&frames));
-    for (unsigned key = 100; key < 2000; key++) {
-        add_pool(&chunk, "Thread", "1 %u x00 0 '%u' 0 x00", key, key);
-        add_event(&chunk, "ExecutionSample", "0 %u 4 1", key);
-    }
-    save_chunk(&chunk);
-    expect_failure(run("flamec --threads input"), 1, "out of all proportion");
-    expect_contains(output_of(run("flamec -f info input")), "1,900 samples");
 }
 
 Test(jfr_damage, any_changed_byte_gives_a_graph_or_a_message) {

@@ -87,8 +87,7 @@ Test(jfr_events, a_threads_first_allocation_sample_is_capped) {
     struct chunk chunk = new_chunk();
     add_event(&chunk, "ObjectAllocationSample", "5000 1 2 0 300");
     add_event(&chunk, "ObjectAllocationSample", "6000 2 3 0 7");
-    finish_chunk(&chunk, &file);
-    chunk = new_chunk();
+    chunk = next_chunk(&chunk, &file);
     add_event(&chunk, "ObjectAllocationSample", "7000 1 2 0 200");
     add_event(&chunk, "ObjectAllocationSample", "1000 1 1 0 9000");
     finish_chunk(&chunk, &file);

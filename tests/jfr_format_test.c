@@ -33,7 +33,6 @@ Test(jfr_format, pools_recur_come_late_and_may_be_empty_or_unused) {
     declare(&chunk, "jdk.types.Node size:short gap:Nothing children:Node[] load:double");
     add_samples(&chunk, 4, 1);
     add_samples(&chunk, 1, 1);
-    add_event(&chunk, "Undeclared", "1 2 3");
     add_pool(&chunk, "Undeclared", "0");
     add_pool(&chunk, "Method", "0");
     add_pool(&chunk, "Node", "1  1 300 1  7 0 l0  l0");

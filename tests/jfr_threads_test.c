@@ -3,8 +3,8 @@
 
 enum { CHUNKS = 40 };
 
-// Chunks differ much in size, so that they finish out of order. Returns how many samples come before the
-// damaged one.
+// Chunks differ much in size, so that they finish out of order. Returns how many samples there are outside
+// the damaged one.
 static unsigned save_chunks(unsigned damaged_chunk) {
     struct buffer file = {0};
     uint64_t seed = 7;
@@ -17,7 +17,7 @@ static unsigned save_chunks(unsigned damaged_chunk) {
             add_event(&chunk, "ExecutionSample", "%u %u %u 1", time, 1 + count % 2, stack);
             add_event(&chunk, "ObjectAllocationSample", "%u %u %u 4 %u", time, 1 + count % 2, stack,
                       count + i);
-            total += i < damaged_chunk;
+            total += i != damaged_chunk;
         }
         if (i == damaged_chunk)
             add_event(&chunk, "ExecutionSample", "0");
@@ -54,7 +54,7 @@ Test(jfr_threads, every_output_is_the_same) {
     expect_same_everywhere("-f info");
 }
 
-Test(jfr_threads, nothing_after_a_damaged_chunk_is_drawn) {
+Test(jfr_threads, only_a_damaged_chunk_is_left_out) {
     expect_total(save_chunks(21));
     expect_same_everywhere("");
 }

@@ -160,3 +160,19 @@ Test(gdb, gaps_and_cuts_warn) {
     cr_expect_str_eq(result.out, "f 1\n");
     expect_contains(result.err, "mid-line");
 }
+
+Test(native, tasks_and_keys_are_labels) {
+    const char *bcc = "    f\n    -    a (1)\n      3\n\n    f\n    -    b (2)\n      4\n";
+    expect_folded(bcc, "--group-by none", "f 7\n");
+    expect_folded(bcc, "--where pid=2 --pid", "b-2;f 4\n");
+    expect_folded(MAPS, "--event cpu --where key2=app --group-by key", "42;main;read;vfs_read 270\n");
+    expect_folded("@[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, \n    f+1\n]: 1\n", "", "1;2;3;4;5;6;7;8;9;10;f 1\n");
+    expect_folded(BACKTRACES, "--where tid=625", "main 1\n");
+}
+
+Test(native, details_on_request) {
+    const char *stack = "@[\n    [inlined] mix@/a.c:4\n    spin(int)+37@/a.c:14\n]: 3\n";
+    expect_folded(stack, "--lines --signatures --annotate", "spin(int):14;mix:4_[i] 3\n");
+    expect_folded("    vfs_read+0x9d [kernel]\n    -    a (1)\n      3\n", "--annotate",
+                  "a;vfs_read_[k] 3\n");
+}

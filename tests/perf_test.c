@@ -37,9 +37,13 @@ Test(perf, details_on_request) {
     expect_frame("f (/lib/modules/xfs.ko.zst)", "--annotate", "f_[k]");
     expect_frame("f ([vdso])", "--annotate", "f");
     expect_frame("f (/tmp/jitted-7-1.so)", "--annotate", "f_[j]");
-    expect_frame("f ([kernel.kallsyms])\n  fs/read.c:20", "--lines --annotate", "f:20_[k]");
+    expect_frame("f ([kernel.kallsyms])\n  fs/read.c:20", "--lines --annotate", "f (read.c:20)_[k]");
     expect_contains(run_on(HEADER "\t1 f (/app)\n  app[4a2f]\n", "--lines").err, "-F +srcline");
     expect_frame("f (/app)\n  f.c:20", "", "f");
+    expect_frame("f (inlined)", "--annotate", "f_[i]");
+    expect_frame("f (inlined)", "", "f");
+    expect_frame("f+0x1\n  f.h:3 (inlined)", "--annotate --lines", "f (f.h:3)_[i]");
+    expect_frame("f(int) const [clone .cold]+0x1 (/app)", "--signatures", "f(int) const");
 }
 
 Test(perf, headers_in_all_their_shapes) {
@@ -165,6 +169,20 @@ Test(perf, hotspots_imitation) {
         "\t7f12\t libc.so /lib/libc.so \n\n"
         "my app\t7\t8\t5.100000000\n\tcycles:u: 4\n\n\t4015a0\tmain app /app \n\n",
         "--tid", "my_app-7/8;[libc.so];f;schedule 30\nmy_app-7/8;main 4\n");
+}
+
+Test(perf, one_graph_holds_every_event_thread_and_time) {
+    output_of(run_on(EVENTS, "-o all.svg"));
+    cr_expect_str_eq(output_of(run("flamec all.svg -f folded --event page-faults")), "a;f 5\n");
+    output_of(run_on(TIMED, "-o timed.svg"));
+    cr_expect_str_eq(output_of(run("flamec timed.svg -f folded --where tid=8 --start 1 --group-by none")),
+                     "f 8\n");
+}
+
+Test(perf, periods_and_counts_do_not_add_up) {
+    const char *joined = "a 1 1.0: 900 cycles:\na 1 2.0: cycles:\n";
+    expect_failure(run_on(joined, ""), 1, "some have none");
+    expect_folded(joined, "--weight count", "a 2\n");
 }
 
 Test(perf, raw_data_gets_the_command_to_run) {

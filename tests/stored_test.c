@@ -1,7 +1,8 @@
 // The profile embedded in an SVG.
 #include "support.h"
 
-#include "write/svg/pool.h"
+#include "profile/builder.h"
+#include "stored/pool.h"
 
 // Files in each released version of the format, less their viewer. They must never be regenerated.
 #define FIXTURES "'" SOURCE_FOLDER "/tests/stored/'"
@@ -23,10 +24,10 @@ Test(stored, version_1_opens_whole) {
 Test(stored, what_cannot_be_read_is_refused) {
     write_file("input", SPAN("a;b 1\n"));
     expect_failure(run("flamec --static input | flamec"), 1, "holds no profile");
-    expect_failure(run("flamec input | sed 's/data-version=\"1\"/data-version=\"2\"/' | flamec"), 1,
+    expect_failure(run("flamec input | sed 's/data-version=\"2\"/data-version=\"3\"/' | flamec"), 1,
                    "needs a newer flamec");
-    expect_failure(run("flamec input | sed '/data-section=\"weights\"/d' | flamec"), 1, "weights section");
-    expect_failure(run("flamec input | flamec --flamechart"), 1, "without its time order");
+    expect_failure(run("flamec input | sed '/data-section=\"0.weights\"/d' | flamec"), 1, "weights section");
+    expect_failure(run("flamec input | flamec --flamechart"), 1, "without their time order");
 }
 
 // Random names do not compress, so these fill more than one element.
@@ -50,27 +51,42 @@ Test(stored, a_large_section_is_split_into_elements) {
 // Returns the outline as `name=total` for each frame, depth first, with `*` for a pool.
 static const char *pooled(const char *const *stacks, const uint64_t *weights, enum order order,
                           size_t most_frames) {
-    struct profile profile;
-    cr_assert(profile_init(&profile, order == ORDER_TIME));
+    struct builder builder;
+    struct profile *profile = &builder.profile;
+    cr_assert(builder_init(&builder, (struct wants){0}));
+    uint32_t series = builder_metric(&builder, &(struct metric){.unit = "samples"});
     for (; *stacks; stacks++, weights++) {
         uint32_t node = ROOT;
         for (const char *letter = *stacks; *letter; letter++)
-            node = tree_child(&profile.tree, node,
-                              names_intern(&profile.names, (struct span){letter, 1}, KIND_UNKNOWN));
-        tree_add(&profile.tree, node, *weights, NULL);
+            node =
+                builder_child(&builder, node, builder_name(&builder, (struct span){letter, 1}, KIND_UNKNOWN));
+        builder_sample(&builder, series, (struct sample){.node = node, .weight = *weights});
     }
+    struct report report = {0};
+    struct selection selection;
     struct outline whole, outline;
-    cr_assert_null(outline_init(&whole, &profile, order, 1));
-    cr_assert(
-        outline_pool(&outline, &whole, names_intern(&profile.names, SPAN("*"), KIND_UNKNOWN), most_frames));
+    cr_assert(selection_init(&selection, profile, &(flamec_view){0}, &report));
+    cr_assert_null(outline_init(&whole, &selection, order, 1));
+    uint32_t *places =
+        outline_pool(&outline, &whole, builder_name(&builder, SPAN("*"), KIND_UNKNOWN), most_frames);
+    cr_assert(places);
+    // Rows find their new leaves through these places, so each new frame must weigh what has gone into it.
+    for (uint32_t frame = 0; frame < outline.node_count; frame++) {
+        uint64_t self = 0;
+        for (uint32_t old = 0; old < whole.node_count; old++)
+            self += places[old] == frame ? frame_self(&whole, old, AFTER) : 0;
+        cr_expect_eq(self, frame_self(&outline, frame, AFTER));
+    }
+    free(places);
     struct buffer text = {0};
     for (struct walk walk = {0}; walk_next(&walk, &outline);)
         if (!walk.leaving)
-            buffer_printf(&text, "%s=%d ", name_text(&profile.names, frame_name(&outline, walk.frame)).at,
+            buffer_printf(&text, "%s=%d ", name_text(&profile->names, frame_name(&outline, walk.frame)).at,
                           (int)frame_width(&outline, walk.frame));
     outline_destroy(&outline);
     outline_destroy(&whole);
-    profile_destroy(&profile);
+    selection_destroy(&selection);
+    builder_destroy(&builder);
     return keep(&text);
 }
 
@@ -79,5 +95,4 @@ Test(stored, the_lightest_subtrees_are_pooled_and_totals_stay) {
     static const uint64_t weights[] = {1, 2, 100, 4, 50};
     cr_expect_str_eq(pooled(stacks, weights, ORDER_WIDTH, 7), "a=107 b=100 *=7 c=50 d=50 e=50 ");
     cr_expect_str_eq(pooled(stacks, weights, ORDER_NAME, 5), "a=107 b=100 *=7 *=50 ");
-    cr_expect_str_eq(pooled(stacks, weights, ORDER_TIME, 8), "a=107 *=3 b=100 *=4 c=50 d=50 e=50 ");
 }

@@ -1,37 +1,24 @@
 // The public functions of flamec.h: a handle around a profile, and calls into the stages.
-#include "flamec.h"
+//
+//   reading.c  inputs, and samples that a program adds      queries.c  metrics, labels and graphs
+#include "api/handle.h"
 
+#include "io/file.h"
+#include "profile/combine.h"
 #include "read/formats.h"
-#include "read/inputs.h"
 #include "reshape/reshape.h"
+#include "view/namesakes.h"
+#include "view/where.h"
+#include "write/formats.h"
 #include "write/write.h"
 
-struct flamec_profile {
-    struct profile profile;
-    struct report report;
-};
-
-static const flamec_read_options default_read_options;
+static const flamec_view default_view;
 static const flamec_reshape_options default_reshape_options;
 static const flamec_write_options default_write_options;
 
-static flamec_status status_of(bool succeeded) {
-    return succeeded ? FLAMEC_OK : FLAMEC_ERROR;
-}
-
-static struct profile *to_change(flamec_profile *handle) {
-    profile_restore_indexes(&handle->profile);
-    return &handle->profile;
-}
-
-static const struct profile *to_write(flamec_profile *handle) {
-    profile_drop_indexes(&handle->profile);
-    return &handle->profile;
-}
-
 flamec_profile *flamec_profile_new(void) {
     flamec_profile *handle = calloc(1, sizeof *handle);
-    if (handle && !profile_init(&handle->profile, false)) {
+    if (handle && !profile_init(&handle->profile)) {
         flamec_profile_free(handle);
         return NULL;
     }
@@ -39,8 +26,14 @@ flamec_profile *flamec_profile_new(void) {
 }
 
 void flamec_profile_free(flamec_profile *profile) {
-    if (profile)
-        profile_destroy(&profile->profile);
+    if (!profile)
+        return;
+    profile_destroy(&profile->profile);
+    dictionary_destroy(&profile->view_texts);
+    free(profile->conditions);
+    dictionary_destroy(&profile->keys);
+    free(profile->key_list);
+    label_weights_destroy(&profile->label_weights);
     free(profile);
 }
 
@@ -54,131 +47,128 @@ void flamec_on_warning(flamec_profile *profile, void (*warn)(void *context, cons
     profile->report.context = context;
 }
 
-flamec_status flamec_add_stack(flamec_profile *profile, const char *const *frames, size_t depth,
-                               uint64_t weight) {
-    struct profile *into = to_change(profile);
-    if (!into->unit[0])
-        profile_measure(into, "samples", 0, "");
-    uint32_t node = ROOT;
-    for (size_t i = 0; i < depth; i++)
-        if (frames[i][0])
-            node =
-                tree_child(&into->tree, node, names_intern(&into->names, span_of(frames[i]), KIND_UNKNOWN));
-    tree_add(&into->tree, profile_node_or_no_stack(into, &into->tree, node),
-             saturating_multiply(weight, power_of_ten(into->decimals)), NULL);
-    return status_of(profile_check(&profile->profile, &profile->report));
+struct profile *handle_to_change(flamec_profile *handle) {
+    profile_restore_indexes(&handle->profile);
+    return &handle->profile;
 }
 
-static bool is_empty(const struct profile *profile) {
-    return profile->tree.stack_count == 0 && !profile->waiting;
+// Which functions share a name is known only once all inputs are in.
+static struct profile *with_final_names(flamec_profile *handle) {
+    if (handle->has_new_names)
+        profile_tell_namesakes_apart(handle_to_change(handle));
+    handle->has_new_names = false;
+    return &handle->profile;
 }
 
-static bool check_can_add(const struct profile *sum, const struct profile *part, const char *name,
-                          struct report *report) {
-    if (sum->differential != part->differential)
-        return report_fail(report,
-                           "%s: cannot add up input with one weight a stack and input with two; if names "
-                           "end in numbers, give --from folded",
-                           name);
-    return profile_check_measures(sum, part, name, report);
+struct write_job handle_to_show(flamec_profile *handle, const flamec_write_options *options) {
+    struct profile *profile = with_final_names(handle);
+    return (struct write_job){.profile = profile,
+                              .view = view_for_profile(&handle->view, profile),
+                              .options = options ? options : &default_write_options,
+                              .report = &handle->report};
 }
 
-// The first input that has stacks becomes the profile as it is. Only the later ones are copied.
-static bool add_part(flamec_profile *handle, struct profile *part, const char *name) {
-    struct profile *sum = to_change(handle);
-    if (is_empty(sum) || is_empty(part)) {
-        if (is_empty(sum) != is_empty(part) && sum->info.length)
-            report_warn(&handle->report,
-                        is_empty(part) ? "%s: holds no stacks" : "the input before %s holds no stacks", name);
-        if (is_empty(sum)) {
-            struct profile empty = *sum;
-            *sum = *part;
-            *part = empty;
-        }
-        profile_merge_remarks(sum, part);
-        return profile_check(&handle->profile, &handle->report);
+// ---- Views
+
+static const char *keep_text(struct dictionary *texts, const char *text) {
+    uint32_t entry = text ? dictionary_find(texts, span_of(text)) : NO_ITEM;
+    if (text && entry == NO_ITEM)
+        entry = dictionary_add(texts, span_of(text), 0);
+    return entry == NO_ITEM ? NULL : texts->entries[entry].text;
+}
+
+static bool check_view(const flamec_view *view, struct report *report) {
+    if (view->weight == FLAMEC_WEIGHT_CPU && view->event && strcmp(view->event, "cpu") != 0)
+        return report_fail(report, "--weight cpu means --event cpu, so it cannot go with --event %s",
+                           view->event);
+    return check_conditions(view->where, report);
+}
+
+// The view may be the one in force, or borrow from it, so the old texts go only after the new are made.
+flamec_status flamec_set_view(flamec_profile *profile, const flamec_view *view) {
+    flamec_view kept = view ? *view : default_view;
+    if (!check_view(&kept, &profile->report))
+        return FLAMEC_ERROR;
+    struct dictionary texts = {0};
+    const char **conditions = array_new(kept.where.count, sizeof *conditions);
+    for (size_t i = 0; conditions && i < kept.where.count; i++)
+        conditions[i] = keep_text(&texts, kept.where.items[i]);
+    kept.where.items = conditions;
+    kept.event = keep_text(&texts, kept.event);
+    kept.group_by = keep_text(&texts, kept.group_by);
+    if (!conditions || texts.failed) {
+        dictionary_destroy(&texts);
+        free(conditions);
+        return status_of(report_fail(&profile->report, OUT_OF_MEMORY));
     }
-    if (!check_can_add(sum, part, name, &handle->report))
-        return false;
-    if (strcmp(sum->event, part->event) != 0)
-        sum->event[0] = '\0';
-    // A stored graph's way of being shown holds only if all inputs have it.
-    sum->reversed &= part->reversed;
-    sum->chart &= part->chart;
-    sum->timed &= part->timed;
-    profile_merge(sum, part, 0);
-    return profile_check(&handle->profile, &handle->report);
+    dictionary_destroy(&profile->view_texts);
+    free(profile->conditions);
+    profile->view = kept;
+    profile->view_texts = texts;
+    profile->conditions = conditions;
+    return FLAMEC_OK;
 }
 
-struct read_call {
-    flamec_profile *handle;
-    const flamec_read_options *options;
-};
-
-static flamec_status read_part(void *context, struct source *source, const char *name,
-                               struct finding *finding) {
-    const struct read_call *call = context;
-    struct profile part;
-    flamec_status status = read_profile(&part, source, name, call->options, &call->handle->report, finding);
-    if (status == FLAMEC_OK)
-        status = status_of(add_part(call->handle, &part, name));
-    profile_destroy(&part);
-    return status;
+const flamec_view *flamec_get_view(const flamec_profile *profile) {
+    return &profile->view;
 }
 
-static struct inputs inputs_for(struct read_call *call) {
-    call->options = call->options ? call->options : &default_read_options;
-    struct progress progress = {call->options->progress, call->options->progress_context};
-    return (struct inputs){read_part, call, progress, &call->handle->report};
-}
-
-flamec_status flamec_read_fd(flamec_profile *profile, int fd, const char *name,
-                             const flamec_read_options *options) {
-    struct read_call call = {profile, options};
-    struct inputs inputs = inputs_for(&call);
-    return inputs_read_source(&inputs, source_from_fd(fd, inputs.progress), name ? name : "the input");
-}
-
-flamec_status flamec_read_file(flamec_profile *profile, const char *path,
-                               const flamec_read_options *options) {
-    struct read_call call = {profile, options};
-    struct inputs inputs = inputs_for(&call);
-    return inputs_read_path(&inputs, path);
-}
-
-flamec_status flamec_read_memory(flamec_profile *profile, const void *data, size_t size, const char *name,
-                                 const flamec_read_options *options) {
-    struct read_call call = {profile, options};
-    struct inputs inputs = inputs_for(&call);
-    struct span bytes = {size ? data : "", size};
-    return inputs_read_source(&inputs, source_from_memory(bytes), name ? name : "the input");
-}
+// ---- Reshaping
 
 flamec_status flamec_reshape(flamec_profile *profile, const flamec_reshape_options *options) {
-    return status_of(
-        reshape_profile(to_change(profile), options ? options : &default_reshape_options, &profile->report));
+    with_final_names(profile);
+    return status_of(reshape_profile(handle_to_change(profile), &profile->view,
+                                     options ? options : &default_reshape_options, &profile->report));
+}
+
+static bool add_before(flamec_profile *profile, flamec_profile *before) {
+    if (before == profile)
+        return report_fail(&profile->report, "a profile cannot be its own before side");
+    if (view_for_profile(&profile->view, &profile->profile).chart)
+        return report_fail(&profile->report,
+                           "--diff cannot apply to a flame chart: two recordings share no clock");
+    // The after side may have had no threads for `threads` to apply to.
+    if (!profile->view.group_by && before->view.group_by && strcmp(before->view.group_by, LABEL_THREAD) == 0)
+        profile->view.group_by = LABEL_THREAD;
+    profile->has_new_names = true;
+    struct combining combining = {"--diff", profile->view.weight == FLAMEC_WEIGHT_COUNT, &profile->report};
+    return profile_add_before(handle_to_change(profile), &before->profile, &combining);
 }
 
 flamec_status flamec_diff(flamec_profile *profile, flamec_profile *before, bool normalize) {
-    if (before == profile)
-        return status_of(report_fail(&profile->report, "a profile cannot be its own before side"));
-    return status_of(
-        reshape_diff(to_change(profile), before ? &before->profile : NULL, normalize, &profile->report));
+    if (before && !add_before(profile, before))
+        return FLAMEC_ERROR;
+    bool has_two_ranges = profile->view.diff_start.kind || profile->view.diff_end.kind;
+    if (!before && !profile_is_differential(&profile->profile) && !has_two_ranges)
+        return status_of(report_fail(&profile->report, NORMALIZE_NEEDS_SIDES));
+    profile->view.normalize |= normalize;
+    return FLAMEC_OK;
 }
+
+// ---- Writing
 
 flamec_status flamec_check_write_options(flamec_profile *profile, const flamec_write_options *options) {
     return status_of(write_check_options(options ? options : &default_write_options, &profile->report));
 }
 
+flamec_status flamec_check_write_path(flamec_profile *profile, const char *path,
+                                      const flamec_write_options *options) {
+    flamec_strings inputs = (options ? options : &default_write_options)->inputs;
+    return status_of(check_not_an_input(path, inputs.items, inputs.count, &profile->report));
+}
+
 flamec_status flamec_write_fd(flamec_profile *profile, int fd, const flamec_write_options *options) {
-    return write_to_fd(to_write(profile), fd, options ? options : &default_write_options, &profile->report);
+    struct write_job job = handle_to_show(profile, options);
+    return write_to_fd(&job, fd);
 }
 
 flamec_status flamec_write_file(flamec_profile *profile, const char *path,
                                 const flamec_write_options *options) {
-    return write_to_file(to_write(profile), path, options ? options : &default_write_options,
-                         &profile->report);
+    struct write_job job = handle_to_show(profile, options);
+    return write_to_file(&job, path);
 }
+
+// ---- Formats
 
 const flamec_format *flamec_input_format(size_t index) {
     return reader_at(index) ? &reader_at(index)->format : NULL;

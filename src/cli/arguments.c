@@ -19,25 +19,34 @@ static const struct option *find_exactly(struct span word) {
     return option;
 }
 
+enum vintage { FROM_FLAMEGRAPH_PL, FROM_FIRST_RELEASE, FROM_SECOND_RELEASE, VINTAGE_COUNT };
+
+static enum vintage vintage_of(const struct option *option) {
+    return option->from_flamegraph_pl ? FROM_FLAMEGRAPH_PL
+           : option->is_newer         ? FROM_SECOND_RELEASE
+                                      : FROM_FIRST_RELEASE;
+}
+
 // Returns how many options start with the word, sets `found` to one of them, and lists them in `names`.
-static size_t find_by_prefix(struct span word, bool from_flamegraph_pl, const struct option **found,
+static size_t find_by_prefix(struct span word, enum vintage vintage, const struct option **found,
                              struct buffer *names) {
     size_t count = 0;
     const struct option *option;
     for (size_t i = 0; word.length && (option = option_at(i)); i++)
-        if (option->from_flamegraph_pl == from_flamegraph_pl && is_prefix(word, option)) {
+        if (vintage_of(option) == vintage && is_prefix(word, option)) {
             buffer_printf(names, "%s--%s", count++ ? ", " : "", option->name);
             *found = option;
         }
     return count;
 }
 
-// flamegraph.pl's options get the first try at a prefix, so no new option can break an old command line.
+// Older options get the first try at a prefix, so no new option can break an old command line.
 static const struct option *find_option(struct span word, struct report *report) {
     const struct option *option = find_exactly(word);
     struct buffer names = {0};
-    size_t count = option ? 1 : find_by_prefix(word, true, &option, &names);
-    count = count ? count : find_by_prefix(word, false, &option, &names);
+    size_t count = option ? 1 : 0;
+    for (enum vintage vintage = FROM_FLAMEGRAPH_PL; count == 0 && vintage < VINTAGE_COUNT; vintage++)
+        count = find_by_prefix(word, vintage, &option, &names);
     if (count == 0)
         report_fail(report, "unknown option --%.*s", SPAN_ARG(word));
     else if (count > 1)
@@ -81,6 +90,17 @@ static bool parse_minwidth(const char *text, flamec_write_options *options) {
     return unit && (!*unit || strcmp(unit, "%") == 0);
 }
 
+static bool parse_granularity(const char *text, flamec_granularity *granularity) {
+    static const char *const words[] = {[FLAMEC_GRANULARITY_MODULE] = "module",
+                                        [FLAMEC_GRANULARITY_FILE] = "file",
+                                        [FLAMEC_GRANULARITY_FUNCTION] = "function",
+                                        [FLAMEC_GRANULARITY_LINE] = "line"};
+    for (*granularity = FLAMEC_GRANULARITY_MODULE; *granularity < COUNT_OF(words); ++*granularity)
+        if (strcmp(text, words[*granularity]) == 0)
+            return true;
+    return false;
+}
+
 // Returns NULL, or what the value should have been.
 static const char *store(struct request *request, const struct option *option, const char *value) {
     void *member = (char *)request + option->offset;
@@ -105,15 +125,18 @@ static const char *store(struct request *request, const struct option *option, c
         return parse_duration(value, member) && *(int64_t *)member > 0 ? NULL
                                                                        : "a duration such as 1s, 250ms or 2m";
     case TIME:
-        return parse_time(value, member) ? NULL
-                                         : "a time such as 90, 1.5m, @1700000000 or 2027-01-02T08:00:00Z";
+        return parse_time(value, member)
+                   ? NULL
+                   : "a time such as 90, 1.5m, -10, 08:00:30, @1700000000 or 2027-01-02T08:00:00Z";
     case MINWIDTH:
         return parse_minwidth(value, &request->write) ? NULL : "pixels, or a share such as 0.5%";
     case SORT:
         request->write.sort_by_name = strcmp(value, "name") == 0;
         return request->write.sort_by_name || strcmp(value, "width") == 0 ? NULL : "width or name";
+    case GRANULARITY:
+        return parse_granularity(value, &request->view.granularity) ? NULL : "module, file, function or line";
     case WEIGHT:
-        request->read.weight = strcmp(value, "cpu") == 0 ? FLAMEC_WEIGHT_CPU : FLAMEC_WEIGHT_COUNT;
+        request->view.weight = strcmp(value, "cpu") == 0 ? FLAMEC_WEIGHT_CPU : FLAMEC_WEIGHT_COUNT;
         return strcmp(value, "cpu") == 0 || strcmp(value, "count") == 0 ? NULL : "count or cpu";
     }
     return NULL;
@@ -141,6 +164,19 @@ static bool take_option(struct request *request, char *const **next, struct repo
     return !wanted || report_fail(report, "--%s needs %s, not '%s'", option->name, wanted, value);
 }
 
+static bool append_all(flamec_strings *list, flamec_strings items) {
+    bool appended = true;
+    for (size_t i = 0; appended && i < items.count; i++)
+        appended = append(list, items.items[i]);
+    return appended;
+}
+
+static bool list_all_inputs(struct request *request) {
+    flamec_strings *all = &request->write.inputs;
+    return append_all(all, request->inputs) && append_all(all, request->before) &&
+           (!request->write.nameattr || append(all, request->write.nameattr));
+}
+
 bool request_parse(struct request *request, char *const *arguments, struct report *report) {
     for (bool options_ended = false; *arguments;) {
         const char *argument = *arguments;
@@ -154,7 +190,8 @@ bool request_parse(struct request *request, char *const *arguments, struct repor
             return false;
         }
     }
-    return request->inputs.count || append(&request->inputs, "-") || report_fail(report, OUT_OF_MEMORY);
+    bool listed = (request->inputs.count || append(&request->inputs, "-")) && list_all_inputs(request);
+    return listed || report_fail(report, OUT_OF_MEMORY);
 }
 
 void request_destroy(struct request *request) {
@@ -163,4 +200,5 @@ void request_destroy(struct request *request) {
         if (option->type == TEXTS || option->type == PATHS)
             free((void *)((flamec_strings *)((char *)request + option->offset))->items);
     free((void *)request->inputs.items);
+    free((void *)request->write.inputs.items);
 }

@@ -34,6 +34,11 @@ static int fail(struct program *program, flamec_status status, const char *messa
     return status == FLAMEC_NO_STACKS ? EXIT_NO_STACKS : EXIT_FAILURE;
 }
 
+// Most formats show one view, and nothing else need be read for them.
+static bool holds_whole_recording(const char *format) {
+    return strcmp(format, "svg") == 0 || strcmp(format, "html") == 0 || strcmp(format, "info") == 0;
+}
+
 // Some options imply others.
 static void complete_request(struct program *program) {
     struct request *request = &program->request;
@@ -44,6 +49,8 @@ static void complete_request(struct program *program) {
         request->write.factor == 0 || request->write.factor == 1 ? request->write.countname : NULL;
     request->read.timed = request->write.interval > 0;
     request->read.describe = strcmp(request->write.format, "info") == 0;
+    request->read.stacks_only = request->write.stacks_only || !holds_whole_recording(request->write.format);
+    request->read.lines |= request->view.granularity == FLAMEC_GRANULARITY_LINE;
     request->reshape.mark_wakers = request->write.colors && strcmp(request->write.colors, "chain") == 0;
     if (program->gives_hints) {
         request->read.progress = progress_bar_update;
@@ -53,7 +60,7 @@ static void complete_request(struct program *program) {
 
 static flamec_status read_all(struct program *program, flamec_profile *profile, flamec_strings paths) {
     const struct request *request = &program->request;
-    flamec_status status = FLAMEC_OK;
+    flamec_status status = flamec_set_view(profile, &request->view);
     if (!request->quiet)
         flamec_on_warning(profile, print_warning, &program->bar);
     for (size_t i = 0; status == FLAMEC_OK && i < paths.count; i++)
@@ -81,6 +88,8 @@ static int fail_to_read(struct program *program, flamec_profile *profile, flamec
 static int convert(struct program *program, flamec_profile *profile, flamec_profile **before) {
     struct request *request = &program->request;
     if (flamec_check_write_options(*before, &request->write) != FLAMEC_OK ||
+        (request->output &&
+         flamec_check_write_path(*before, request->output, &request->write) != FLAMEC_OK) ||
         flamec_reshape(*before, &request->reshape) != FLAMEC_OK)
         return fail(program, FLAMEC_ERROR, flamec_message(*before));
 

@@ -2,6 +2,7 @@
 
 #define AT(member) .offset = offsetof(struct request, member)
 #define PERL .from_flamegraph_pl = true
+#define NEWER .is_newer = true
 #define GROUP(heading, options)                                                                              \
     { heading, options, sizeof(options) / sizeof((options)[0]) }
 
@@ -14,6 +15,8 @@ static const struct option writing[] = {
      .choices = "width name"},
     {"static", NULL, "the picture alone: no script and no embedded profile", .type = FLAG,
      AT(write.picture_only)},
+    {"stacks-only", NULL, "embed one metric's stacks and weights: no labels, times or source paths",
+     .type = FLAG, AT(write.stacks_only), NEWER},
     {"interval", "T", "cut timed input into slices: a JSON tree or a numbered file each", .type = DURATION,
      AT(write.interval)},
 };
@@ -22,23 +25,37 @@ static const struct option reading[] = {
     {"from", "FORMAT", "skip detection", .type = TEXT, AT(read.format), .formats = flamec_input_format},
     {"encoding", "NAME", "the encoding of text input; output is always UTF-8", .type = TEXT,
      AT(read.encoding), PERL},
-    {"event", "NAME", "which event or sample type to draw; -f info lists them", .type = TEXT, AT(read.event),
-     .choices = "cpu wall alloc allocation-tlab allocation-outside-tlab exceptions monitor-blocked park io"},
-    {"weight", "KIND", "count: events, not their size or period; cpu: VisualVM's CPU time", .type = WEIGHT,
-     .choices = "count cpu"},
-    {"threads", NULL, "the thread's name as the root frame", .type = FLAG, AT(read.threads)},
-    {"pid", NULL, "the process id in perf's root frame", .type = FLAG, AT(read.pid)},
-    {"tid", NULL, "the process and thread ids in perf's root frame", .type = FLAG, AT(read.tid)},
     {"lines", NULL, "line numbers in names", .type = FLAG, AT(read.lines)},
     {"signatures", NULL, "parameter types in Java names", .type = FLAG, AT(read.signatures)},
     {"return-types", NULL, "return types in Java names", .type = FLAG, AT(read.return_types)},
     {"addrs", NULL, "addresses in perf's unknown symbols", .type = FLAG, AT(read.addrs)},
     {"annotate", NULL, "mark kernel, JIT and inlined frames with _[k], _[j] and _[i]", .type = FLAG,
      AT(read.annotate)},
-    {"start", "T", "skip samples before T: 90 or 1.5m into the recording, @EPOCH, or ISO 8601", .type = TIME,
-     AT(read.start)},
-    {"end", "T", "skip samples from T on", .type = TIME, AT(read.end)},
-    {"flamechart", NULL, "keep samples in time order, left to right", .type = FLAG, AT(read.chart), PERL},
+};
+
+static const struct option choosing[] = {
+    {"event", "NAME", "the metric; -f info lists them. Without it, an SVG holds them all", .type = TEXT,
+     AT(read.event),
+     .choices =
+         "cpu wall alloc allocation-tlab allocation-outside-tlab exceptions lock monitor-blocked park io "
+         "live nativemem leak trace off-cpu"},
+    {"weight", "KIND", "count: events, not their size or period; cpu: VisualVM's CPU time", .type = WEIGHT,
+     .choices = "count cpu"},
+    {"start", "T",
+     "skip samples before T: 90 or 1.5m into the recording, -10 from its end, a time of day, @EPOCH, "
+     "or ISO 8601",
+     .type = TIME, AT(view.start)},
+    {"end", "T", "skip samples from T on", .type = TIME, AT(view.end)},
+    {"where", "KEY=RE", "keep the samples whose label matches or, with KEY!=RE, does not; may repeat",
+     .type = TEXTS, AT(view.where), NEWER},
+    {"group-by", "KEYS", "labels as root frames, such as thread, pool or process,thread; or none",
+     .type = TEXT, AT(view.group_by), .choices = "thread pool tid process pid none", NEWER},
+    {"threads", NULL, "the thread's name as the root frame", .type = FLAG, AT(read.threads)},
+    {"pid", NULL, "the process id in the thread's root frame", .type = FLAG, AT(read.pid)},
+    {"tid", NULL, "the process and thread ids in the thread's root frame", .type = FLAG, AT(read.tid)},
+    {"granularity", "UNIT", "what a frame stands for: module, file, function (the default) or line",
+     .type = GRANULARITY, .choices = "module file function line", NEWER},
+    {"flamechart", NULL, "keep samples in time order, left to right", .type = FLAG, AT(view.chart), PERL},
 };
 
 static const struct option reshaping[] = {
@@ -60,6 +77,9 @@ static const struct option reshaping[] = {
 
 static const struct option comparing[] = {
     {"diff", "BEFORE", "compare with an earlier profile of any format", .type = PATHS, AT(before)},
+    {"diff-start", "T", "the before side's own start; without --diff, in the same input", .type = TIME,
+     AT(view.diff_start), NEWER},
+    {"diff-end", "T", "the before side's own end", .type = TIME, AT(view.diff_end), NEWER},
     {"normalize", NULL, "scale the before side to the same total", .type = FLAG, AT(normalize)},
     {"negate", NULL, "swap red and blue, for input whose sides are swapped", .type = FLAG, AT(write.negate),
      PERL},
@@ -106,6 +126,7 @@ static const struct option general[] = {
 const struct option_group option_groups[] = {
     GROUP("Writing", writing),
     GROUP("Reading", reading),
+    GROUP("Choosing", choosing),
     GROUP("Reshaping, in this order (RE is PCRE2, within one name; each may repeat)", reshaping),
     GROUP("Comparing", comparing),
     GROUP("Drawing", drawing),

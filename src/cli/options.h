@@ -6,6 +6,7 @@
 
 // What the command line asks for.
 struct request {
+    flamec_view view;
     flamec_read_options read;
     flamec_reshape_options reshape;
     flamec_write_options write;
@@ -25,8 +26,9 @@ enum value_type {
     AMOUNT,   // double, 0 or more
     DURATION, // int64_t nanoseconds
     TIME,     // flamec_time
-    MINWIDTH, // these three set their own members
+    MINWIDTH, // these four set their own members
     SORT,
+    GRANULARITY,
     WEIGHT
 };
 
@@ -40,6 +42,7 @@ struct option {
     enum value_type type;
     char letter; // 0 if it has no short form
     bool from_flamegraph_pl;
+    bool is_newer; // than release 0.1.0, whose options keep their prefixes
 };
 
 struct option_group {

@@ -2,11 +2,9 @@
 
 #include "base/number.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <strings.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static bool take_extension(struct span *path, const char *extension) {
@@ -42,46 +40,6 @@ static bool choose_by_extension(struct request *request, struct report *report) 
     return true;
 }
 
-static bool is_among(const struct stat *output, flamec_strings paths) {
-    for (size_t i = 0; i < paths.count; i++) {
-        struct stat input;
-        int result =
-            strcmp(paths.items[i], "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(paths.items[i], &input);
-        if (result == 0 && input.st_dev == output->st_dev && input.st_ino == output->st_ino)
-            return true;
-    }
-    return false;
-}
-
-static bool is_in_input_folder(const struct request *request) {
-    char path[PATH_MAX];
-    struct stat folder;
-    if (!realpath(request->output, path))
-        return false;
-    for (char *slash; (slash = strrchr(path, '/')) != NULL && slash[1] != '.';) {
-        *slash = '\0';
-        if (stat(path, &folder) == 0 &&
-            (is_among(&folder, request->inputs) || is_among(&folder, request->before)))
-            return true;
-    }
-    return false;
-}
-
-static bool check_not_an_input(const struct request *request, struct report *report) {
-    struct stat output;
-    flamec_strings nameattr = {&request->write.nameattr, request->write.nameattr ? 1 : 0};
-    if (stat(request->output, &output) != 0 || !S_ISREG(output.st_mode))
-        return true;
-    if (is_among(&output, request->inputs) || is_among(&output, request->before) ||
-        is_among(&output, nameattr))
-        return report_fail(report, "%s: refusing to overwrite an input; give -o another name",
-                           request->output);
-    if (is_in_input_folder(request))
-        return report_fail(report, "%s: it would be read with the rest of its folder; write it elsewhere",
-                           request->output);
-    return true;
-}
-
 static struct span variable(const char *name) {
     const char *value = getenv(name);
     return span_of(value ? value : "");
@@ -109,7 +67,7 @@ bool output_choose(struct request *request, struct report *report) {
         request->output = NULL;
         request->write.format = request->write.format ? request->write.format : "svg";
     }
-    if (request->output && (!check_not_an_input(request, report) || !choose_by_extension(request, report)))
+    if (request->output && !choose_by_extension(request, report))
         return false;
     bool is_terminal = !request->output && isatty(STDOUT_FILENO);
     if (!request->write.format)

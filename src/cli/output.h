@@ -5,7 +5,7 @@
 #include "base/report.h"
 #include "cli/options.h"
 
-// Settles the format and the terminal's properties, and refuses an output that is also an input.
+// Settles the format and the terminal's properties.
 bool output_choose(struct request *request, struct report *report);
 
 flamec_status output_write(flamec_profile *profile, struct request *request);

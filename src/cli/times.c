@@ -72,9 +72,29 @@ static bool parse_iso_8601(const char *text, int64_t *nanoseconds) {
     return true;
 }
 
+// Reads 14:05, 14:05:30 or 14:05:30.25.
+static bool parse_time_of_day(const char *text, int64_t *nanoseconds) {
+    struct span rest = span_of(text);
+    uint64_t hours, minutes;
+    int64_t seconds = 0;
+    if (!span_has(rest, ":") || !integer_parse(span_cut(&rest, ':'), &hours) ||
+        !integer_parse(span_cut(&rest, ':'), &minutes) ||
+        (rest.length && !to_nanoseconds(rest, BILLION, &seconds)) || hours > 23 || minutes > 59 ||
+        seconds >= 60LL * BILLION)
+        return false;
+    *nanoseconds = (int64_t)(hours * 3600 + minutes * 60) * BILLION + seconds;
+    return true;
+}
+
 bool parse_time(const char *text, flamec_time *time) {
+    bool from_end = text[0] == '-';
     time->kind = FLAMEC_TIME_RELATIVE;
-    if (parse_duration(text, &time->nanoseconds))
+    if (parse_duration(text + from_end, &time->nanoseconds)) {
+        time->nanoseconds *= from_end ? -1 : 1;
+        return !from_end || time->nanoseconds < 0;
+    }
+    time->kind = FLAMEC_TIME_OF_DAY;
+    if (parse_time_of_day(text, &time->nanoseconds))
         return true;
     time->kind = FLAMEC_TIME_ABSOLUTE;
     return text[0] == '@' ? to_nanoseconds(span_of(text + 1), BILLION, &time->nanoseconds)

@@ -115,3 +115,39 @@ bool new_file_close(struct new_file *file, bool keep, struct report *report) {
     destroy(file);
     return keep;
 }
+
+static bool is_among(const struct stat *file, const char *const *paths, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        struct stat other;
+        int result = strcmp(paths[i], "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(paths[i], &other);
+        if (result == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino)
+            return true;
+    }
+    return false;
+}
+
+// Reading a folder passes over whatever starts with a dot, so the search ends at such a name.
+static bool is_in_folder_among(const char *file, const char *const *paths, size_t count) {
+    char path[PATH_MAX];
+    struct stat folder;
+    if (!realpath(file, path))
+        return false;
+    for (char *slash; (slash = strrchr(path, '/')) != NULL && slash[1] != '.';) {
+        *slash = '\0';
+        if (stat(path, &folder) == 0 && is_among(&folder, paths, count))
+            return true;
+    }
+    return false;
+}
+
+bool check_not_an_input(const char *path, const char *const *inputs, size_t count, struct report *report) {
+    struct stat output;
+    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return true;
+    if (is_among(&output, inputs, count))
+        return report_fail(report, "%s: refusing to overwrite an input; give -o another name", path);
+    if (is_in_folder_among(path, inputs, count))
+        return report_fail(report, "%s: it would be read with the rest of its folder; write it elsewhere",
+                           path);
+    return true;
+}

@@ -7,6 +7,9 @@
 // Appends a text file, unpacked and without a byte order mark.
 bool file_read_text(const char *path, struct buffer *out, struct report *report);
 
+// Fails if the path is one of the inputs, or lies in a folder among them. "-" stands for standard input.
+bool check_not_an_input(const char *path, const char *const *inputs, size_t count, struct report *report);
+
 // A file that takes its place only once it is complete. A device or a pipe is written directly.
 struct new_file {
     int fd;

@@ -1,6 +1,6 @@
 #include "layout/boxes.h"
 
-bool boxes_place(struct boxes *boxes, const struct outline *outline, double least_width, size_t most_rows) {
+bool boxes_place(struct boxes *boxes, const struct outline *outline, struct shown_part part) {
     *boxes = (struct boxes){0};
     uint64_t *next_start = NULL; // by depth
     size_t capacity = 0;
@@ -18,9 +18,10 @@ bool boxes_place(struct boxes *boxes, const struct outline *outline, double leas
             start = next_start[walk.depth] + (outline->gaps ? outline->gaps[walk.frame] : 0);
         next_start[walk.depth] = start + width;
         next_start[walk.depth + 1] = start;
-        walk.leaving = walk.frame != ROOT && (width == 0 || (double)width < least_width);
-        boxes->has_more_rows |= !walk.leaving && walk.depth == most_rows;
-        walk.leaving |= walk.depth == most_rows;
+        walk.leaving = walk.frame != ROOT && (width == 0 || (double)width < part.least_weight);
+        bool is_too_deep = part.most_rows && walk.depth == part.most_rows;
+        boxes->has_more_rows |= !walk.leaving && is_too_deep;
+        walk.leaving |= is_too_deep;
         if (walk.leaving && outline->order == ORDER_WIDTH) // the siblings to come are no wider
             walk = (struct walk){outline->nodes[walk.frame].parent, walk.depth - 1, true};
         if (walk.leaving)

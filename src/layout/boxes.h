@@ -4,9 +4,10 @@
 #define FLAMEC_LAYOUT_BOXES_H
 
 #include "layout/outline.h"
+#include "view/reverse.h"
 
-// Renderers give up on a picture much taller than this, and a browser takes seconds to open it.
-enum { DEFAULT_MOST_ROWS = 2000 };
+// Renderers give up on a picture much taller or fuller than this, and a browser takes seconds to open it.
+enum { DEFAULT_MOST_ROWS = 2000, DEFAULT_MOST_BOXES = 1000000 };
 #define MORE_ROWS_CAPTION "The deepest stacks go on past the last row. --fold-recursion may shorten them."
 
 struct box {
@@ -22,6 +23,6 @@ struct boxes {
 };
 
 // The root always gets a box. Returns false when memory has run out. Either way, free `items`.
-bool boxes_place(struct boxes *boxes, const struct outline *outline, double least_width, size_t most_rows);
+bool boxes_place(struct boxes *boxes, const struct outline *outline, struct shown_part part);
 
 #endif

@@ -4,22 +4,23 @@ enum { LOOK_AHEAD = 2 };
 
 // A frame of the latest sample.
 struct open_frame {
-    uint32_t node;  // in the tree of samples
+    uint32_t node;  // in the selection
     uint32_t frame; // in the chart
     uint64_t gap;   // its self weight since its last child
 };
 
 struct unrolling {
     struct outline *outline;
-    const struct tree *samples;
+    const struct selection *selection;
     uint32_t *depths;
+    uint32_t *leaves;        // for each sample, the frame that it ends in
     struct open_frame *open; // by depth
     size_t open_count, open_capacity, gap_capacity;
 };
 
 // Makes the sample's stack the open one. Frames of another thread never continue.
 static bool open_stack(struct unrolling *unrolling, uint32_t node, bool same_lane) {
-    const struct node *nodes = unrolling->samples->nodes;
+    const struct node *nodes = unrolling->selection->nodes;
     struct outline *outline = unrolling->outline;
     size_t count = (size_t)unrolling->depths[node] + 1, shared = same_lane ? unrolling->open_count : 1;
     if (!ARRAY_RESERVE(unrolling->open, unrolling->open_capacity, count) ||
@@ -41,33 +42,54 @@ static bool open_stack(struct unrolling *unrolling, uint32_t node, bool same_lan
 }
 
 static bool unroll(struct unrolling *unrolling) {
-    const struct tree *samples = unrolling->samples;
+    const struct chart_samples *samples = &unrolling->selection->chart;
     struct tree *chart = &unrolling->outline->own_nodes;
-    if (!unrolling->depths || !ARRAY_RESERVE(unrolling->open, unrolling->open_capacity, 1))
+    if (!unrolling->depths || !unrolling->leaves ||
+        !ARRAY_RESERVE(unrolling->open, unrolling->open_capacity, 1))
         return false;
     uint64_t most_frames = 1;
-    for (size_t sample = 0; sample < samples->stack_count; sample++)
-        most_frames += unrolling->depths[samples->stack_nodes[sample]];
+    for (size_t sample = 0; sample < samples->count; sample++)
+        most_frames += unrolling->depths[samples->nodes[sample]];
     tree_expect_nodes(chart, most_frames);
     if (!ARRAY_RESERVE(unrolling->outline->gaps, unrolling->gap_capacity, chart->node_capacity))
         return false;
     unrolling->open[unrolling->open_count++] = (struct open_frame){ROOT, ROOT, 0};
-    for (size_t sample = 0; sample < samples->stack_count && !chart->fault; sample++) {
-        tree_prefetch_stack(samples, sample + LOOK_AHEAD);
-        bool same_lane = sample > 0 && samples->moments[sample].lane == samples->moments[sample - 1].lane;
-        if (!open_stack(unrolling, samples->stack_nodes[sample], same_lane))
+    for (size_t sample = 0; sample < samples->count && !chart->fault; sample++) {
+        if (sample + LOOK_AHEAD < samples->count)
+            prefetch_stack(unrolling->selection->nodes, samples->nodes[sample + LOOK_AHEAD]);
+        bool same_lane = sample > 0 && samples->lanes[sample] == samples->lanes[sample - 1];
+        if (!open_stack(unrolling, samples->nodes[sample], same_lane))
             return false;
         struct open_frame *leaf = &unrolling->open[unrolling->open_count - 1];
         leaf->gap += samples->weights[AFTER][sample];
-        tree_copy_stack(chart, leaf->frame, samples, sample, 0);
+        unrolling->leaves[sample] = leaf->frame;
     }
     return true;
 }
 
-void chart_unroll(struct outline *outline, const struct tree *samples) {
-    struct unrolling unrolling = {.outline = outline, .samples = samples, .depths = tree_depths(samples)};
-    if (tree_init(&outline->own_nodes, samples->column_count, false) && !unroll(&unrolling))
+static bool weigh_frames(const struct unrolling *unrolling) {
+    const struct chart_samples *samples = &unrolling->selection->chart;
+    struct outline *outline = unrolling->outline;
+    outline->nodes = outline->own_nodes.nodes;
+    outline->node_count = outline->own_nodes.node_count;
+    for (unsigned column = 0; column < outline->column_count; column++) {
+        uint64_t *self = outline->totals[column] = array_new(outline->node_count, sizeof *self);
+        if (!self)
+            return false;
+        for (size_t sample = 0; sample < samples->count; sample++)
+            self[unrolling->leaves[sample]] += samples->weights[column][sample];
+    }
+    return true;
+}
+
+void chart_unroll(struct outline *outline, const struct selection *selection) {
+    struct unrolling unrolling = {.outline = outline,
+                                  .selection = selection,
+                                  .depths = node_depths(selection->nodes, selection->node_count),
+                                  .leaves = array_new(selection->chart.count, sizeof *unrolling.leaves)};
+    if (tree_init(&outline->own_nodes) && !(unroll(&unrolling) && weigh_frames(&unrolling)))
         outline->own_nodes.fault = OUT_OF_MEMORY;
     free(unrolling.depths);
+    free(unrolling.leaves);
     free(unrolling.open);
 }

@@ -7,9 +7,9 @@
 struct function {
     struct span text;
     uint32_t name;
-    uint64_t self[BEFORE + 1];
-    uint64_t total[BEFORE + 1]; // a stack counts once, however often the function is in it
-    uint64_t rank, tie_rank;    // the caller's, for functions_sort
+    uint64_t self[SIDES];
+    uint64_t total[SIDES];   // a stack counts once, however often the function is in it
+    uint64_t rank, tie_rank; // the caller's, for functions_sort
 };
 
 // Returns the functions that have weight, and their number in `count`; NULL when memory has run out.

@@ -40,27 +40,36 @@ static struct families link_frames(const struct outline outline, bool lists_fami
     return families;
 }
 
-const char *outline_init(struct outline *outline, const struct profile *profile, enum order order,
+// The totals start as the self weights, and link_frames adds the children's.
+static void take_weights(struct outline *outline, struct selection *selection) {
+    outline->nodes = selection->nodes;
+    outline->node_count = selection->node_count;
+    for (enum side side = AFTER; side <= BEFORE; side++) {
+        outline->totals[side] = selection->self[side];
+        selection->self[side] = NULL;
+    }
+}
+
+static void free_weights(struct selection *selection) {
+    for (enum side side = AFTER; side <= BEFORE; side++) {
+        free(selection->self[side]);
+        selection->self[side] = NULL;
+    }
+}
+
+const char *outline_init(struct outline *outline, struct selection *selection, enum order order,
                          unsigned jobs) {
-    const struct tree *tree = &profile->tree;
-    *outline = (struct outline){.names = &profile->names, .column_count = tree->column_count, .order = order};
+    *outline = (struct outline){
+        .names = selection->names, .column_count = selection_side_count(selection), .order = order};
     if (order == ORDER_TIME) {
-        chart_unroll(outline, tree);
-        tree = &outline->own_nodes;
+        free_weights(selection);
+        chart_unroll(outline, selection);
+    } else {
+        take_weights(outline, selection);
     }
-    if (tree->fault)
-        return tree->fault;
-    outline->nodes = tree->nodes;
-    outline->self_weights = tree->ordered ? NULL : tree->weights;
-    outline->node_count = tree->node_count;
-    for (unsigned column = 0; column < tree->column_count; column++) {
-        uint64_t *totals = outline->totals[column] = array_new(tree->node_count, sizeof *totals);
-        if (!totals)
-            return OUT_OF_MEMORY;
-        for (size_t stack = 0; stack < tree->stack_count; stack++)
-            totals[tree->stack_nodes[stack]] += tree->weights[column][stack];
-    }
-    outline->links = array_new(tree->node_count, sizeof *outline->links);
+    if (outline->own_nodes.fault)
+        return outline->own_nodes.fault;
+    outline->links = array_new(outline->node_count, sizeof *outline->links);
     if (!outline->links)
         return OUT_OF_MEMORY;
     bool sorts = order == ORDER_WIDTH || order == ORDER_NAME;
@@ -70,7 +79,7 @@ const char *outline_init(struct outline *outline, const struct profile *profile,
 }
 
 void outline_destroy(struct outline *outline) {
-    for (unsigned column = 0; column < MAX_COLUMNS; column++)
+    for (unsigned column = 0; column < SIDES; column++)
         free(outline->totals[column]);
     free(outline->links);
     free(outline->gaps);

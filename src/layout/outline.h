@@ -1,8 +1,8 @@
-// The frames of a tree in drawing order, with their totals. Frames without weight are left out.
+// The frames of a selection in drawing order, with their totals. Frames without weight are left out.
 #ifndef FLAMEC_LAYOUT_OUTLINE_H
 #define FLAMEC_LAYOUT_OUTLINE_H
 
-#include "profile/profile.h"
+#include "view/selection.h"
 
 enum order {
     ORDER_ANY,
@@ -25,14 +25,13 @@ struct outline {
     enum order order;
     struct links *links;
     unsigned column_count;
-    uint64_t *totals[MAX_COLUMNS];
-    uint64_t *const *self_weights; // by column and stack, where nodes know their stacks; or NULL
+    uint64_t *totals[SIDES];
     uint64_t *gaps;        // in a chart, the weight between a frame and what comes before it in its parent
-    struct tree own_nodes; // holds `nodes` when they are not the profile's
+    struct tree own_nodes; // holds `nodes` when they are not the selection's
 };
 
-// Returns NULL, or why it failed. Either way, call outline_destroy.
-const char *outline_init(struct outline *outline, const struct profile *profile, enum order order,
+// Takes over the selection's `self`. Returns NULL, or why it failed. Either way, call outline_destroy.
+const char *outline_init(struct outline *outline, struct selection *selection, enum order order,
                          unsigned jobs);
 void outline_destroy(struct outline *outline);
 
@@ -49,9 +48,6 @@ static inline uint64_t frame_width(const struct outline *outline, uint32_t frame
          (child) = (outline)->links[child].next_sibling)
 
 static inline uint64_t frame_self(const struct outline *outline, uint32_t frame, unsigned column) {
-    uint32_t stack_plus_one = outline->nodes[frame].stack_plus_one;
-    if (outline->self_weights)
-        return stack_plus_one ? outline->self_weights[column][stack_plus_one - 1] : 0;
     uint64_t self = outline->totals[column][frame];
     FOR_EACH_CHILD (child, outline, frame)
         self -= outline->totals[column][child];

@@ -51,7 +51,7 @@ static void describe(const struct outline *outline, const uint32_t *frames, stru
     for (size_t i = 0; i < count; i++)
         siblings[i] =
             (struct sibling){.width = outline->order == ORDER_WIDTH ? frame_width(outline, frames[i]) : 0,
-                             .text = name_text(outline->names, frame_name(outline, frames[i])).at,
+                             .text = name_key(outline->names, frame_name(outline, frames[i])).at,
                              .frame = frames[i]};
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count)

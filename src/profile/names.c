@@ -1,5 +1,6 @@
 #include "profile/names.h"
 
+#include "base/number.h"
 #include "base/text.h"
 
 enum { ANNOTATION_LENGTH = sizeof "_[k]" - 1, LOOK_AHEAD = 8 };
@@ -12,6 +13,7 @@ bool names_init(struct names *names) {
 void names_destroy(struct names *names) {
     dictionary_destroy(&names->clean);
     dictionary_destroy(&names->repaired);
+    buffer_destroy(&names->key);
 }
 
 static enum kind annotated_kind(struct span text) {
@@ -38,16 +40,21 @@ static uint32_t find_or_add_clean(struct names *names, struct span text) {
     return name != NO_ITEM ? name : add_clean(names, text);
 }
 
+static void add_repaired_text(struct names *names, struct buffer *out, struct span text) {
+    size_t start = out->length;
+    if (!text_add_clean(out, text))
+        names->saw_bad_encoding = true;
+    for (size_t i = start; i < out->length && !names->keep_semicolons; i++)
+        if (out->data[i] == ';')
+            out->data[i] = ':';
+}
+
 static uint32_t add_repaired(struct names *names, struct span text) {
     uint32_t name = dictionary_value(&names->repaired, text);
     if (name != NO_ITEM)
         return name;
     struct buffer clean = {0};
-    if (!text_add_clean(&clean, text))
-        names->saw_bad_encoding = true;
-    for (size_t i = 0; i < clean.length && !names->keep_semicolons; i++)
-        if (clean.data[i] == ';')
-            clean.data[i] = ':';
+    add_repaired_text(names, &clean, text);
     name = find_or_add_clean(names, buffer_span(&clean));
     dictionary_add(&names->repaired, text, name);
     names->clean.failed |= clean.failed;
@@ -74,13 +81,65 @@ uint32_t names_intern(struct names *names, struct span text, enum kind kind) {
     return with_kind(names, name, kind);
 }
 
+static void add_number_part(struct buffer *key, uint32_t number) {
+    buffer_add_byte(key, '\t');
+    if (number)
+        buffer_add_integer(key, number);
+}
+
+static bool is_tab(char c) {
+    return c == '\t';
+}
+
+uint32_t names_intern_at(struct names *names, struct span text, enum kind kind, const struct origin *origin) {
+    if (!origin->file.length && !origin->module.length && !origin->line && !origin->first_line)
+        return names_intern(names, text, kind);
+    struct buffer *key = buffer_clear(&names->key);
+    add_repaired_text(names, key, text.length ? text : SPAN("[unknown]"));
+    enum kind annotated = annotated_kind(buffer_span(key));
+    buffer_add_byte(key, '\t');
+    text_add_clean(key, origin->file);
+    buffer_add_byte(key, '\t');
+    text_add_clean(key, origin->module);
+    add_number_part(key, origin->line);
+    add_number_part(key, origin->first_line);
+    struct span whole = buffer_span(key);
+    span_take_last(&whole, is_tab);
+    names->has_origins = true;
+    names->has_definitions |= origin->first_line > 0;
+    names->clean.failed |= key->failed;
+    uint32_t name = dictionary_find(&names->clean, whole);
+    return with_kind(names, name != NO_ITEM ? name : dictionary_add(&names->clean, whole, annotated), kind);
+}
+
+static uint32_t take_number_part(struct span *key) {
+    uint64_t number;
+    return integer_parse(span_cut(key, '\t'), &number) && number <= UINT32_MAX ? (uint32_t)number : 0;
+}
+
+struct origin key_origin(struct span key) {
+    struct origin origin;
+    span_cut(&key, '\t');
+    origin.file = span_cut(&key, '\t');
+    origin.module = span_cut(&key, '\t');
+    origin.line = take_number_part(&key);
+    origin.first_line = take_number_part(&key);
+    return origin;
+}
+
 uint32_t *names_import(struct names *into, const struct names *from) {
     uint32_t *map = array_new(names_count(from), sizeof *map);
     for (uint32_t name = ROOT_NAME + 1; map && name < names_count(from); name++) {
         if (name + LOOK_AHEAD < names_count(from))
-            dictionary_prefetch(&into->clean, name_text(from, name + LOOK_AHEAD));
-        map[name] = with_kind(into, find_or_add_clean(into, name_text(from, name)), name_kind(from, name));
+            dictionary_prefetch(&into->clean, name_key(from, name + LOOK_AHEAD));
+        struct span key = name_key(from, name);
+        uint32_t known = dictionary_find(&into->clean, key);
+        map[name] =
+            with_kind(into, known != NO_ITEM ? known : dictionary_add(&into->clean, key, KIND_UNKNOWN),
+                      name_kind(from, name));
     }
     into->saw_bad_encoding |= from->saw_bad_encoding;
+    into->has_origins |= from->has_origins;
+    into->has_definitions |= from->has_definitions;
     return map;
 }

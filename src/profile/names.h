@@ -1,4 +1,8 @@
-// The distinct frame names of a profile. Every name in here is clean UTF-8.
+// The distinct frames of a profile: each a name, a kind and, where the format tells, an origin. All text in
+// here is clean UTF-8.
+//
+// A frame with an origin is kept under one key, with tabs between the name and the origin's parts. So
+// frames of one name from two modules or lines are two entries here, until a view merges them.
 #ifndef FLAMEC_PROFILE_NAMES_H
 #define FLAMEC_PROFILE_NAMES_H
 
@@ -25,11 +29,23 @@ enum { ROOT_NAME = 0 };
 
 #define NO_STACK_NAME "[no stack]"
 
+// Where a frame's code is. Any part may be empty, or 0.
+struct origin {
+    struct span file;   // of source code
+    struct span module; // a binary's path, or a Java package
+    uint32_t line;      // where the frame was when it was sampled
+    // Where the function begins. It also says that `file` is the function's own, so that one of the same name
+    // in another file is another function.
+    uint32_t first_line;
+};
+
 struct names {
     struct dictionary clean;    // the value is the kind
     struct dictionary repaired; // from text that needed repair to the name that it became
     bool keep_semicolons;       // otherwise they become colons, as in folded output
     bool saw_bad_encoding;
+    bool has_origins, has_definitions; // any frame has an origin, or one with a first line
+    struct buffer key;                 // for putting one together
 };
 
 bool names_init(struct names *names);
@@ -39,6 +55,9 @@ void names_destroy(struct names *names);
 // _[k], _[j], _[i] or _[w] if there is one. Empty text is [unknown].
 uint32_t names_intern(struct names *names, struct span text, enum kind kind);
 
+// The same for a frame whose origin is known.
+uint32_t names_intern_at(struct names *names, struct span text, enum kind kind, const struct origin *origin);
+
 // Returns an array that gives, for each name in `from`, its id in `into`; NULL when memory has run out.
 uint32_t *names_import(struct names *into, const struct names *from);
 
@@ -46,9 +65,27 @@ static inline size_t names_count(const struct names *names) {
     return names->clean.count;
 }
 
-// The text stays valid for as long as the names do.
-static inline struct span name_text(const struct names *names, uint32_t name) {
+// The name with its origin. It stays valid for as long as the names do, and has a NUL after it.
+static inline struct span name_key(const struct names *names, uint32_t name) {
     return name == ROOT_NAME ? SPAN("all") : dictionary_key(&names->clean, name);
+}
+
+// The name alone.
+static inline struct span name_text(const struct names *names, uint32_t name) {
+    struct span key = name_key(names, name);
+    return names->has_origins ? span_head(key, span_find_byte(key, '\t')) : key;
+}
+
+// The name by which flamegraph.pl's files know a frame: the same, but empty for the root.
+static inline struct span name_in_files(const struct names *names, uint32_t name) {
+    return name == ROOT_NAME ? SPAN("") : name_text(names, name);
+}
+
+// Returns the origin that a key holds.
+struct origin key_origin(struct span key);
+
+static inline struct origin name_origin(const struct names *names, uint32_t name) {
+    return key_origin(name_key(names, name));
 }
 
 static inline enum kind name_kind(const struct names *names, uint32_t name) {

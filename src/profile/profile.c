@@ -2,29 +2,56 @@
 
 #include "base/text.h"
 
-#include <stdio.h>
+// Two million rows take about 100 MB, and are still quick to select from.
+enum { MOST_ROWS = 2000000, MAX_SERIES = 1000, LONGEST_TEXT = 255 };
 
-bool profile_init(struct profile *profile, bool ordered) {
+bool profile_init(struct profile *profile) {
     *profile = (struct profile){0};
-    return names_init(&profile->names) && tree_init(&profile->tree, 1, ordered);
+    return names_init(&profile->names) && tree_init(&profile->tree);
 }
 
 void profile_destroy(struct profile *profile) {
     names_destroy(&profile->names);
     tree_destroy(&profile->tree);
+    label_sets_destroy(&profile->labels);
+    for (size_t i = 0; i < profile->series_count; i++)
+        series_destroy(&profile->series[i]);
+    free(profile->series);
+    free(profile->pauses);
     buffer_destroy(&profile->notes);
     buffer_destroy(&profile->info);
+    dictionary_destroy(&profile->texts);
+    *profile = (struct profile){0};
+}
+
+void profile_fail(struct profile *profile, const char *fault) {
+    if (!profile->tree.fault)
+        profile->tree.fault = fault;
+}
+
+const char *profile_build_fault(const struct profile *profile) {
+    if (profile->tree.fault)
+        return profile->tree.fault;
+    if (profile->names.clean.failed || profile->labels.sets.failed || profile->texts.failed ||
+        profile->notes.failed || profile->info.failed)
+        return OUT_OF_MEMORY;
+    for (size_t i = 0; i < profile->series_count; i++)
+        if (profile->series[i].fault || profile->series[i].notes.failed)
+            return profile->series[i].fault ? profile->series[i].fault : OUT_OF_MEMORY;
+    return NULL;
+}
+
+static bool is_too_large(const struct series *series) {
+    return saturating_add(series->total.weight, series->removed.weight) > MAX_WEIGHT ||
+           saturating_add(series->total.count, series->removed.count) > MAX_WEIGHT;
 }
 
 const char *profile_fault(const struct profile *profile) {
-    if (profile->tree.fault)
-        return profile->tree.fault;
-    if (profile->names.clean.failed || profile->notes.failed || profile->info.failed)
-        return OUT_OF_MEMORY;
-    for (unsigned column = 0; column < profile->tree.column_count; column++)
-        if (saturating_add(profile->tree.totals[column], profile->filtered_out[column]) > MAX_WEIGHT)
-            return "the sum of the weights is too large: the limit is 2^63 of their last decimal place";
-    return NULL;
+    const char *fault = profile_build_fault(profile);
+    for (size_t i = 0; !fault && i < profile->series_count; i++)
+        if (is_too_large(&profile->series[i]))
+            fault = "the sum of the weights is too large: the limit is 2^63 of their last decimal place";
+    return fault;
 }
 
 bool profile_check(const struct profile *profile, struct report *report) {
@@ -35,126 +62,120 @@ bool profile_check(const struct profile *profile, struct report *report) {
 void profile_drop_indexes(struct profile *profile) {
     hash_index_clear(&profile->names.clean.index);
     hash_index_clear(&profile->tree.later_children);
+    for (size_t i = 0; i < profile->series_count; i++)
+        series_drop_index(&profile->series[i]);
+    profile->lacks_indexes = true;
+}
+
+void profile_restore_name_index(struct profile *profile) {
+    if (profile->names.clean.index.count == 0)
+        dictionary_reindex(&profile->names.clean);
 }
 
 void profile_restore_indexes(struct profile *profile) {
-    struct tree *tree = &profile->tree;
-    if (profile->names.clean.index.count > 0)
-        return;
-    dictionary_reindex(&profile->names.clean);
-    for (uint32_t child = 1; child < tree->node_count && !tree->fault; child++) {
-        const struct node *node = &tree->nodes[child];
-        if (tree->nodes[node->parent].first_child != child &&
-            !hash_index_add(&tree->later_children, child_hash(node->parent, node->name), child))
-            tree->fault = OUT_OF_MEMORY;
-    }
+    profile_restore_name_index(profile);
+    if (profile->lacks_indexes)
+        tree_reindex(&profile->tree);
+    profile->lacks_indexes = false;
 }
 
-static void set_label(struct profile *profile, char label[LABEL_BYTES], const char *text) {
+const char *profile_keep_text(struct profile *profile, const char *text) {
+    if (!text || !text[0])
+        return "";
     struct buffer clean = {0};
     text_add_clean(&clean, span_of(text));
-    struct span fitting = span_head(buffer_span(&clean), LABEL_BYTES - 1);
+    struct span fitting = span_head(buffer_span(&clean), LONGEST_TEXT);
     while (!text_is_clean(fitting))
         fitting.length--;
-    snprintf(label, LABEL_BYTES, "%.*s", SPAN_ARG(fitting));
-    profile->notes.failed |= clean.failed;
+    uint32_t entry = dictionary_find(&profile->texts, fitting);
+    if (entry == NO_ITEM)
+        entry = dictionary_add(&profile->texts, fitting, 0);
+    profile->texts.failed |= clean.failed;
     buffer_destroy(&clean);
+    return entry == NO_ITEM ? "" : profile->texts.entries[entry].text;
 }
 
-void profile_measure(struct profile *profile, const char *unit, unsigned decimals, const char *event) {
-    set_label(profile, profile->unit, unit);
-    set_label(profile, profile->event, event);
-    profile->decimals = decimals;
+struct metric profile_keep_metric(struct profile *profile, const struct metric *metric) {
+    struct metric kept = *metric;
+    kept.name = profile_keep_text(profile, metric->name);
+    kept.alias = profile_keep_text(profile, metric->alias);
+    kept.title = profile_keep_text(profile, metric->title);
+    kept.unit = profile_keep_text(profile, metric->unit);
+    kept.count_unit = profile_keep_text(profile, metric->count_unit);
+    kept.count_title = profile_keep_text(profile, metric->count_title);
+    return kept;
 }
 
-bool profile_check_measures(const struct profile *first, const struct profile *second, const char *context,
-                            struct report *report) {
-    if (first->unit[0] && second->unit[0] && strcmp(first->unit, second->unit) != 0)
-        return report_fail(report,
-                           "%s: the inputs have different units: %s and %s. --weight count gives samples "
-                           "where a format has them, and --countname names the unit of folded input",
-                           context, first->unit, second->unit);
-    if (!first->event[0] || !second->event[0] || strcmp(first->event, second->event) == 0)
-        return true;
-    if (strcmp(first->unit, "events") == 0)
-        return report_fail(report, "%s: the inputs count different events: %s and %s", context, first->event,
-                           second->event);
-    report_warn(report, "%s: the inputs measure different things: %s and %s", context, first->event,
-                second->event);
-    return true;
+struct series *profile_find_series(const struct profile *profile, const char *name, enum side side) {
+    for (size_t i = 0; i < profile->series_count; i++)
+        if (profile->series[i].side == side && strcmp(profile->series[i].metric.name, name) == 0)
+            return &profile->series[i];
+    return NULL;
 }
 
-void profile_note(struct profile *profile, struct span note) {
-    struct span notes = buffer_span(&profile->notes);
-    for (struct span line; span_next_line(&notes, &line);)
+struct series *profile_add_series(struct profile *profile, const struct metric *metric, enum side side,
+                                  enum merging merging) {
+    struct series series = {.metric = profile_keep_metric(profile, metric),
+                            .side = side,
+                            .merging = merging,
+                            .most_rows = MOST_ROWS};
+    if (profile->series_count == MAX_SERIES) {
+        profile_fail(profile, "there are more than 1,000 kinds of event");
+        return NULL;
+    }
+    if (!ARRAY_RESERVE(profile->series, profile->series_capacity, profile->series_count + 1)) {
+        profile_fail(profile, OUT_OF_MEMORY);
+        return NULL;
+    }
+    profile->series[profile->series_count] = series;
+    return &profile->series[profile->series_count++];
+}
+
+void profile_remove_series(struct profile *profile, struct series *series) {
+    series_destroy(series);
+    profile->series_count--;
+    memmove(series, series + 1, (size_t)(profile->series + profile->series_count - series) * sizeof *series);
+}
+
+void profile_put_first(struct profile *profile, struct series *series) {
+    struct series moved = *series;
+    memmove(profile->series + 1, profile->series, (size_t)(series - profile->series) * sizeof *series);
+    profile->series[0] = moved;
+}
+
+void profile_add_pause(struct profile *profile, struct window pause) {
+    if (ARRAY_RESERVE(profile->pauses, profile->pause_capacity, profile->pause_count + 1))
+        profile->pauses[profile->pause_count++] = pause;
+    else
+        profile_fail(profile, OUT_OF_MEMORY);
+}
+
+bool profile_has_samples(const struct profile *profile) {
+    for (size_t i = 0; i < profile->series_count; i++)
+        if (profile->series[i].row_count || profile->series[i].metric.waiting)
+            return true;
+    return false;
+}
+
+bool profile_is_differential(const struct profile *profile) {
+    for (size_t i = 0; i < profile->series_count; i++)
+        if (profile->series[i].side == BEFORE)
+            return true;
+    return false;
+}
+
+void notes_add(struct buffer *notes, struct span note) {
+    struct span known = buffer_span(notes);
+    for (struct span line; span_next_line(&known, &line);)
         if (span_equal(line, note))
             return;
-    text_add_clean(&profile->notes, note);
-    buffer_add_byte(&profile->notes, '\n');
+    text_add_clean(notes, note);
+    buffer_add_byte(notes, '\n');
 }
 
-void profile_set_decimals(struct profile *profile, unsigned decimals) {
-    uint64_t factor = power_of_ten(decimals - profile->decimals);
-    tree_multiply(&profile->tree, factor);
-    for (unsigned column = 0; column < MAX_COLUMNS; column++)
-        profile->filtered_out[column] = saturating_multiply(profile->filtered_out[column], factor);
-    profile->waiting = saturating_multiply(profile->waiting, factor);
-    profile->decimals = decimals;
-}
-
-// A node that starts a run of only children is the one that will need a look-up.
-static void prefetch_import(const struct tree *into, const struct node *nodes, size_t node, size_t mapped,
-                            const uint32_t *node_map, const uint32_t *name_map) {
-    uint32_t parent = nodes[node].parent;
-    if (parent < mapped) {
-        __builtin_prefetch(&into->nodes[node_map[parent]]);
-        hash_index_prefetch(&into->later_children, child_hash(node_map[parent], name_map[nodes[node].name]));
-    }
-}
-
-uint32_t *profile_import_nodes(struct profile *into, const struct profile *from) {
-    enum { LOOK_AHEAD = 24 };
-    const struct node *nodes = from->tree.nodes;
-    size_t count = from->tree.node_count;
-    uint32_t *name_map = names_import(&into->names, &from->names);
-    uint32_t *node_map = name_map ? array_new(count, sizeof *node_map) : NULL;
-    for (size_t node = 1; node_map && node < count; node++) {
-        if (node + 2 * LOOK_AHEAD < count) {
-            __builtin_prefetch(&node_map[nodes[node + 2 * LOOK_AHEAD].parent]);
-            prefetch_import(&into->tree, nodes, node + LOOK_AHEAD, node, node_map, name_map);
-        }
-        node_map[node] = tree_child(&into->tree, node_map[nodes[node].parent], name_map[nodes[node].name]);
-    }
-    free(name_map);
-    return node_map;
-}
-
-void profile_merge(struct profile *into, struct profile *from, unsigned first_column) {
-    unsigned decimals = from->decimals > into->decimals ? from->decimals : into->decimals;
-    profile_set_decimals(into, decimals);
-    profile_set_decimals(from, decimals);
-
-    uint32_t *node_map = profile_import_nodes(into, from);
-    if (!node_map || from->names.clean.failed)
-        into->tree.fault = OUT_OF_MEMORY;
-    else if (from->tree.fault)
-        into->tree.fault = from->tree.fault;
-    else
-        tree_copy_stacks(&into->tree, &from->tree, node_map, first_column);
-    free(node_map);
-
-    for (unsigned column = 0; column < from->tree.column_count; column++) {
-        uint64_t *sum = &into->filtered_out[first_column + column];
-        *sum = saturating_add(*sum, from->filtered_out[column]);
-    }
-    if (first_column == AFTER)
-        into->waiting = saturating_add(into->waiting, from->waiting);
-    profile_merge_remarks(into, from);
-}
-
-void profile_merge_remarks(struct profile *into, const struct profile *from) {
-    struct span notes = buffer_span(&from->notes);
-    for (struct span note; span_next_line(&notes, &note);)
-        profile_note(into, note);
-    buffer_add(&into->info, buffer_span(&from->info));
+void notes_add_all(struct buffer *notes, const struct buffer *lines) {
+    struct span rest = buffer_span(lines);
+    for (struct span line; span_next_line(&rest, &line);)
+        notes_add(notes, line);
+    notes->failed |= lines->failed;
 }

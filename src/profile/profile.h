@@ -1,86 +1,107 @@
-// A profile: names, a call tree, and what a graph must tell its reader about them.
+// A profile: the facts of one or more recordings. What to show of them is a view's choice.
 #ifndef FLAMEC_PROFILE_PROFILE_H
 #define FLAMEC_PROFILE_PROFILE_H
 
 #include "base/report.h"
+#include "flamec.h"
 #include "profile/names.h"
-#include "profile/tree.h"
+#include "profile/series.h"
 
-// The columns of a differential. Any other profile has only the first, which always gives the widths.
-enum { AFTER = 0, BEFORE = 1 };
+static inline bool view_has_range(const flamec_view *view) {
+    return view->start.kind || view->end.kind || view->diff_start.kind || view->diff_end.kind;
+}
 
-enum { LABEL_BYTES = 128 };
+// What may share a row, if that view is to be exact.
+static inline enum merging merging_for(const flamec_view *view) {
+    return view->chart ? MERGE_NOTHING : view_has_range(view) ? MERGE_UNTIMED_ONLY : MERGE_IN_BUCKETS;
+}
+
+// How a stored graph was shown. It opens that way again, unless the user chooses otherwise.
+struct stored_view {
+    bool reversed, chart, counts, pid, tid;
+    const char *group_by; // or NULL
+    flamec_granularity granularity;
+};
+
+// Lines of text input that could not be read.
+struct skipped_lines {
+    uint64_t count;
+    size_t input_count;
+    const char *first_input;
+};
 
 struct profile {
     struct names names;
-    struct tree tree; // callers are always nearer the root here, whatever `reversed` says
+    struct tree tree;
+    struct label_sets labels;
+    struct series *series; // for each metric and side; the main metric comes first
+    size_t series_count, series_capacity;
 
-    char unit[LABEL_BYTES];  // "samples", "bytes", "ns"; empty until something has been read
-    unsigned decimals;       // a weight of 1 is 10^-decimals of the unit
-    char event[LABEL_BYTES]; // what was measured, for the title; may be empty
-    bool differential;
-    bool reversed; // to be shown with leaves as roots
-    bool chart;    // to be shown in the order of its samples
-    bool timed;    // each sample has a time
+    struct window spans[SIDES]; // of each side's recording; empty without times
+    bool mixes_clocks;     // some inputs count from boot and some from 1970, so their times are of no use
+    struct window *pauses; // when the whole program stood still for the garbage collector
+    size_t pause_count, pause_capacity;
+    uint64_t place_count; // above the place of every row
 
-    uint64_t filtered_out[MAX_COLUMNS];
-    uint64_t waiting;    // the weight that a reader left out because threads only waited
-    struct buffer notes; // lines that the graph must show
-    struct buffer info;  // lines for the `info` format
+    struct stored_view stored_view;
+    struct skipped_lines skipped;
+    struct buffer notes;     // lines that every graph must show
+    struct buffer info;      // lines for the `info` format
+    struct dictionary texts; // holds the strings above, and those of the metrics
+    bool lacks_indexes;
 };
 
 // On failure, profile_destroy is still safe.
-bool profile_init(struct profile *profile, bool ordered);
+bool profile_init(struct profile *profile);
 void profile_destroy(struct profile *profile);
 
 // Returns why the profile cannot be trusted (memory ran out, a sum is too large), or NULL.
 const char *profile_fault(const struct profile *profile);
 
+// The same, less the sums, which mean nothing until a reader has settled how to read its input.
+const char *profile_build_fault(const struct profile *profile);
+
 // Reports that fault, if there is one, and then returns false.
 bool profile_check(const struct profile *profile, struct report *report);
 
-// Writing looks nothing up, so the tables for that can give it their memory. They must be restored before
-// the profile changes again, which costs nothing if they are there.
+// Records that memory or a limit has run out.
+void profile_fail(struct profile *profile, const char *fault);
+
+// Writing looks little up, so the tables for that can give it their memory. They must be restored before
+// the profile changes again, or the names' before a name is added. That costs nothing if they are there.
 void profile_drop_indexes(struct profile *profile);
 void profile_restore_indexes(struct profile *profile);
+void profile_restore_name_index(struct profile *profile);
 
-// Sets the unit, its decimals and the event.
-void profile_measure(struct profile *profile, const char *unit, unsigned decimals, const char *event);
+// Returns a clean copy of the text that lives as long as the profile. NULL gives "".
+const char *profile_keep_text(struct profile *profile, const char *text);
 
-// Fails unless the two profiles' weights can be added or compared, and warns if they measure different
-// things.
-bool profile_check_measures(const struct profile *first, const struct profile *second, const char *context,
-                            struct report *report);
+// Returns the series of the metric with exactly that name, or NULL. Valid until one is added or removed.
+struct series *profile_find_series(const struct profile *profile, const char *name, enum side side);
 
-// Adds a line to the notes, unless it is there already.
-void profile_note(struct profile *profile, struct span note);
+// Returns the metric with texts that the profile owns.
+struct metric profile_keep_metric(struct profile *profile, const struct metric *metric);
 
-// Raises the number of decimals and keeps every weight's value.
-void profile_set_decimals(struct profile *profile, unsigned decimals);
+// Adds an empty series with a copy of the metric. Returns NULL on a fault.
+struct series *profile_add_series(struct profile *profile, const struct metric *metric, enum side side,
+                                  enum merging merging);
 
-// Adds the names, stacks and notes of `from`, whose columns go to `first_column` and those after it.
-// The caller has checked that the units agree. Both profiles end up with the same decimals.
-void profile_merge(struct profile *into, struct profile *from, unsigned first_column);
+void profile_remove_series(struct profile *profile, struct series *series);
 
-// Adds only the names and nodes. Returns each node's place in `into`, or NULL when memory has run out.
-uint32_t *profile_import_nodes(struct profile *into, const struct profile *from);
+// Makes that series' metric the main one.
+void profile_put_first(struct profile *profile, struct series *series);
 
-// Adds only the notes and the lines for `info`.
-void profile_merge_remarks(struct profile *into, const struct profile *from);
+void profile_add_pause(struct profile *profile, struct window pause);
 
-// Returns the node, unless that is the root: a stack without frames is the one frame [no stack].
-static inline uint32_t profile_node_or_no_stack(struct profile *profile, struct tree *tree, uint32_t node) {
-    return node != ROOT
-               ? node
-               : tree_child(tree, ROOT, names_intern(&profile->names, SPAN(NO_STACK_NAME), KIND_UNKNOWN));
-}
+// Whether any series has a row, or says why it has none.
+bool profile_has_samples(const struct profile *profile);
 
-static inline uint64_t profile_total(const struct profile *profile) {
-    return profile->tree.totals[AFTER];
-}
+bool profile_is_differential(const struct profile *profile);
 
-static inline uint64_t profile_unfiltered_total(const struct profile *profile, unsigned column) {
-    return profile->tree.totals[column] + profile->filtered_out[column];
-}
+// Adds a line to a profile's or a series' notes, unless it is there already.
+void notes_add(struct buffer *notes, struct span note);
+
+// The same for each of several lines.
+void notes_add_all(struct buffer *notes, const struct buffer *lines);
 
 #endif

@@ -1,48 +1,43 @@
 #include "profile/rebuild.h"
 
-// Frames that earlier filters emptied are left behind.
-static uint8_t *find_live_nodes(const struct tree *tree) {
-    uint8_t *live = array_new(tree->node_count, sizeof *live);
-    for (size_t stack = 0; live && stack < tree->stack_count; stack++)
-        for (uint32_t node = tree->stack_nodes[stack]; !live[node]; node = tree->nodes[node].parent)
-            live[node] = true;
-    return live;
+void move_samples(struct profile *profile, const uint32_t *node_map) {
+    for (size_t i = 0; i < profile->series_count; i++)
+        series_remap(&profile->series[i], &(struct row_map){.nodes = node_map});
 }
 
-static void place_nodes(struct profile *profile, struct tree *tree, uint32_t *node_map, frame_placer *place,
-                        void *context) {
-    const struct tree *old = &profile->tree;
-    uint8_t *live = find_live_nodes(old);
-    if (!live) {
-        tree->fault = OUT_OF_MEMORY;
-        return;
+// Frames that earlier filters emptied are left behind.
+static uint8_t *find_live_nodes(const struct profile *profile) {
+    const struct tree *tree = &profile->tree;
+    uint8_t *live = array_new(tree->node_count, sizeof *live);
+    for (size_t i = 0; live && i < profile->series_count; i++) {
+        const struct series *series = &profile->series[i];
+        for (size_t row = 0; row < series->row_count; row++)
+            for (uint32_t node = series->nodes[row]; !live[node]; node = tree->nodes[node].parent)
+                live[node] = true;
     }
-    for (size_t node = 1; node < old->node_count; node++)
-        if (live[node])
-            node_map[node] = place(context, tree, node_map[old->nodes[node].parent], old->nodes[node].name);
-    free(live);
-    for (size_t stack = 0; stack < old->stack_count; stack++) {
-        uint32_t *leaf = &node_map[old->stack_nodes[stack]];
-        *leaf = profile_node_or_no_stack(profile, tree, *leaf);
-    }
+    return live;
 }
 
 void rebuild_tree(struct profile *profile, uint32_t root, frame_placer *place, void *context) {
     struct tree *old = &profile->tree, tree;
     uint32_t *node_map = array_new(old->node_count, sizeof *node_map);
-    if (tree_init(&tree, old->column_count, old->ordered) && node_map) {
+    uint8_t *live = find_live_nodes(profile);
+    bool ready = tree_init(&tree) && node_map && live;
+    if (ready) {
         node_map[ROOT] = root;
-        place_nodes(profile, &tree, node_map, place, context);
-        tree_copy_stacks(&tree, old, node_map, 0);
+        for (size_t node = 1; node < old->node_count; node++)
+            if (live[node])
+                node_map[node] =
+                    place(context, &tree, node_map[old->nodes[node].parent], old->nodes[node].name);
     }
-    if (!node_map || tree.fault) {
-        old->fault = tree.fault ? tree.fault : OUT_OF_MEMORY;
+    free(live);
+    if (!ready || tree.fault || old->fault) {
+        profile_fail(profile, tree.fault ? tree.fault : OUT_OF_MEMORY);
         tree_destroy(&tree);
     } else {
-        for (unsigned column = 0; column < old->column_count; column++)
-            profile->filtered_out[column] += old->totals[column] - tree.totals[column];
         tree_destroy(old);
         *old = tree;
+        move_samples(profile, node_map);
     }
     free(node_map);
 }

@@ -109,22 +109,3 @@ bool is_wait(struct span name, enum waits which) {
     return which == WAITS_AND_IDLING &&
            (ANY(span_ends, name, java_idling) || ANY(span_is, function, native_idling));
 }
-
-void profile_drop_waits(struct profile *profile, enum waits which, uint64_t dropped[]) {
-    enum { UNTESTED, WAITS, RUNS };
-    struct tree *tree = &profile->tree;
-    uint8_t *verdicts = array_new(names_count(&profile->names), sizeof *verdicts);
-    uint32_t *node_map = array_new(tree->node_count, sizeof *node_map);
-    for (size_t stack = 0; verdicts && node_map && stack < tree->stack_count; stack++) {
-        uint32_t node = tree->stack_nodes[stack], leaf = tree->nodes[node].name;
-        if (verdicts[leaf] == UNTESTED)
-            verdicts[leaf] = is_wait(name_shown(&profile->names, leaf), which) ? WAITS : RUNS;
-        node_map[node] = verdicts[leaf] == WAITS ? DROPPED : node;
-    }
-    if (verdicts && node_map)
-        tree_move_stacks(tree, node_map, dropped);
-    else
-        tree->fault = OUT_OF_MEMORY;
-    free(verdicts);
-    free(node_map);
-}

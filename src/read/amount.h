@@ -26,4 +26,20 @@ bool take_amount(struct span *text, struct decimal *number);
 
 uint64_t amount_times(struct decimal number, uint64_t factor);
 
+// The value of hexadecimal digits, of which the last 16 count.
+static inline uint64_t hex_value(struct span digits) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < digits.length; i++) {
+        char digit = digits.at[i];
+        value = value << 4 | (uint64_t)(is_digit(digit) ? digit - '0' : (digit | 0x20) - 'a' + 10);
+    }
+    return value;
+}
+
+// The number at the end of `file.c:12`, or 0.
+static inline uint32_t parse_line_number(struct span location) {
+    uint64_t line;
+    return integer_parse(span_line_number(location), &line) && line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
 #endif

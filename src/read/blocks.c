@@ -9,7 +9,7 @@ struct worker {
     struct driver *driver;
     struct reading *reading; // the first worker's is the caller's; the others' is `own_reading`
     struct reading own_reading;
-    struct profile own_profile;
+    struct builder own_builder;
     void *state;
     pthread_t thread;
 };
@@ -19,7 +19,8 @@ struct driver {
     void *shared;
     struct reading *reading;
     unsigned jobs;
-    bool ordered;
+    struct wants wants;
+    bool keeps_semicolons;
 
     pthread_mutex_t lock;       // over the source and all below
     struct buffer carry;        // the start of a record, left over from the last block
@@ -34,7 +35,7 @@ static void *work(void *argument);
 static void free_worker(struct worker *worker) {
     if (worker) {
         reading_destroy(&worker->own_reading);
-        profile_destroy(&worker->own_profile);
+        builder_destroy(&worker->own_builder);
         free(worker->state);
     }
     free(worker);
@@ -44,14 +45,14 @@ static struct worker *new_worker(struct driver *driver) {
     const struct reading *first = driver->reading;
     struct worker *worker = calloc(1, sizeof *worker);
     if (!worker || !(worker->state = calloc(1, driver->parser->state_size)) ||
-        !profile_init(&worker->own_profile, driver->ordered)) {
+        !builder_init(&worker->own_builder, driver->wants)) {
         free_worker(worker);
         return NULL;
     }
     worker->driver = driver;
-    worker->own_profile.names.keep_semicolons = first->profile->names.keep_semicolons;
+    worker->own_builder.profile.names.keep_semicolons = driver->keeps_semicolons;
     worker->own_reading =
-        (struct reading){.name = first->name, .options = first->options, .profile = &worker->own_profile};
+        (struct reading){.name = first->name, .options = first->options, .builder = &worker->own_builder};
     worker->reading = &worker->own_reading;
     return worker;
 }
@@ -162,7 +163,7 @@ struct merge_round {
 static void merge_pair(void *context, size_t pair) {
     const struct merge_round *round = context;
     struct worker **left = &round->workers[2 * pair * round->stride], **right = left + round->stride;
-    profile_merge((*left)->reading->profile, (*right)->reading->profile, 0);
+    builder_merge((*left)->reading->builder, (*right)->reading->builder, NULL);
     free_worker(*right);
     *right = NULL;
 }
@@ -179,8 +180,9 @@ bool read_in_parallel(struct reading *reading, const struct block_parser *parser
     struct driver driver = {.parser = parser,
                             .shared = shared,
                             .reading = reading,
-                            .jobs = parallel_jobs(reading->options->jobs),
-                            .ordered = reading->profile->tree.ordered,
+                            .jobs = parser->needs_order ? 1 : parallel_jobs(reading->options->jobs),
+                            .wants = reading->builder->wants,
+                            .keeps_semicolons = reading_names(reading)->keep_semicolons,
                             .lock = PTHREAD_MUTEX_INITIALIZER};
     struct worker *first = new_worker(&driver);
     if (!first)

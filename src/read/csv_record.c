@@ -115,3 +115,10 @@ bool record_split_undoubled(struct record *record, struct span line, size_t coun
         add_cell(record, cells[place]);
     return true;
 }
+
+bool starts_in_any_case(struct span text, const char *words) {
+    size_t at = 0;
+    while (words[at] && at < text.length && words[at] == (text.at[at] | (is_letter(text.at[at]) ? 0x20 : 0)))
+        at++;
+    return !words[at];
+}

@@ -38,4 +38,11 @@ static inline struct span record_cell(const struct record *record, size_t place)
                      place ? record->ends[place - 1] : 0);
 }
 
+// For headings. Whether the text starts with these lower-case words, in any case.
+bool starts_in_any_case(struct span text, const char *words);
+
+static inline bool is_in_any_case(struct span text, const char *words) {
+    return text.length == strlen(words) && starts_in_any_case(text, words);
+}
+
 #endif

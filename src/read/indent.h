@@ -2,29 +2,41 @@
 #ifndef FLAMEC_READ_INDENT_H
 #define FLAMEC_READ_INDENT_H
 
-#include "profile/tree.h"
+#include "profile/builder.h"
+
+struct indent_row {
+    size_t indent;
+    uint32_t name;      // ROOT_NAME for a row that is no frame, such as a thread's
+    uint32_t leaf_name; // for its own weight, if that differs from `name`
+    uint32_t labels;    // if they differ from its parent's
+    struct amount amount;
+    bool weight_is_total, count_is_total; // they include the rows below it
+};
 
 // A row whose children may still come.
 struct open_row {
-    size_t indent;
+    struct indent_row row;
     uint32_t node;
-    uint64_t weight;
-    bool inclusive;   // the weight includes that of the rows below it
-    uint64_t callees; // the sum of its children's inclusive weights
+    struct amount callees;
 };
 
-// Starts zeroed.
+// Starts zeroed, but for the first group.
 struct indent_stack {
+    struct builder *builder;
+    void (*add)(void *context, struct sample sample); // is given what each row has of its own
+    void *context;
+
     struct open_row *rows;
     size_t count, capacity;
 };
 
-// Adds a row and returns its node. A row weighs its own weight or, if that is inclusive, what its children
-// leave of it, and never less than nothing.
-uint32_t indent_add_row(struct indent_stack *stack, struct tree *tree, size_t indent, uint32_t name,
-                        uint64_t weight, bool inclusive);
+// Returns the parent that a row with that indent would have, or NULL.
+const struct open_row *indent_find_parent(struct indent_stack *stack, size_t indent);
 
-// Ends all open rows, and leaves the stack as new.
-void indent_finish(struct indent_stack *stack, struct tree *tree);
+// Of a total, a row owns what its children leave, and never less than nothing.
+void indent_add_row(struct indent_stack *stack, struct indent_row row);
+
+// Ends all open rows, and frees them. More rows may follow.
+void indent_finish(struct indent_stack *stack);
 
 #endif

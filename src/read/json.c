@@ -1,6 +1,7 @@
 #include "read/json.h"
 
 #include "base/text.h"
+#include "read/amount.h"
 #include "read/lines.h"
 
 #include <inttypes.h>
@@ -129,17 +130,11 @@ static inline struct span take_plain(struct json *json) {
 // Takes \uXXXX, and returns its number or -1.
 static int32_t take_code_unit(struct span *text) {
     enum { DIGITS = 4 };
-    if (!span_skip(text, "\\u") || text->length < DIGITS)
+    if (!span_skip(text, "\\u"))
         return -1;
-    int32_t unit = 0;
-    for (size_t i = 0; i < DIGITS; i++) {
-        char digit = text->at[i];
-        if (!is_hex(digit))
-            return -1;
-        unit = unit * 16 + (is_digit(digit) ? digit - '0' : (digit | 0x20) - 'a' + 10);
-    }
-    *text = span_from(*text, DIGITS);
-    return unit;
+    struct span head = span_head(*text, DIGITS), digits = span_take(&head, is_hex);
+    *text = span_from(*text, digits.length);
+    return digits.length == DIGITS ? (int32_t)hex_value(digits) : -1;
 }
 
 // Takes an escape, or two that make a surrogate pair, and returns the character or -1.

@@ -31,7 +31,7 @@ struct span reading_text_from_line(const struct reading *reading);
 // Turns a place in one of read_in_parallel's blocks into one that counts lines from the start of the input.
 struct place reading_place_from_start(const struct reading *reading, struct place place);
 
-// The place of the line in hand as one number, for the `sequence` of a moment.
+// The place of the line in hand as one number, for a sample's `place`.
 static inline uint64_t reading_sequence(const struct reading *reading) {
     return reading->place.block << 32 | reading->place.line;
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "io/decode.h"
 #include "io/escapes.h"
+#include "read/asked.h"
 #include "read/foreign.h"
 #include "read/formats.h"
 #include "read/lines.h"
@@ -11,45 +12,6 @@
 #include <inttypes.h>
 
 enum { SNIFFED_BYTES = 4096 };
-
-// An option that changes the numbers must be honoured. Without one that adds detail, the graph is still
-// right.
-static bool check_options(struct reading *reading, const struct reader *reader) {
-    const flamec_read_options *options = reading->options;
-    const struct {
-        bool used;
-        unsigned flag;
-        const char *name;
-        const char *obstacle; // NULL for a warning
-    } uses[] = {
-        {options->event, HONOURS_EVENT, "--event", "has only one kind of event"},
-        {options->weight == FLAMEC_WEIGHT_COUNT, HONOURS_WEIGHT_COUNT, "--weight count",
-         "has no event counts"},
-        {options->weight == FLAMEC_WEIGHT_CPU, HONOURS_WEIGHT_CPU, "--weight cpu",
-         "has no column of CPU times"},
-        {options->chart, HONOURS_ORDER, "--flamechart", "does not keep samples in time order"},
-        {options->start.kind, HONOURS_TIME, "--start", "has no timestamps"},
-        {options->end.kind, HONOURS_TIME, "--end", "has no timestamps"},
-        {options->timed, HONOURS_TIME, "--interval", "has no timestamps"},
-        {options->threads, HONOURS_THREADS, "--threads", NULL},
-        {options->pid, HONOURS_IDS, "--pid", NULL},
-        {options->tid, HONOURS_IDS, "--tid", NULL},
-        {options->lines, HONOURS_LINES, "--lines", NULL},
-        {options->signatures, HONOURS_SIGNATURES, "--signatures", NULL},
-        {options->return_types, HONOURS_RETURN_TYPES, "--return-types", NULL},
-        {options->addrs, HONOURS_ADDRS, "--addrs", NULL},
-        {options->annotate, HONOURS_ANNOTATE, "--annotate", NULL},
-    };
-    for (size_t i = 0; i < COUNT_OF(uses); i++) {
-        if (!uses[i].used || reader->honours & uses[i].flag)
-            continue;
-        if (uses[i].obstacle)
-            return reading_fail(reading, "%s cannot apply: %s input %s", uses[i].name, reader->format.name,
-                                uses[i].obstacle);
-        reading_warn(reading, "%s has no effect on %s input", uses[i].name, reader->format.name);
-    }
-    return true;
-}
 
 // What the start of the input shows, kept for a message after the reader has consumed it.
 struct first_look {
@@ -144,17 +106,18 @@ static bool may_be_folded(struct reading *reading, struct span head, const struc
 }
 
 static bool run_reader(struct reading *reading, const struct reader *reader) {
-    reading->profile->names.keep_semicolons = reader->keeps_semicolons;
+    reading->builder->profile.names.keep_semicolons = reader->keeps_semicolons;
     reading_describe(reading, "input", "%s", reading->name);
     reading_describe(reading, "format", "%s (%s)", reader->format.name, reader->format.summary);
     bool read = reader->read(reading) && !reading->failed;
-    reading->profile->names.keep_semicolons = true;
+    reading->builder->profile.names.keep_semicolons = true;
+    builder_finish(reading->builder);
     if (reading->first_skipped.sequel == reader)
         reading->first_skipped.sequel = NULL;
     return read;
 }
 
-static bool read_any_format(struct reading *reading, struct finding *finding) {
+static bool read_any_format(struct reading *reading, const flamec_view *view, struct finding *finding) {
     const struct reader *reader = NULL, *folded = reader_named("folded");
     if (!choose_reader(reading, &reader))
         return false;
@@ -167,24 +130,24 @@ static bool read_any_format(struct reading *reading, struct finding *finding) {
     if (has_prefix && (!reader || reader == folded) &&
         log_prefix_of_all(source_peek_some(reading->source)).length)
         return fail_on_log_prefix(reading, &look);
-    bool on_trial = !reader;
-    if (on_trial && !may_be_folded(reading, head, &look))
+    if (!reader && !may_be_folded(reading, head, &look))
         return false;
 
-    reader = on_trial ? folded : reader;
+    reader = reader ? reader : folded;
     finding->format = reader->format.name;
-    // What nobody bid for must prove to be a profile before the options are held against it.
-    if (!on_trial && !check_options(reading, reader))
-        return false;
     bool read = run_reader(reading, reader);
-    if (on_trial && read && reading->profile->tree.stack_count > 0)
-        read = check_options(reading, reader);
-    if (has_prefix && (reading->found_no_stacks || (read && reading->profile->tree.stack_count == 0)))
+    bool is_empty = !profile_has_samples(&reading->builder->profile) && !reading->builder->wants.metric;
+    if (has_prefix && (reading->found_no_stacks || (read && is_empty)))
         return fail_on_log_prefix(reading, &look);
-    return reading->unrecognised ? fail_unknown_format(reading, &look) : read;
+    if (reading->unrecognised)
+        return fail_unknown_format(reading, &look);
+    if (read && !is_empty)
+        warn_of_idle_name_options(reading, reader);
+    return read && !profile_fault(&reading->builder->profile) ? settle_asked(reading, reader, view) : read;
 }
 
 static void report_losses(struct reading *reading) {
+    struct profile *profile = &reading->builder->profile;
     if (reading->skipped) {
         const char *lines = reading->skipped == 1 ? "line" : "lines";
         reading_warn(reading, "skipped %" PRIu64 " %s; the first is line %" PRIu64 ", %s", reading->skipped,
@@ -193,8 +156,8 @@ static void report_losses(struct reading *reading) {
             reading_warn(reading,
                          "from there on it looks like %s input; give each format as a file of its own",
                          reading->first_skipped.sequel->format.name);
-        reading_note(reading, "%" PRIu64 " %s of %s could not be read.", reading->skipped, lines,
-                     span_basename(span_of(reading->name)).at);
+        const char *file = span_basename(span_of(reading->name)).at;
+        profile->skipped = (struct skipped_lines){reading->skipped, 1, profile_keep_text(profile, file)};
     }
     if (reading->reported_losses) {
         reading_warn(reading,
@@ -205,7 +168,7 @@ static void report_losses(struct reading *reading) {
         reading_warn(reading, IGNORED_BYTES);
         reading_note(reading, "The end of %s could not be read.", span_basename(span_of(reading->name)).at);
     }
-    if (reading->profile->names.saw_bad_encoding)
+    if (profile->names.saw_bad_encoding)
         reading_warn(reading,
                      "some names are not UTF-8, and show U+FFFD in those places; for text input, name "
                      "the encoding with --encoding");
@@ -216,7 +179,7 @@ static flamec_status conclude(struct reading *reading, bool read, struct report 
     const char *cause = source_error(reading->source);
     cause = cause ? cause : reading_fault(reading);
     if (!cause && read)
-        cause = profile_fault(reading->profile);
+        cause = profile_fault(&reading->builder->profile);
     if (cause) {
         report_fail(report, "%s: %s", reading->name, cause);
         return FLAMEC_ERROR;
@@ -235,27 +198,25 @@ static flamec_status conclude(struct reading *reading, bool read, struct report 
     return reading->found_no_stacks ? FLAMEC_NO_STACKS : FLAMEC_ERROR;
 }
 
-flamec_status read_profile(struct profile *profile, struct source *source, const char *name,
-                           const flamec_read_options *options, struct report *report,
+flamec_status read_profile(struct profile *profile, struct source *source, const struct read_request *request,
                            struct finding *finding) {
-    if (!profile_init(profile, options->chart || options->timed)) {
-        source_free(source);
-        report_fail(report, OUT_OF_MEMORY);
-        return FLAMEC_ERROR;
-    }
-    profile_measure(profile, "samples", 0, "");
-    profile->chart = options->chart;
-    profile->timed = options->timed;
-    struct reading reading = {
-        .name = name, .options = options, .source = source, .profile = profile, .report = report};
-    bool read = read_any_format(&reading, finding);
-    if (read && profile->tree.ordered)
-        tree_sort_samples(&profile->tree);
-    flamec_status status = conclude(&reading, read, report);
-    finding->is_empty = profile->tree.stack_count == 0;
+    struct builder builder;
+    struct reading reading = {.name = request->name,
+                              .options = request->options,
+                              .source = source,
+                              .builder = &builder,
+                              .report = request->report};
+    if (!builder_init(&builder, wants_of(request->options, request->view)))
+        builder_fail(&builder, OUT_OF_MEMORY);
+    bool read = !reading_fault(&reading) && read_any_format(&reading, request->view, finding);
+    flamec_status status = conclude(&reading, read, request->report);
+    finding->is_empty = !profile_has_samples(&builder.profile);
     finding->is_no_profile =
         reading.unrecognised && !source_error(reading.source) && !reading_fault(&reading);
     source_free(reading.source);
     reading_destroy(&reading);
+    *profile = builder.profile;
+    builder.profile = (struct profile){0};
+    builder_destroy(&builder);
     return status;
 }

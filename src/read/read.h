@@ -11,10 +11,16 @@ struct finding {
     bool is_no_profile; // as opposed to one that is damaged
 };
 
+struct read_request {
+    const char *name; // of the input, for messages
+    const flamec_read_options *options;
+    const flamec_view *view; // that will be shown
+    struct report *report;
+};
+
 // Takes over the source, which is not compressed. Initialises the profile; the caller destroys it whatever
 // the status. An input without stacks gives an empty profile, unless its reader knows why.
-flamec_status read_profile(struct profile *profile, struct source *source, const char *name,
-                           const flamec_read_options *options, struct report *report,
+flamec_status read_profile(struct profile *profile, struct source *source, const struct read_request *request,
                            struct finding *finding);
 
 #endif

@@ -5,7 +5,7 @@
 #include "base/report.h"
 #include "flamec.h"
 #include "io/source.h"
-#include "profile/profile.h"
+#include "profile/builder.h"
 
 // How sure a reader is, from the start of the input, that the format is its own. The highest bid wins.
 // The head is a few kilobytes, may end in mid-line, and is offered again longer while nobody bids.
@@ -17,20 +17,13 @@ enum bid {
     BID_CERTAIN     // magic bytes, or a strict shape that no folded line has
 };
 
-// The options that a reader honours. Use of any other is reported before the reader runs.
+// The details of names that a reader can give. Use of any other option for one is reported before it runs.
 enum {
-    HONOURS_EVENT = 1 << 0,
-    HONOURS_WEIGHT_COUNT = 1 << 1,
-    HONOURS_WEIGHT_CPU = 1 << 2,
-    HONOURS_ORDER = 1 << 3, // samples come in order, or with a time: --flamechart
-    HONOURS_TIME = 1 << 4,  // --start, --end, --interval
-    HONOURS_THREADS = 1 << 5,
-    HONOURS_IDS = 1 << 6, // --pid, --tid
-    HONOURS_LINES = 1 << 7,
-    HONOURS_SIGNATURES = 1 << 8,
-    HONOURS_RETURN_TYPES = 1 << 9,
-    HONOURS_ADDRS = 1 << 10,
-    HONOURS_ANNOTATE = 1 << 11
+    HONOURS_LINES = 1 << 0,
+    HONOURS_SIGNATURES = 1 << 1,
+    HONOURS_RETURN_TYPES = 1 << 2,
+    HONOURS_ADDRS = 1 << 3,
+    HONOURS_ANNOTATE = 1 << 4
 };
 
 struct reading;
@@ -38,12 +31,15 @@ struct reading;
 struct reader {
     flamec_format format;
     enum bid (*bid)(struct span head); // NULL if only --from picks this reader
-    // Fills reading->profile, and returns false after one of the reading_fail functions. The caller checks
-    // the source, the profile, `scratch` and `frames` for faults, and reports skipped lines.
+    // Feeds reading->builder, and returns false after one of the reading_fail functions. The caller checks
+    // the source, the profile, `scratch` and `frames` for faults, and reports skipped lines. It also refuses
+    // an --event, a --weight or a use of time for which the reader has given nothing.
     bool (*read)(struct reading *reading);
     unsigned honours;
     bool is_binary;
-    bool keeps_semicolons; // in names; otherwise they become colons
+    bool keeps_semicolons;    // in names; otherwise they become colons
+    bool keeps_order;         // samples without a time come in the order of a chart, and have their `place`
+    bool names_other_metrics; // users may not expect several, so a warning names those not drawn
 };
 
 // A place in text that threads have cut into blocks. With one thread, all of it is block 0.
@@ -64,9 +60,9 @@ struct remark {
 // The reading of one input, or one thread's share of it.
 struct reading {
     const char *name;
-    const flamec_read_options *options;
+    const flamec_read_options *options; // for how names are spelled; the builder's `wants` has the rest
     struct source *source;
-    struct profile *profile; // starts empty, in whole samples; ordered if a chart or slices are wanted
+    struct builder *builder;
     const struct report *report;
     bool unrecognised; // the input is no profile in any format that we read
 
@@ -98,7 +94,7 @@ bool reading_fail(struct reading *reading, const char *format, ...) PRINTF_LIKE(
 bool reading_fail_at_line(struct reading *reading, const char *format, ...) PRINTF_LIKE(2);
 bool reading_fail_empty(struct reading *reading, const char *format, ...) PRINTF_LIKE(2);
 
-// reading_fail_empty with the likely reason: the time window, or the lines that were skipped.
+// reading_fail_empty with the likely reason: the lines that were skipped.
 bool reading_fail_without_samples(struct reading *reading);
 
 // Counts the line in hand as lost input. One warning, and a note on the graph, cover all such lines.
@@ -110,55 +106,36 @@ void reading_warn(struct reading *reading, const char *format, ...) PRINTF_LIKE(
 // A line for the graph to show, such as what input was lost.
 void reading_note(struct reading *reading, const char *format, ...) PRINTF_LIKE(2);
 
-// A line for `-f info`. Lines with the same key in a row are shown as one list.
+// A line for `-f info`, which lists the metrics, labels and time span by itself. Lines with the same key in a
+// row are shown as one list.
 void reading_describe(struct reading *reading, const char *key, const char *format, ...) PRINTF_LIKE(3);
 
 // Reads the rest of the input, for a format that cannot be streamed. Fails past 2 GiB.
 bool reading_load(struct reading *reading, struct buffer *content);
 
+// ---- Short ways to the builder
+
 static inline uint32_t reading_name(struct reading *reading, struct span text, enum kind kind) {
-    return names_intern(&reading->profile->names, text, kind);
+    return builder_name(reading->builder, text, kind);
 }
 
-// Adds a sample whose frames, leaf first, are in `frames`, and empties that list. No frames means [no stack].
-void reading_add_frames(struct reading *reading, uint64_t weight, const struct moment *moment);
-
-// Moves keys, listed outermost first, to the root end of `frames`.
-void reading_add_roots(struct reading *reading, struct id_list *keys);
-
-// The times that --start and --end leave: from `start` up to but not including `end`.
-struct window {
-    int64_t start, end;
-};
-
-static inline bool asks_for_window(const flamec_read_options *options) {
-    return options->start.kind || options->end.kind;
+// For looking at a name that has been interned.
+static inline const struct names *reading_names(const struct reading *reading) {
+    return &reading->builder->profile.names;
 }
 
-struct window reading_window(const struct reading *reading, int64_t recording_start);
+// The one metric of a format that does not say what it measures: in the unit that the user gave, or samples.
+struct metric reading_plain_metric(const struct reading *reading);
 
-// For a format whose clock may start at boot. Fails if it does, and --start or --end is a date.
-bool reading_check_clock(struct reading *reading, int64_t recording_start);
+// Returns the node of the stack whose names, leaf first, are in `frames`, and empties that list.
+uint32_t reading_take_frames(struct reading *reading);
 
-static inline bool window_holds(struct window window, int64_t time) {
-    return time >= window.start && time < window.end;
-}
+// Adds a sample at that node.
+void reading_add_frames(struct reading *reading, uint32_t series, struct sample sample);
 
-// For formats that hold several events, and tell only at the end which one to draw: the reader puts each
-// stack under a root that names its event, then keeps those under the roots that pass this test.
-void reading_keep_events(struct reading *reading, bool (*is_wanted)(struct span event, const void *context),
-                         const void *context);
-
-// Names the events that were not drawn, unless the user chose one or `-f info` lists them.
-void reading_warn_of_others(struct reading *reading, const char *drawn, const char *others);
-
-// For formats that state no unit: the one that the user gave, or samples.
-void reading_use_given_unit(struct reading *reading);
-
-// For formats that sample threads, not CPUs. Checks that --event is cpu or wall, and sets `wall`.
-bool reading_choose_cpu_or_wall(struct reading *reading, bool *wall);
-
-// Moves the stacks that end in a known wait to the profile's `waiting`, whose share the graph states.
-void reading_drop_waits(struct reading *reading);
+// For formats that sample threads, not CPUs. Adds the sample to `wall`, and to `cpu` too if the thread is
+// said to run and its stack does not end in a known wait. Otherwise `cpu` counts it as waiting.
+void reading_add_thread_sample(struct reading *reading, uint32_t cpu, uint32_t wall, struct sample sample,
+                               bool is_running);
 
 #endif

@@ -1,42 +1,75 @@
 #include "reshape/reshape.h"
 
+#include "base/pattern.h"
 #include "profile/java_package.h"
 #include "profile/rebuild.h"
-#include "profile/waits.h"
-#include "reshape/pattern.h"
+#include "reshape/fix_view.h"
+#include "reshape/idle.h"
+#include "view/choice.h"
 
 struct reshaping {
     struct profile *profile;
+    flamec_view *view;
     struct report *report;
 };
 
+static bool check(const struct reshaping *reshaping) {
+    return profile_check(reshaping->profile, reshaping->report);
+}
+
+// Whether the metric that is shown has any, on either side.
+static bool has_stacks(const struct reshaping *reshaping) {
+    const struct series *after = view_series(reshaping->view, reshaping->profile);
+    const struct series *before =
+        after ? profile_find_series(reshaping->profile, after->metric.name, BEFORE) : NULL;
+    return (after && after->row_count) || (before && before->row_count);
+}
+
+// People hide and rename to keep a name out of a graph, and must hear if that has not happened.
+static void warn_of_no_match(const struct reshaping *reshaping, const char *option, const char *text) {
+    if (has_stacks(reshaping))
+        report_warn(reshaping->report, "%s '%s' matches no frame, so it changes nothing", option, text);
+}
+
+// A step has found a flag for each name that it affects. If a root frame is among them, it must become a
+// frame like the others first. Returns whether any name is.
+static bool prepare_for_step(const struct reshaping *reshaping, const struct id_list *root_names,
+                             const bool *affected, size_t name_count) {
+    for (size_t i = 0; i < root_names->count; i++)
+        if (affected[root_names->ids[i]]) {
+            fix_roots(reshaping->profile, reshaping->view);
+            break;
+        }
+    return memchr(affected, true, name_count);
+}
+
 // ---- Steps that depend on which names match
 
-typedef void match_step(struct profile *profile, const bool *matches);
+typedef void match_step(const struct reshaping *reshaping, const bool *matches);
 
 // Moves each stack to its innermost matching frame or, unless `cut`, only finds out whether it has one.
 static void select_stacks(struct profile *profile, const bool *matches, bool keep_matching, bool cut) {
     struct tree *tree = &profile->tree;
     uint32_t *node_map = array_new(tree->node_count, sizeof *node_map);
     if (!node_map) {
-        tree->fault = OUT_OF_MEMORY;
+        profile_fail(profile, OUT_OF_MEMORY);
         return;
     }
     node_map[ROOT] = DROPPED;
     for (uint32_t node = 1; node < tree->node_count; node++)
         node_map[node] = matches[tree->nodes[node].name] ? node : node_map[tree->nodes[node].parent];
-    for (uint32_t node = 1; node < tree->node_count && !cut; node++)
+    for (uint32_t node = 0; node < tree->node_count && !cut; node++)
         node_map[node] = (node_map[node] != DROPPED) == keep_matching ? node : DROPPED;
-    tree_move_stacks(tree, node_map, profile->filtered_out);
+    move_samples(profile, node_map);
     free(node_map);
 }
 
-static void include(struct profile *profile, const bool *matches) {
-    select_stacks(profile, matches, true, false);
+static void include(const struct reshaping *reshaping, const bool *matches) {
+    select_stacks(reshaping->profile, matches, true, false);
 }
 
-static void exclude(struct profile *profile, const bool *matches) {
-    select_stacks(profile, matches, false, false);
+static void exclude(const struct reshaping *reshaping, const bool *matches) {
+    select_stacks(reshaping->profile, matches, false, false);
 }
 
 static uint32_t place_callee(void *context, struct tree *tree, uint32_t parent, uint32_t name) {
@@ -46,12 +79,15 @@ static uint32_t place_callee(void *context, struct tree *tree, uint32_t parent, 
     return tree_child(tree, parent == DROPPED ? ROOT : parent, name);
 }
 
-static void focus(struct profile *profile, const bool *matches) {
-    if (profile->reversed) {
+static void focus(const struct reshaping *reshaping, const bool *matches) {
+    struct profile *profile = reshaping->profile;
+    if (view_for_profile(reshaping->view, profile).reverse) {
         select_stacks(profile, matches, true, true);
-        profile_note(profile, SPAN("Callers only: what a focused function called counts as its own weight."));
+        notes_add(&profile->notes,
+                  SPAN("Callers only: what a focused function called counts as its own weight."));
     } else {
         rebuild_tree(profile, DROPPED, place_callee, (void *)matches);
+        drop_roots(profile, reshaping->view);
     }
 }
 
@@ -60,8 +96,8 @@ static uint32_t place_unless_hidden(void *context, struct tree *tree, uint32_t p
     return matches[name] ? parent : tree_child(tree, parent, name);
 }
 
-static void hide(struct profile *profile, const bool *matches) {
-    rebuild_tree(profile, ROOT, place_unless_hidden, (void *)matches);
+static void hide(const struct reshaping *reshaping, const bool *matches) {
+    rebuild_tree(reshaping->profile, ROOT, place_unless_hidden, (void *)matches);
 }
 
 // A pattern may be written for the name as the graph shows it, or as folded text has it, with its _[k].
@@ -71,28 +107,36 @@ static bool name_matches(struct pattern *pattern, const struct names *names, uin
            (whole.length > shown.length && pattern_matches(pattern, whole));
 }
 
-static bool check(const struct reshaping *reshaping) {
-    return profile_check(reshaping->profile, reshaping->report);
+static void apply_matches(const struct reshaping *reshaping, struct pattern *pattern, match_step *step) {
+    struct profile *profile = reshaping->profile;
+    struct id_list root_names = {0};
+    list_root_names(&root_names, profile, reshaping->view);
+    size_t count = names_count(&profile->names);
+    bool *matches = array_new(count, sizeof *matches);
+    for (uint32_t name = ROOT_NAME + 1; matches && name < count; name++)
+        matches[name] = name_matches(pattern, &profile->names, name);
+    if (!matches)
+        profile_fail(profile, OUT_OF_MEMORY);
+    if (matches && !pattern->failed && !profile_fault(profile)) {
+        if (prepare_for_step(reshaping, &root_names, matches, count) || step == include || step == focus)
+            step(reshaping, matches);
+        else
+            warn_of_no_match(reshaping, pattern->option, pattern->text);
+    }
+    free(matches);
+    free(root_names.ids);
 }
 
 static bool apply_pattern(const struct reshaping *reshaping, const char *option, const char *text,
                           match_step *step) {
-    struct profile *profile = reshaping->profile;
-    bool had_stacks = profile->tree.stack_count > 0;
+    bool had_stacks = has_stacks(reshaping);
     struct pattern pattern;
     pattern_init(&pattern, option, text, reshaping->report);
-    bool *matches = array_new(names_count(&profile->names), sizeof *matches);
-    for (uint32_t name = ROOT_NAME + 1; matches && name < names_count(&profile->names); name++)
-        matches[name] = name_matches(&pattern, &profile->names, name);
-    if (!matches)
-        profile->tree.fault = OUT_OF_MEMORY;
-    else if (!pattern.failed)
-        step(profile, matches);
-    free(matches);
+    apply_matches(reshaping, &pattern, step);
     pattern_destroy(&pattern);
     if (pattern.failed || !check(reshaping))
         return false;
-    if (had_stacks && profile->tree.stack_count == 0)
+    if (had_stacks && !has_stacks(reshaping))
         return report_fail(reshaping->report,
                            step == exclude ? "no stack matched the filters: %s '%s' dropped them all"
                                            : "no stack matched %s '%s'",
@@ -109,11 +153,10 @@ static bool apply_patterns(const struct reshaping *reshaping, const char *option
 }
 
 static bool drop_idle(const struct reshaping *reshaping) {
-    struct profile *profile = reshaping->profile;
-    bool had_stacks = profile->tree.stack_count > 0;
-    profile_drop_waits(profile, WAITS_AND_IDLING, profile->filtered_out);
+    bool had_stacks = has_stacks(reshaping);
+    drop_idle_samples(reshaping->profile);
     return check(reshaping) &&
-           (!had_stacks || profile->tree.stack_count > 0 ||
+           (!had_stacks || has_stacks(reshaping) ||
             report_fail(reshaping->report, "no stack matched the filters: --no-idle dropped them all"));
 }
 
@@ -122,27 +165,36 @@ static bool drop_idle(const struct reshaping *reshaping) {
 // Appends a name's new text and returns true, or leaves the name as it is.
 typedef bool name_step(void *context, const struct names *names, uint32_t name, struct buffer *out);
 
+// The frame keeps its kind and its origin. One whose name has become empty is removed.
+static uint32_t renamed(struct names *names, uint32_t name, struct span text) {
+    struct origin origin = name_origin(names, name);
+    return text.length ? names_intern_at(names, text, name_kind(names, name), &origin) : DROPPED;
+}
+
+// Returns whether any name changed. Failure shows as the profile's fault.
 static bool change_names(const struct reshaping *reshaping, name_step *step, void *context) {
     struct profile *profile = reshaping->profile;
+    struct id_list root_names = {0};
+    list_root_names(&root_names, profile, reshaping->view);
     size_t count = names_count(&profile->names);
     uint32_t *name_map = array_new(count, sizeof *name_map);
+    bool *changed = array_new(count, sizeof *changed);
     struct buffer text = {0};
-    for (uint32_t name = ROOT_NAME + 1; name_map && name < count; name++) {
-        if (!step(context, &profile->names, name, buffer_clear(&text)))
-            name_map[name] = name;
-        else if (text.length == 0)
-            name_map[name] = DROPPED;
-        else
-            name_map[name] =
-                names_intern(&profile->names, buffer_span(&text), name_kind(&profile->names, name));
+    for (uint32_t name = ROOT_NAME + 1; name_map && changed && name < count; name++) {
+        changed[name] = step(context, &profile->names, name, buffer_clear(&text));
+        name_map[name] = changed[name] ? renamed(&profile->names, name, buffer_span(&text)) : name;
     }
-    if (name_map && !text.failed)
+    if (!name_map || !changed || text.failed)
+        profile_fail(profile, OUT_OF_MEMORY);
+    bool changes = name_map && changed && !profile_fault(profile) &&
+                   prepare_for_step(reshaping, &root_names, changed, count);
+    if (changes)
         rebuild_with_names(profile, name_map);
-    else
-        profile->tree.fault = OUT_OF_MEMORY;
     buffer_destroy(&text);
+    free(changed);
     free(name_map);
-    return check(reshaping);
+    free(root_names.ids);
+    return changes;
 }
 
 static bool rename_by_rule(void *context, const struct names *names, uint32_t name, struct buffer *out) {
@@ -159,7 +211,10 @@ static bool apply_rules(const struct reshaping *reshaping, flamec_strings rules)
     for (size_t i = 0; applied && i < rules.count; i++) {
         struct pattern rule;
         pattern_init_rule(&rule, "--rename", rules.items[i], reshaping->report);
-        applied = !rule.failed && change_names(reshaping, rename_by_rule, &rule) && !rule.failed;
+        bool matched = !rule.failed && change_names(reshaping, rename_by_rule, &rule);
+        applied = !rule.failed && check(reshaping);
+        if (applied && !matched)
+            warn_of_no_match(reshaping, "--rename", rules.items[i]);
         pattern_destroy(&rule);
     }
     return applied;
@@ -189,15 +244,24 @@ static bool shorten_packages(void *context, const struct names *names, uint32_t 
     return out->length != name_text(names, name).length;
 }
 
+static bool apply_short_packages(const struct reshaping *reshaping, bool keep_initials) {
+    change_names(reshaping, shorten_packages, &keep_initials);
+    return check(reshaping);
+}
+
 // ---- Steps that look at a frame's caller
 
 static uint32_t place_unless_recursive(void *context, struct tree *tree, uint32_t parent, uint32_t name) {
-    (void)context;
-    return parent != ROOT && tree->nodes[parent].name == name ? parent : tree_child(tree, parent, name);
+    const struct names *names = context;
+    uint32_t caller = tree->nodes[parent].name;
+    // The two may have been at different lines.
+    bool is_same = caller == name ||
+                   (names->has_origins && span_equal(name_text(names, caller), name_text(names, name)));
+    return parent != ROOT && is_same ? parent : tree_child(tree, parent, name);
 }
 
 static bool fold_recursion(const struct reshaping *reshaping) {
-    rebuild_tree(reshaping->profile, ROOT, place_unless_recursive, NULL);
+    rebuild_tree(reshaping->profile, ROOT, place_unless_recursive, &reshaping->profile->names);
     return check(reshaping);
 }
 
@@ -214,7 +278,7 @@ static uint32_t place_waker(void *context, struct tree *tree, uint32_t parent, u
     if (is_waker && !span_is(text, "--") && !span_is(text, "-") && !span_ends(text, "_[w]")) {
         buffer_add(buffer_clear(&wakers->text), name_shown(wakers->names, name));
         buffer_add_string(&wakers->text, "_[w]");
-        name = names_intern(wakers->names, buffer_span(&wakers->text), KIND_WAKER);
+        name = renamed(wakers->names, name, buffer_span(&wakers->text));
     }
     uint32_t node = tree_child(tree, parent, name);
     if (node == wakers->above_separator.count)
@@ -227,23 +291,34 @@ static bool mark_wakers(const struct reshaping *reshaping) {
     id_list_push(&wakers.above_separator, false);
     rebuild_tree(reshaping->profile, ROOT, place_waker, &wakers);
     if (wakers.text.failed || wakers.above_separator.failed)
-        reshaping->profile->tree.fault = OUT_OF_MEMORY;
+        profile_fail(reshaping->profile, OUT_OF_MEMORY);
     buffer_destroy(&wakers.text);
     free(wakers.above_separator.ids);
     return check(reshaping);
 }
 
-bool reshape_profile(struct profile *profile, const flamec_reshape_options *options, struct report *report) {
-    const struct reshaping reshaping = {profile, report};
-    profile->reversed ^= options->reverse;
+static bool goes_by_names(const flamec_reshape_options *options) {
+    return options->include.count || options->exclude.count || options->focus.count || options->hide.count ||
+           options->rename.count || options->simple_names || options->short_packages;
+}
+
+bool reshape_profile(struct profile *profile, flamec_view *view, const flamec_reshape_options *options,
+                     struct report *report) {
+    const struct reshaping reshaping = {profile, view, report};
+    view->reverse ^= options->reverse;
+    // A wait is known by its function, so this comes before frames become anything else. Which stacks are
+    // left does not depend on its place among the filters.
+    if (!check(&reshaping) || (options->no_idle && !drop_idle(&reshaping)))
+        return false;
+    if (goes_by_names(options))
+        fix_granularity(profile, view);
     return check(&reshaping) && apply_patterns(&reshaping, "--include", options->include, include) &&
            apply_patterns(&reshaping, "--exclude", options->exclude, exclude) &&
-           (!options->no_idle || drop_idle(&reshaping)) &&
            apply_patterns(&reshaping, "--focus", options->focus, focus) &&
            apply_patterns(&reshaping, "--hide", options->hide, hide) &&
            apply_rules(&reshaping, options->rename) &&
-           (!options->simple_names || change_names(&reshaping, shorten_packages, &(bool){false})) &&
-           (!options->short_packages || change_names(&reshaping, shorten_packages, &(bool){true})) &&
+           (!options->simple_names || apply_short_packages(&reshaping, false)) &&
+           (!options->short_packages || apply_short_packages(&reshaping, true)) &&
            (!options->fold_recursion || fold_recursion(&reshaping)) &&
            (!options->mark_wakers || mark_wakers(&reshaping));
 }

@@ -1,11 +1,12 @@
 #include "write/captions.h"
 
 #include "layout/label.h"
+#include "write/caveats.h"
 
 enum { PLACES_NAMED = 3, NAME_COLUMNS = 40 };
 
 void captions_add_title(const struct writing *writing, struct buffer *out, const char *kind) {
-    const char *event = writing->profile->event;
+    const char *event = writing->selection.choice.measure.title;
     if (writing->options->title && writing->options->title[0])
         add_user_text(out, writing->options->title);
     else
@@ -14,38 +15,31 @@ void captions_add_title(const struct writing *writing, struct buffer *out, const
 
 void captions_add_graph_title(const struct writing *writing, struct buffer *out) {
     const char *graph = writing->options->inverted ? "Icicle Graph" : "Flame Graph";
-    captions_add_title(writing, out, writing->profile->chart ? "Flame Chart" : graph);
+    captions_add_title(writing, out, writing->selection.view.chart ? "Flame Chart" : graph);
 }
 
-void captions_add_notes(const struct profile *profile, struct buffer *out) {
-    buffer_add(out, buffer_span(&profile->notes));
-    if (profile->waiting) {
-        double waiting = (double)profile->waiting;
-        buffer_add_string(out, "Waiting threads are left out: ");
-        buffer_add_percent(out, waiting, waiting + (double)profile_unfiltered_total(profile, AFTER));
-        buffer_add_string(out, " of the samples. --event wall keeps them.\n");
-    }
-}
-
-static void add_filtered_side(const struct writing *writing, struct buffer *out, unsigned column) {
-    const struct profile *profile = writing->profile;
-    buffer_add_percent(out, (double)profile->tree.totals[column],
-                       (double)profile_unfiltered_total(profile, column));
+static void add_filtered_side(const struct writing *writing, struct buffer *out, enum side side) {
+    const struct selection *selection = &writing->selection;
+    buffer_add_percent(out, (double)selection->totals[side], (double)selection->whole[side]);
     buffer_add_string(out, " of the whole ");
-    writing_add_amount(writing, out, profile_unfiltered_total(profile, column));
+    writing_add_amount(writing, out, selection->whole[side]);
 }
 
+// Of two ranges of one recording, their own captions say enough.
 static void add_filtered_share(const struct writing *writing, struct buffer *out) {
-    const struct profile *profile = writing->profile;
-    if (!profile->filtered_out[AFTER] && !profile->filtered_out[BEFORE])
+    const struct selection *selection = &writing->selection;
+    bool has_two_wholes =
+        selection->differential && selection->choice.series[BEFORE] != selection->choice.series[AFTER];
+    if (selection->totals[AFTER] == selection->whole[AFTER] &&
+        (!has_two_wholes || selection->totals[BEFORE] == selection->whole[BEFORE]))
         return;
     buffer_add_string(out, "Filtered: this shows ");
-    if (profile->differential) {
+    if (has_two_wholes) {
         add_filtered_side(writing, out, BEFORE);
         buffer_add_string(out, " before, and ");
     }
     add_filtered_side(writing, out, AFTER);
-    buffer_add_string(out, profile->differential ? " after.\n" : ".\n");
+    buffer_add_string(out, selection->differential ? " after.\n" : ".\n");
 }
 
 // The outermost frames that a differential has only on its before side.
@@ -81,7 +75,7 @@ static void add_place(const struct writing *writing, struct buffer *out, uint32_
     uint32_t parent = outline->nodes[frame].parent;
     if (parent != ROOT) {
         label_fit(out, name_shown(outline->names, frame_name(outline, parent)), NAME_COLUMNS);
-        buffer_add_string(out, writing->profile->reversed ? " < " : " > ");
+        buffer_add_string(out, writing->selection.reversed ? " < " : " > ");
     }
     label_fit(out, name_shown(outline->names, frame_name(outline, frame)), NAME_COLUMNS);
     buffer_add_string(out, " (");
@@ -97,7 +91,7 @@ static void add_removals(const struct writing *writing, struct buffer *out) {
     buffer_add_string(out, swapped ? "Added, so without width here: " : "Removed, so without width here: ");
     writing_add_amount(writing, out, removals.weight);
     buffer_add_string(out, ", ");
-    buffer_add_percent(out, (double)removals.weight, (double)writing->profile->tree.totals[BEFORE]);
+    buffer_add_percent(out, (double)removals.weight, (double)writing->selection.totals[BEFORE]);
     buffer_add_string(out, swapped ? " of after, in " : " of before, in ");
     for (size_t i = 0; i < removals.count && i < PLACES_NAMED; i++) {
         buffer_add_string(out, i ? ", " : "");
@@ -112,7 +106,7 @@ static void add_removals(const struct writing *writing, struct buffer *out) {
 }
 
 static void add_overall_change(const struct writing *writing, struct buffer *out) {
-    const uint64_t *totals = writing->profile->tree.totals;
+    const uint64_t *totals = writing->selection.totals;
     uint64_t before = totals[writing_sides(writing).before], after = totals[writing_sides(writing).after];
     buffer_add_string(out, "Before: ");
     writing_add_amount(writing, out, before);
@@ -127,9 +121,12 @@ static void add_overall_change(const struct writing *writing, struct buffer *out
 }
 
 void captions_add(const struct writing *writing, struct buffer *out) {
-    captions_add_notes(writing->profile, out);
+    add_input_notes(writing->profile, out);
+    add_choice_notes(&writing->selection, out);
+    add_series_notes(&writing->selection, out);
+    add_metric_caveats(&writing->selection, out);
     add_filtered_share(writing, out);
-    if (writing->profile->differential) {
+    if (writing->selection.differential) {
         add_overall_change(writing, out);
         add_removals(writing, out);
     }
@@ -141,13 +138,13 @@ void captions_add_heading(const struct writing *writing, struct buffer *out, con
     else
         captions_add_graph_title(writing, out);
     buffer_add_string(out, " (");
-    writing_add_amount(writing, out, profile_total(writing->profile));
+    writing_add_amount(writing, out, writing->selection.totals[AFTER]);
     buffer_add_string(out, ")\n");
     if (writing->options->subtitle && writing->options->subtitle[0]) {
         add_user_text(out, writing->options->subtitle);
         buffer_add_byte(out, '\n');
     }
-    captions_add(writing, out);
-    if (kind && writing->profile->differential && profile_total(writing->profile))
+    buffer_add(out, buffer_span(&writing->captions));
+    if (kind && writing->selection.differential && writing->selection.totals[AFTER])
         buffer_printf(out, "Shares are of the total %s.\n", writing->options->negate ? "before" : "after");
 }

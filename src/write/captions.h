@@ -10,10 +10,8 @@ void captions_add_title(const struct writing *writing, struct buffer *out, const
 // The same for a flame graph, whose kind follows from the options.
 void captions_add_graph_title(const struct writing *writing, struct buffer *out);
 
-// Appends the profile's notes and the share of waiting threads, a line each. An SVG stores these.
-void captions_add_notes(const struct profile *profile, struct buffer *out);
-
-// Appends those, the share that filters left, and what a differential gained and lost.
+// Appends the caveats, the share that is shown, and what a differential gained and lost, a line each. Writers
+// find these in the writing's `captions`.
 void captions_add(const struct writing *writing, struct buffer *out);
 
 // Appends the lines that a text report starts with: title and total, subtitle, captions.

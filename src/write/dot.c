@@ -101,7 +101,7 @@ static void add_share(const struct graph *graph, struct buffer *text, const char
                       const uint64_t *weights) {
     buffer_add_string(text, word);
     buffer_add_percent(text, (double)weights[AFTER], graph->table.total);
-    if (graph->writing->profile->differential) {
+    if (graph->writing->selection.differential) {
         struct sides sides = writing_sides(graph->writing);
         buffer_add_string(text, " (");
         add_change_percent(text, weights[sides.before], weights[sides.after], graph->table.total);

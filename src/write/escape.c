@@ -29,15 +29,6 @@ void add_json_string(struct buffer *out, struct span text) {
     buffer_add_byte(out, '"');
 }
 
-void add_json_lines(struct buffer *out, struct span lines) {
-    buffer_add_byte(out, '[');
-    for (struct span line; span_next_line(&lines, &line);) {
-        add_json_string(out, line);
-        buffer_add_string(out, lines.length ? "," : "");
-    }
-    buffer_add_byte(out, ']');
-}
-
 // Graphviz decodes entities in labels.
 void add_dot(struct buffer *out, struct span text) {
     static const char *const escapes[UCHAR_MAX + 1] = {

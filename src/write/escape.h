@@ -7,9 +7,8 @@
 // For XML or HTML content, and for attribute values in double quotes.
 void add_xml(struct buffer *out, struct span text);
 
-// A JSON string, quotes included, and an array with one for each line.
+// A JSON string, quotes included.
 void add_json_string(struct buffer *out, struct span text);
-void add_json_lines(struct buffer *out, struct span lines);
 
 // For the inside of a quoted Graphviz label, where a line feed starts a new line.
 void add_dot(struct buffer *out, struct span text);

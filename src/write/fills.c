@@ -33,9 +33,10 @@ void fills_init(struct fills *fills, const struct writing *writing) {
     *fills = (struct fills){
         .writing = writing,
         .shading = {choose_palette(writing), options->hash, options->random ? random_salt() : 0},
-        .largest_change = (double)power_of_ten(writing->profile->decimals),
+        .largest_change = (double)power_of_ten(writing->selection.decimals),
     };
-    for (uint32_t frame = 0; writing->profile->differential && frame < writing->outline.node_count; frame++) {
+    for (uint32_t frame = 0; writing->selection.differential && frame < writing->outline.node_count;
+         frame++) {
         double change = fabs(frame_own_change(writing, frame));
         fills->largest_change = change > fills->largest_change ? change : fills->largest_change;
     }
@@ -46,23 +47,22 @@ void fills_destroy(struct fills *fills) {
 }
 
 color fill_of_name(const struct fills *fills, uint32_t name) {
-    const struct names *names = &fills->writing->profile->names;
-    color fixed =
-        fills->fixed.count ? dictionary_value(&fills->fixed, dictionary_key(&names->clean, name)) : NO_ITEM;
+    const struct names *names = fills->writing->selection.names;
+    color fixed = fills->fixed.count ? dictionary_value(&fills->fixed, name_in_files(names, name)) : NO_ITEM;
     return fixed != NO_ITEM ? fixed : color_of_name(&fills->shading, names, name);
 }
 
 color fill_of_frame(const struct fills *fills, uint32_t frame) {
     const struct writing *writing = fills->writing;
     uint32_t name = frame_name(&writing->outline, frame);
-    if (!writing->profile->differential || is_separator(name_text(&writing->profile->names, name)))
+    if (!writing->selection.differential || is_separator(name_text(writing->selection.names, name)))
         return fill_of_name(fills, name);
     return color_of_change(frame_own_change(writing, frame), fills->largest_change);
 }
 
 struct legend fills_legend(const struct fills *fills, const struct boxes *boxes) {
     const struct outline *outline = &fills->writing->outline;
-    if (fills->writing->profile->differential)
+    if (fills->writing->selection.differential)
         return (struct legend){{{"self grew", color_of_change(1, 2), false},
                                 {"self shrank", color_of_change(-1, 2), false},
                                 {"total grew", GROWTH_COLOR, true},

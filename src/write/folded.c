@@ -32,7 +32,7 @@ static void add_name(struct buffer *out, struct span name) {
 }
 
 static void add_weights(const struct folding *folding, struct buffer *out, uint64_t before, uint64_t after) {
-    unsigned decimals = folding->writing->profile->decimals;
+    unsigned decimals = folding->writing->selection.decimals;
     if (folding->both_columns) {
         buffer_add_byte(out, ' ');
         buffer_add_decimal(out, before, decimals);
@@ -109,19 +109,20 @@ static void write_sorted(struct folding *folding) {
 
 static void write_in_order(struct folding *folding) {
     struct writing *writing = folding->writing;
-    const struct tree *tree = &writing->profile->tree;
+    const struct selection *selection = &writing->selection;
+    const struct chart_samples *samples = &selection->chart;
     struct id_list names = {0};
-    for (size_t stack = 0; stack < tree->stack_count && !names.failed && sink_drain(writing->sink); stack++) {
-        if (!folding->both_columns && tree->weights[AFTER][stack] == 0)
+    for (size_t sample = 0; sample < samples->count && !names.failed && sink_drain(writing->sink); sample++) {
+        if (!folding->both_columns && samples->weights[AFTER][sample] == 0)
             continue;
-        for (uint32_t node = tree->stack_nodes[stack]; node != ROOT; node = tree->nodes[node].parent)
-            id_list_push(&names, tree->nodes[node].name);
+        for (uint32_t node = samples->nodes[sample]; node != ROOT; node = selection->nodes[node].parent)
+            id_list_push(&names, selection->nodes[node].name);
         while (names.count > 0) {
-            add_name(writing->out, name_text(&writing->profile->names, names.ids[--names.count]));
+            add_name(writing->out, name_text(selection->names, names.ids[--names.count]));
             buffer_add_string(writing->out, names.count ? ";" : "");
         }
-        add_weights(folding, writing->out, folding->both_columns ? tree->weights[BEFORE][stack] : 0,
-                    tree->weights[AFTER][stack]);
+        add_weights(folding, writing->out, folding->both_columns ? samples->weights[BEFORE][sample] : 0,
+                    samples->weights[AFTER][sample]);
     }
     folding->failed = names.failed;
     free(names.ids);
@@ -129,7 +130,7 @@ static void write_in_order(struct folding *folding) {
 
 static bool write_stacks(struct writing *writing, bool both_columns) {
     struct folding folding = {.writing = writing, .both_columns = both_columns};
-    (writing->profile->chart ? write_in_order : write_sorted)(&folding);
+    (writing->selection.view.chart ? write_in_order : write_sorted)(&folding);
     buffer_destroy(&folding.prefix);
     buffer_destroy(&folding.keys);
     free(folding.items);
@@ -141,7 +142,7 @@ static bool write_folded(struct writing *writing) {
 }
 
 static bool write_diff(struct writing *writing) {
-    if (!writing->profile->differential)
+    if (!writing->selection.differential)
         return writing_fail(writing,
                             "-f diff needs two sides: give --diff BEFORE, or input with two weights");
     return write_stacks(writing, true);

@@ -6,12 +6,12 @@
 static void open_frame(struct writing *writing, uint32_t frame) {
     const struct outline *outline = &writing->outline;
     struct buffer *out = writing->out;
-    unsigned decimals = writing->profile->decimals;
+    unsigned decimals = writing->selection.decimals;
     buffer_add_string(out, "{\"name\":");
     add_json_string(out, name_text(outline->names, frame_name(outline, frame)));
     buffer_add_string(out, ",\"value\":");
     buffer_add_decimal(out, frame_width(outline, frame), decimals);
-    if (writing->profile->differential) {
+    if (writing->selection.differential) {
         uint64_t before = frame_self(outline, frame, BEFORE), after = frame_self(outline, frame, AFTER);
         buffer_add_string(out, ",\"before\":");
         buffer_add_decimal(out, outline->totals[BEFORE][frame], decimals);
@@ -21,9 +21,14 @@ static void open_frame(struct writing *writing, uint32_t frame) {
     buffer_add_string(out, ",\"children\":[");
 }
 
+static struct shown_part json_shows(const struct writing *writing) {
+    return (struct shown_part){
+        .least_weight = writing_least_weight(writing, (double)selection_size(&writing->selection), 0)};
+}
+
 static bool write_json(struct writing *writing) {
     const struct outline *outline = &writing->outline;
-    double least = writing_least_weight(writing, (double)frame_size(outline, ROOT), 0);
+    double least = json_shows(writing).least_weight;
     bool after_sibling = false;
     struct walk walk = {0};
     do {
@@ -45,6 +50,7 @@ static bool write_json(struct writing *writing) {
 const struct writer json_writer = {
     .format = {"json", "the tree that d3-flame-graph loads"},
     .write = write_json,
+    .shown_part = json_shows,
     .writes_raw_weights = true,
     .order = ORDER_WIDTH,
     .shows_reverse = true,

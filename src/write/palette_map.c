@@ -32,7 +32,7 @@ static void add_new_names(struct fills *fills, const struct boxes *boxes, struct
     const struct outline *outline = &fills->writing->outline;
     for (size_t i = 0; i < boxes->count; i++) {
         uint32_t name = frame_name(outline, boxes->items[i].frame);
-        struct span key = dictionary_key(&outline->names->clean, name);
+        struct span key = name_in_files(outline->names, name);
         if (is_separator(key) || dictionary_find(&fills->fixed, key) != NO_ITEM)
             continue;
         color fill = fill_of_name(fills, name);

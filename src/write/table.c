@@ -2,15 +2,20 @@
 
 enum { SHARE_WIDTH = sizeof "+100.00%" - 1, LEAST_WEIGHT_WIDTH = sizeof "self before" - 1, FACTOR_WIDTH = 4 };
 
+double table_total(const struct writing *writing) {
+    const uint64_t *totals = writing->selection.totals;
+    return (double)(totals[AFTER] ? totals[AFTER] : totals[BEFORE]);
+}
+
 struct table table_for(struct writing *writing) {
-    uint64_t largest = frame_size(&writing->outline, ROOT), total = frame_width(&writing->outline, ROOT);
+    uint64_t largest = selection_size(&writing->selection);
     size_t start = writing->out->length;
     // An odd weight has all its decimals.
     writing_add_weight(writing, writing->out, largest | 1);
     size_t width = writing->out->length - start + 1 + (writing->options->factor != 0 ? FACTOR_WIDTH : 0);
     writing->out->length = start;
-    size_t least = writing->profile->differential ? LEAST_WEIGHT_WIDTH : strlen("total");
-    return (struct table){writing, width > least ? width : least, (double)(total ? total : largest)};
+    size_t least = writing->selection.differential ? LEAST_WEIGHT_WIDTH : strlen("total");
+    return (struct table){writing, width > least ? width : least, table_total(writing)};
 }
 
 static void end_cell(const struct table *table, size_t start, size_t width) {

@@ -13,6 +13,9 @@ struct table {
     double total;        // what shares are shares of
 };
 
+// What shares are shares of: the total after, unless that is nothing.
+double table_total(const struct writing *writing);
+
 struct table table_for(struct writing *writing);
 
 // Each appends a cell and two spaces.

@@ -53,7 +53,7 @@ static void add_label(const struct screen *screen, uint32_t frame, size_t room) 
 // Without colour, a sign stands for a differential's red or blue.
 static void add_plain_box(const struct screen *screen, uint32_t frame, size_t columns) {
     struct writing *writing = screen->writing;
-    double change = writing->profile->differential && columns > 2 ? frame_own_change(writing, frame) : 0;
+    double change = writing->selection.differential && columns > 2 ? frame_own_change(writing, frame) : 0;
     buffer_add_string(writing->out, columns == 1 ? "|" : change > 0 ? "[+" : change < 0 ? "[-" : "[");
     if (columns > 1) {
         add_label(screen, frame, columns - 2 - (change != 0));
@@ -133,11 +133,11 @@ static void add_heading(const struct screen *screen, size_t hidden_rows) {
     captions_add_heading(screen->writing, screen->writing->out, NULL);
     if (hidden_rows)
         buffer_printf(screen->writing->out, "Rows too narrow to label, not shown: %zu.\n", hidden_rows);
-    if (screen->boxes.has_more_rows)
+    if (screen->boxes.has_more_rows || screen->writing->selection.lacks_rows)
         buffer_add_string(screen->writing->out, MORE_ROWS_CAPTION "\n");
     if (screen->colored)
         add_legend(screen);
-    else if (screen->writing->profile->differential)
+    else if (screen->writing->selection.differential)
         buffer_add_string(screen->writing->out, "+ self grew  - self shrank\n");
 }
 
@@ -152,18 +152,26 @@ static void draw(struct screen *screen) {
         add_heading(screen, screen->boxes.rows - rows);
 }
 
+static size_t screen_columns(const flamec_write_options *options) {
+    size_t columns = options->columns ? options->columns : DEFAULT_COLUMNS;
+    return columns < MOST_COLUMNS ? columns : MOST_COLUMNS;
+}
+
+static struct shown_part term_shows(const struct writing *writing) {
+    double half_a_cell_percent = 50.0 / (double)screen_columns(writing->options);
+    double least =
+        writing_least_weight(writing, (double)writing->selection.totals[AFTER], half_a_cell_percent);
+    return (struct shown_part){least, DEFAULT_MOST_ROWS, DEFAULT_MOST_BOXES};
+}
+
 static bool write_term(struct writing *writing) {
     const flamec_write_options *options = writing->options;
-    size_t columns = options->columns ? options->columns : DEFAULT_COLUMNS;
     struct screen screen = {.writing = writing,
-                            .columns = columns < MOST_COLUMNS ? columns : MOST_COLUMNS,
+                            .columns = screen_columns(options),
                             .colored = options->terminal_color != FLAMEC_COLOR_NONE};
     fills_init(&screen.fills, writing);
-    double half_a_cell_percent = 50.0 / (double)screen.columns;
-    double least =
-        writing_least_weight(writing, (double)frame_width(&writing->outline, ROOT), half_a_cell_percent);
     bool ready =
-        (boxes_place(&screen.boxes, &writing->outline, least, DEFAULT_MOST_ROWS) ||
+        (boxes_place(&screen.boxes, &writing->outline, term_shows(writing)) ||
          writing_fail(writing, OUT_OF_MEMORY)) &&
         (!options->palette_map || fills_use_palette_map(&screen.fills, options->palette_map, &screen.boxes));
     if (ready)
@@ -176,6 +184,7 @@ static bool write_term(struct writing *writing) {
 const struct writer term_writer = {
     .format = {"term", "a flame graph in the terminal"},
     .write = write_term,
+    .shown_part = term_shows,
     .order = ORDER_WIDTH,
     .shows_reverse = true,
     .shows_chart = true,

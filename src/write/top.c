@@ -4,7 +4,7 @@
 #include "write/table.h"
 
 static void add_headings(const struct table *table) {
-    if (table->writing->profile->differential) {
+    if (table->writing->selection.differential) {
         table_weight_heading(table, "self change");
         table_share_heading(table, "%");
         table_weight_heading(table, "self before");
@@ -21,7 +21,7 @@ static void add_headings(const struct table *table) {
 }
 
 static void add_row(const struct table *table, const struct function *function) {
-    if (table->writing->profile->differential) {
+    if (table->writing->selection.differential) {
         struct sides sides = writing_sides(table->writing);
         table_change(table, function->self[sides.before], function->self[sides.after]);
         table_change_share(table, function->self[sides.before], function->self[sides.after]);
@@ -58,7 +58,7 @@ static bool write_top(struct writing *writing) {
     }
     functions_sort(functions, shown);
 
-    bool differential = writing->profile->differential;
+    bool differential = writing->selection.differential;
     captions_add_heading(writing, writing->out, differential ? "Biggest movers" : "Hot functions");
     buffer_add_byte(writing->out, '\n');
     add_headings(&table);

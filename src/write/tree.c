@@ -18,7 +18,7 @@ static bool joins_child(const struct outline *outline, uint32_t frame) {
 
 // In a reversed tree the first row is the functions themselves, and the rest have no weight of their own.
 static bool shows_self(const struct table *table) {
-    return !table->writing->profile->reversed;
+    return !table->writing->selection.reversed;
 }
 
 static void add_headings(const struct table *table) {
@@ -26,7 +26,7 @@ static void add_headings(const struct table *table) {
     table_share_heading(table, "total%");
     if (shows_self(table))
         table_share_heading(table, "self%");
-    if (table->writing->profile->differential)
+    if (table->writing->selection.differential)
         table_share_heading(table, "change");
     buffer_add_string(table->writing->out, shows_self(table) ? "function > callee\n" : "function < caller\n");
 }
@@ -40,7 +40,7 @@ static void start_line(const struct table *table, uint32_t frame, size_t level) 
     table_share(table, frame_width(outline, frame));
     if (shows_self(table))
         table_share(table, frame_self(outline, frame, AFTER));
-    if (table->writing->profile->differential) {
+    if (table->writing->selection.differential) {
         struct sides sides = writing_sides(table->writing);
         table_change_share(table, outline->totals[sides.before][frame], outline->totals[sides.after][frame]);
     }
@@ -49,10 +49,15 @@ static void start_line(const struct table *table, uint32_t frame, size_t level) 
         buffer_printf(table->writing->out, "[%zu] ", level);
 }
 
+static struct shown_part tree_shows(const struct writing *writing) {
+    return (struct shown_part){
+        .least_weight = writing_least_weight(writing, table_total(writing), DEFAULT_LEAST_PERCENT)};
+}
+
 static bool write_tree(struct writing *writing) {
     const struct outline *outline = &writing->outline;
     struct table table = table_for(writing);
-    double least = writing_least_weight(writing, table.total, DEFAULT_LEAST_PERCENT), left_out = 0;
+    double least = tree_shows(writing).least_weight, left_out = 0;
     captions_add_heading(writing, writing->out,
                          shows_self(&table) ? "Call tree" : "Hot functions and their callers");
     buffer_add_byte(writing->out, '\n');
@@ -86,6 +91,7 @@ static bool write_tree(struct writing *writing) {
 const struct writer tree_writer = {
     .format = {"tree", "an indented call tree; with --reverse, hot functions and their callers"},
     .write = write_tree,
+    .shown_part = tree_shows,
     .order = ORDER_WIDTH,
     .shows_reverse = true,
     .needs_no_width = true,

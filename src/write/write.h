@@ -1,18 +1,11 @@
-// Writes a profile in any output format. See flamec.h for what these promise.
+// Writes a view of a profile in any output format. See flamec.h for what these promise.
 #ifndef FLAMEC_WRITE_WRITE_H
 #define FLAMEC_WRITE_WRITE_H
 
-#include "write/writer.h"
+#include "write/prepare.h"
 
-// Returns the writer at that place in the table, or NULL past the end.
-const struct writer *writer_at(size_t index);
-
-// Returns the writer that the options ask for, or NULL if they are not valid.
-const struct writer *write_check_options(const flamec_write_options *options, struct report *report);
-
-flamec_status write_to_fd(const struct profile *profile, int fd, const flamec_write_options *options,
-                          struct report *report);
-flamec_status write_to_file(const struct profile *profile, const char *path,
-                            const flamec_write_options *options, struct report *report);
+// Both set the job's writer from its options.
+flamec_status write_to_fd(struct write_job *job, int fd);
+flamec_status write_to_file(struct write_job *job, const char *path);
 
 #endif

@@ -14,12 +14,12 @@ double writing_least_weight(const struct writing *writing, double total, double 
 }
 
 const char *writing_unit(const struct writing *writing) {
-    return writing->options->countname ? writing->options->countname : writing->profile->unit;
+    return writing->options->countname ? writing->options->countname : writing->selection.unit;
 }
 
 void writing_add_weight(const struct writing *writing, struct buffer *out, uint64_t weight) {
     double factor = writing->options->factor;
-    unsigned places = writing->profile->decimals;
+    unsigned places = writing->selection.decimals;
     if (!asks_for_scaling(writing->options)) {
         buffer_add_grouped(out, weight, places);
         return;

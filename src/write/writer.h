@@ -1,4 +1,4 @@
-// What a writer of one output format provides, and what it is given. write/write.c lists the writers.
+// What a writer of one output format provides, and what it is given. write/formats.c lists the writers.
 #ifndef FLAMEC_WRITE_WRITER_H
 #define FLAMEC_WRITE_WRITER_H
 
@@ -6,14 +6,18 @@
 #include "flamec.h"
 #include "io/sink.h"
 #include "layout/outline.h"
+#include "view/reverse.h"
 
 // The picture's default width, and the padding at each side, in pixels.
 enum { DEFAULT_WIDTH = 1200, SIDE_PADDING = 10 };
 
+// One graph on its way out.
 struct writing {
-    const struct profile *profile;
+    struct profile *profile;
     const flamec_write_options *options;
+    struct selection selection;
     struct outline outline;
+    struct buffer captions; // lines that its reader must see
     struct sink *sink;
     struct buffer *out; // the sink's
     struct report *report;
@@ -25,12 +29,15 @@ struct writer {
     bool (*write)(struct writing *writing);
     // What stands for the graph when there are no stacks. May be NULL.
     void (*write_empty)(struct buffer *out, const flamec_write_options *options);
+    // How much of a reversed tree it shows. NULL for all of it.
+    struct shown_part (*shown_part)(const struct writing *writing);
     enum order order;   // ORDER_WIDTH stands for the user's choice
-    bool shows_reverse; // otherwise it gets callers first, whatever the profile says
+    bool shows_reverse; // otherwise it gets callers first, whatever the view says
     bool shows_chart;
     bool writes_raw_weights; // so --factor does not apply
     bool takes_total;
-    bool needs_no_width; // it has something to say even if the first column is empty
+    bool needs_no_width;  // it has something to say even if the first column is empty
+    bool needs_no_stacks; // or if there are none at all
 };
 
 static inline bool writing_fail(struct writing *writing, const char *cause) {
@@ -40,7 +47,7 @@ static inline bool writing_fail(struct writing *writing, const char *cause) {
 // The weight that --minwidth stands for, as a part of `total`; without that option, `default_percent` of it.
 double writing_least_weight(const struct writing *writing, double total, double default_percent);
 
-// What weights are called: --countname, or the profile's unit. Not yet safe for output.
+// What weights are called: --countname, or the selection's unit. Not yet safe for output.
 const char *writing_unit(const struct writing *writing);
 
 static inline bool asks_for_scaling(const flamec_write_options *options) {

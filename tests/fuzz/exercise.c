@@ -1,7 +1,8 @@
 #include "exercise.h"
 
+#include "base/cursor.h"
 #include "base/dictionary.h"
-#include "write/svg/store.h"
+#include "stored/sections.h"
 
 #include <flamec.h>
 #include <libxml/parser.h>
@@ -96,22 +97,93 @@ static void exercise_option_file(bool is_palette, struct span bytes) {
     unlink(path);
 }
 
-// Changes to an SVG rarely get past its checksums. Here the bytes are sections, with 0xff between them.
-static void exercise_stored(struct span bytes) {
-    struct buffer sections[SECTION_COUNT] = {{0}}, svg = {0};
+// Changes to an SVG rarely get past its checksums, so the next two put the bytes into sections first.
+static void exercise_sections(struct sections *sections, char version) {
+    struct buffer svg = {0};
+    require(sections_pack(sections, &svg, 1), NULL, OUT_OF_MEMORY);
+    for (struct span rest = buffer_span(&svg);
+         (rest = span_from(rest, span_find(rest, "version=\""))).length;) {
+        span_cut(&rest, '"');
+        svg.data[rest.at - svg.data] = version;
+    }
+    exercise_reader("svg", buffer_span(&svg));
+    buffer_destroy(&svg);
+    sections_destroy(sections);
+}
+
+static void add_section(struct sections *sections, const char *name, struct span bytes) {
+    struct buffer copy = {0};
+    buffer_add(&copy, bytes);
+    sections_add(sections, NO_METRIC, name, PACK_TEXT, &copy);
+}
+
+// The bytes are the sections of the tree, with 0xff between them.
+static void exercise_stored_version_1(struct span bytes) {
+    static const char *const names[] = {"tree", "references", "weights", "gaps"};
+    struct sections sections = {0};
+    struct buffer head = {0};
     uint64_t choices = stable_hash(bytes);
-    buffer_printf(&sections[SECTION_HEAD],
+    buffer_printf(&head,
                   "{\"unit\":\"ns\",\"event\":\"\",\"decimals\":1,\"notes\":[],\"unfiltered\":[\"9\",\"9\"],"
                   "\"columns\":%s,\"chart\":%s,\"reversed\":%s}",
                   bytes.length % 2 ? "[1]" : "[1,2]", bytes.length / 2 % 2 ? "true" : "false",
                   choose(&choices, 2) ? "true" : "false");
-    buffer_add_string(&sections[SECTION_NAMES], "all\na\nb_[k]\na\nc\n");
-    buffer_add(&sections[SECTION_KINDS], SPAN("\0\1\6\3\0"));
-    for (enum section section = SECTION_TREE; section <= SECTION_GAPS; section++)
-        buffer_add(&sections[section], span_cut(&bytes, '\xff'));
-    require(sections_pack(sections, &svg, 1), NULL, OUT_OF_MEMORY);
-    exercise_reader("svg", buffer_span(&svg));
+    sections_add(&sections, NO_METRIC, "head", PACK_TEXT, &head);
+    add_section(&sections, "names", SPAN("all\na\nb_[k]\na\nc\n"));
+    add_section(&sections, "kinds", SPAN("\0\1\6\3\0"));
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        add_section(&sections, names[i], span_cut(&bytes, '\xff'));
+    exercise_sections(&sections, '1');
+}
+
+static void write_timed_graph(struct buffer *svg) {
+    flamec_profile *profile = flamec_profile_new();
+    for (unsigned i = 0; i < 8; i++)
+        flamec_add_sample(profile, &(flamec_metric){.name = i % 2 ? "wall" : "cpu"},
+                          &(flamec_sample){.frames = (const char *[]){"a", i % 3 ? "b" : "a", "c"},
+                                           .depth = i % 4,
+                                           .weight = i + 1,
+                                           .labels = &(flamec_label){"thread", i < 4 ? "main" : "worker-1"},
+                                           .label_count = 1,
+                                           .has_time = true,
+                                           .time = (int64_t)i * 300000000,
+                                           .duration = i % 2 * 1500000000ULL});
+    FILE *out = tmpfile();
+    require(out && flamec_write_fd(profile, fileno(out), NULL) == FLAMEC_OK, profile, "no graph to change");
+    size_t size = (size_t)lseek(fileno(out), 0, SEEK_END);
+    require(pread(fileno(out), buffer_reserve(svg, size), size, 0) == (ssize_t)size, NULL,
+            "no graph to change");
+    svg->length = size;
+    fclose(out);
+    flamec_profile_free(profile);
+}
+
+// The first byte picks a section of a sound graph, the next two a place in it, and the rest overwrites it
+// there.
+static void exercise_stored(struct span bytes) {
+    struct buffer svg = {0};
+    struct sections sound = {0}, changed = {0};
+    struct report report = {0};
+    unsigned version;
+    write_timed_graph(&svg);
+    require(sections_gather(&sound, buffer_span(&svg), &version, &report), NULL, report.message);
+    struct cursor cursor = cursor_over(bytes);
+    size_t picked = cursor_byte(&cursor) % sound.names.count, place = cursor_big_endian(&cursor, 2);
+    struct span patch = cursor_bytes(&cursor, cursor_left(&cursor));
+    for (size_t i = 0; i < sound.names.count; i++) {
+        struct buffer old = {0}, new = {0};
+        require(section_unpack(&sound, NO_METRIC, sound.names.entries[i].text, &old, &report), NULL,
+                report.message);
+        size_t kept = i == picked ? place % (old.length + 1) : old.length;
+        buffer_add(&new, span_head(buffer_span(&old), kept));
+        buffer_add(&new, i == picked ? patch : SPAN(""));
+        buffer_add(&new, span_from(buffer_span(&old), new.length));
+        sections_add(&changed, NO_METRIC, sound.names.entries[i].text, PACK_TEXT, &new);
+        buffer_destroy(&old);
+    }
+    sections_destroy(&sound);
     buffer_destroy(&svg);
+    exercise_sections(&changed, '2');
 }
 
 void exercise(const char *target, struct span bytes) {
@@ -119,6 +191,8 @@ void exercise(const char *target, struct span bytes) {
         exercise_option_file(strcmp(target, "palette") == 0, bytes);
     else if (strcmp(target, "stored") == 0)
         exercise_stored(bytes);
+    else if (strcmp(target, "stored-1") == 0)
+        exercise_stored_version_1(bytes);
     else
         exercise_reader(strcmp(target, "detect") == 0 ? NULL : target, bytes);
 }

@@ -7,7 +7,7 @@ shift 2
 flamec=$build/flamec
 formats=$("$flamec" --help | awk '/^Input formats/ { on = 1; next } on && !NF { exit } on { print $1 }')
 # shellcheck disable=SC2086 # a list of words
-[ $# -gt 0 ] || set -- $formats detect stored nameattr palette
+[ $# -gt 0 ] || set -- $formats detect stored stored-1 nameattr palette
 
 seed() {
     case $1 in

@@ -45,10 +45,11 @@ static const struct unit {
     {"GiB", BYTES, 1 << 30},
 };
 
+// The places of the columns, or NOT_FOUND.
 struct layout {
     char separator;
-    size_t weight_column, name_column;
-    bool is_inclusive;
+    size_t column_count, name, weight, count;
+    bool weight_is_total, count_is_total;
 };
 
 struct instruments {
@@ -56,8 +57,13 @@ struct instruments {
     struct layout layout;
     struct record record;
     enum quantity quantity; // of the weights so far
+    bool lacks_counts;
+    uint32_t series;
     struct indent_stack rows;
+    struct buffer process; // the name of the latest process row
 };
+
+// ---- The header
 
 static struct span unquoted(struct span cell) {
     cell = span_trim(cell);
@@ -66,30 +72,53 @@ static struct span unquoted(struct span cell) {
     return cell;
 }
 
+// A Self column is better than a total, which is rounded like its callees'.
+static void add_column(struct layout *layout, struct span heading) {
+    size_t place = layout->column_count++;
+    if (is_in_any_case(heading, "symbol name") || is_in_any_case(heading, "symbol names")) {
+        layout->name = place;
+    } else if (is_in_any_case(heading, "self count") ||
+               (is_in_any_case(heading, "count") && layout->count == NOT_FOUND)) {
+        layout->count = place;
+        layout->count_is_total = is_in_any_case(heading, "count");
+    } else if (starts_in_any_case(heading, "self") || is_in_any_case(heading, "bytes used")) {
+        if (layout->weight != NOT_FOUND && !layout->weight_is_total)
+            return;
+        layout->weight = place;
+        layout->weight_is_total = is_in_any_case(heading, "bytes used");
+    }
+}
+
 static bool parse_header(struct span line, struct layout *layout) {
-    struct span before = line;
-    span_skip_last(&before, "\"");
-    if (!span_skip_last(&before, "Symbol Name") && !span_skip_last(&before, "Symbol Names"))
+    enum { LONGEST_HEADER = 512 };
+    if (line.length == 0 || line.length > LONGEST_HEADER || is_digit(span_trim(line).at[0]))
         return false;
-    span_skip_last(&before, "\"");
-    span_take_last(&before, is_plain_space);
-    if (!span_ends(before, "\t") && !span_ends(before, ",") && !span_ends(before, ";"))
-        return false;
-    struct layout found = {.separator = span_end(before)[-1], .weight_column = NOT_FOUND};
-    for (; before.length; found.name_column++) {
-        struct span heading = unquoted(span_cut(&before, found.separator));
-        bool is_total = span_is(heading, "Bytes Used");
-        if (is_total || span_starts(heading, "Self")) {
-            // Self Count stands beside Self Bytes.
-            if (found.weight_column == NOT_FOUND || (found.is_inclusive && !span_has(heading, "Count"))) {
-                found.weight_column = found.name_column;
-                found.is_inclusive = is_total;
-            }
+    for (const char *separator = "\t,;"; *separator; separator++) {
+        struct layout found = {
+            .separator = *separator, .name = NOT_FOUND, .weight = NOT_FOUND, .count = NOT_FOUND};
+        for (struct span rest = line; rest.length;)
+            add_column(&found, unquoted(span_cut(&rest, *separator)));
+        if (found.name != NOT_FOUND && found.weight != NOT_FOUND) {
+            *layout = found;
+            return true;
         }
     }
-    if (found.weight_column != NOT_FOUND)
-        *layout = found;
-    return found.weight_column != NOT_FOUND;
+    return false;
+}
+
+// ---- Rows
+
+static struct metric metric_of(enum quantity quantity, bool has_counts) {
+    if (quantity == BYTES)
+        return (struct metric){.unit = "bytes", .count_unit = has_counts ? "allocations" : NULL};
+    if (quantity == CYCLES)
+        return (struct metric){.unit = "cycles"};
+    return (struct metric){.unit = "ms", .decimals = MILLISECOND_DECIMALS};
+}
+
+static void add_own_weight(void *context, struct sample sample) {
+    const struct instruments *instruments = context;
+    builder_sample(instruments->reading->builder, instruments->series, sample);
 }
 
 static bool is_share_part(char c) {
@@ -127,61 +156,122 @@ static bool parse_weight(struct instruments *instruments, struct span cell, uint
                                 text_excerpt(cell).text);
 }
 
-// Instruments quotes no name, so that is the rest of the line. A spreadsheet does, where it must.
-static void split_row(struct instruments *instruments, struct span line, struct span *weight,
-                      struct span *name) {
+struct cells {
+    struct span name, weight, count;
+    size_t indent; // that has been taken off the name
+};
+
+// Instruments quotes no name, which is then the rest of the line. A spreadsheet does, where it must.
+static struct cells split_row(struct instruments *instruments, struct span line) {
     const struct layout *layout = &instruments->layout;
     struct record *record = &instruments->record;
     if (span_find_byte(line, '"') != NOT_FOUND && record_split(record, line) &&
-        record->count == layout->name_column + 1) {
-        *weight = span_trim(record_cell(record, layout->weight_column));
-        *name = span_trim_end(record_cell(record, layout->name_column));
+        record->count > layout->name && record->count <= layout->column_count) {
+        return (struct cells){record_cell(record, layout->name), record_cell(record, layout->weight),
+                              record_cell(record, layout->count), layout->name == 0 ? record->indent : 0};
+    }
+    struct cells cells = {SPAN(""), SPAN(""), SPAN(""), 0};
+    for (size_t column = 0; column < layout->column_count; column++) {
+        struct span rest = line, cell = span_cut(&line, layout->separator);
+        if (column == layout->name)
+            cells.name = column + 1 == layout->column_count ? rest : cell;
+        else if (column == layout->weight)
+            cells.weight = cell;
+        else if (column == layout->count)
+            cells.count = cell;
+    }
+    return cells;
+}
+
+// A copy that went through a web page has no-break spaces.
+static size_t take_indent(struct span *name) {
+    size_t indent = span_take(name, is_plain_space).length;
+    while (span_skip(name, "\xc2\xa0"))
+        indent += 1 + span_take(name, is_plain_space).length;
+    return indent;
+}
+
+// `shop (4242)`. Returns the pid, or nothing for another name.
+static struct span pid_in(struct span name) {
+    if (!span_skip_last(&name, ")"))
+        return SPAN("");
+    struct span pid = span_take_last(&name, is_digit);
+    return span_ends(name, " (") ? pid : SPAN("");
+}
+
+// `Main Thread  0x1b2c`
+static bool is_thread_name(struct span name) {
+    return span_take_last(&name, is_hex).length && span_ends(name, " 0x");
+}
+
+// Above the frames there may be a row for the process, and rows for its threads.
+static void name_row(struct instruments *instruments, struct span name, struct indent_row *row) {
+    const struct open_row *parent = indent_find_parent(&instruments->rows, row->indent);
+    bool is_process = !parent && pid_in(name).length;
+    bool is_thread =
+        (!parent || (parent->node == ROOT && instruments->rows.count == 1)) && is_thread_name(name);
+    if (!parent)
+        buffer_add(buffer_clear(&instruments->process), is_process ? name : SPAN(""));
+    if (!is_process && !is_thread) {
+        row->name = reading_name(instruments->reading, name, KIND_UNKNOWN);
         return;
     }
-    *weight = SPAN("");
-    for (size_t column = 0; column < layout->name_column; column++) {
-        struct span cell = span_cut(&line, layout->separator);
-        if (column == layout->weight_column)
-            *weight = span_trim(cell);
-    }
-    *name = line;
+    struct span process = buffer_span(&instruments->process);
+    struct label labels[] = {{SPAN(LABEL_PROCESS), process, true},
+                             {SPAN(LABEL_PID), pid_in(process), false},
+                             {SPAN(LABEL_THREAD), is_thread ? name : SPAN(""), true}};
+    row->labels = builder_labels(instruments->reading->builder, labels, COUNT_OF(labels));
 }
 
 static void add_row(struct instruments *instruments, struct span line) {
-    struct reading *reading = instruments->reading;
-    struct span cell, name;
-    split_row(instruments, line, &cell, &name);
-    size_t indent = span_take(&name, is_plain_space).length;
-    uint64_t weight;
-    if (name.length == 0 || cell.length == 0 || !(is_digit(cell.at[0]) || span_is(cell, "-")))
-        reading_skip_line(reading, line, "a row must have a weight and a name");
-    else if (parse_weight(instruments, cell, &weight))
-        indent_add_row(&instruments->rows, &reading->profile->tree, indent,
-                       reading_name(reading, name, KIND_UNKNOWN), weight, instruments->layout.is_inclusive);
+    const struct layout *layout = &instruments->layout;
+    struct cells cells = split_row(instruments, line);
+    struct span weight = span_trim(cells.weight), count = span_trim(cells.count);
+    struct indent_row row = {.indent = cells.indent + take_indent(&cells.name),
+                             .weight_is_total = layout->weight_is_total,
+                             .count_is_total = layout->count_is_total};
+    if (cells.name.length == 0 || weight.length == 0 || !(is_digit(weight.at[0]) || span_is(weight, "-"))) {
+        reading_skip_line(instruments->reading, line, "a row must have a weight and a name");
+        return;
+    }
+    struct local_number number;
+    if (take_local_number(&count, &number))
+        row.amount.count = number.whole;
+    else
+        instruments->lacks_counts = true;
+    if (!parse_weight(instruments, weight, &row.amount.weight))
+        return;
+    name_row(instruments, span_trim_end(cells.name), &row);
+    indent_add_row(&instruments->rows, row);
 }
 
 static bool read_instruments(struct reading *reading) {
-    struct instruments instruments = {.reading = reading, .quantity = NO_QUANTITY};
+    struct builder *builder = reading->builder;
+    // The unit shows only in the rows.
+    struct metric metric = metric_of(BYTES, true);
+    struct instruments instruments = {
+        .reading = reading, .quantity = NO_QUANTITY, .series = builder_metric(builder, &metric)};
+    instruments.rows =
+        (struct indent_stack){.builder = builder, .add = add_own_weight, .context = &instruments};
     size_t title_lines = 0;
     record_init(&instruments.record);
     for (struct span line; reading_next_line(reading, &line);) {
         span_skip(&line, UTF8_BOM);
         if (parse_header(line, &instruments.layout)) {
             record_set_dialect(&instruments.record, instruments.layout.separator, true);
-            indent_finish(&instruments.rows, &reading->profile->tree);
+            indent_finish(&instruments.rows);
         } else if (!instruments.layout.separator) {
             pass_over_title(reading, line, &title_lines);
         } else if (!is_empty_row(line)) {
             add_row(&instruments, line);
         }
     }
-    indent_finish(&instruments.rows, &reading->profile->tree);
-    reading->scratch.failed |= instruments.record.text.failed;
+    indent_finish(&instruments.rows);
+    metric = metric_of(instruments.quantity, !instruments.lacks_counts);
+    builder_restate(builder, instruments.series, &metric);
+    reading->scratch.failed |= instruments.record.text.failed || instruments.process.failed;
     record_destroy(&instruments.record);
-    if (instruments.quantity == CYCLES || instruments.quantity == BYTES)
-        profile_measure(reading->profile, instruments.quantity == CYCLES ? "cycles" : "bytes", 0, "");
-    else
-        profile_measure(reading->profile, "ms", MILLISECOND_DECIMALS, "");
+    buffer_destroy(&instruments.process);
     return instruments.layout.separator ||
            reading_fail(reading, "there is no header with the columns Self Weight and Symbol Name");
 }

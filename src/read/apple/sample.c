@@ -6,15 +6,30 @@
 //         + ! 801 __ulock_wait  (in libsystem_kernel.dylib) + 10  [0x7fff739069de]
 //
 // It samples threads whether they run or wait. A header comes before the graph, and summaries after it.
+#include "read/amount.h"
 #include "read/gaps.h"
 #include "read/indent.h"
 #include "read/lines.h"
 #include "read/native/symbol.h"
+#include "read/thread_series.h"
 
+#include <inttypes.h>
+
+#define THREAD_START "Thread_"
+#define MODULE_START "  (in "
 #define REPORT_START "Analysis of sampling "
 #define GRAPH_START "Call graph:"
 
 enum section { HEADER, GRAPH, SUMMARY };
+
+struct sample_report {
+    struct reading *reading;
+    struct thread_series series;
+    struct indent_stack rows;
+    enum section section;
+    bool lacks_summary;
+    struct buffer process; // as the first line has it: `rg (pid 64751) every 1 millisecond`
+};
 
 static bool is_indent(char c) {
     return c == ' ' || c == '+' || c == '!' || c == ':' || c == '|';
@@ -27,37 +42,82 @@ static void add_squeezed(struct buffer *out, struct span text) {
     }
 }
 
-static uint32_t row_name(struct reading *reading, struct span text) {
-    struct buffer *name = buffer_clear(&reading->scratch);
-    size_t module_at = span_find(text, "  (in ");
-    if (module_at == NOT_FOUND) {
-        add_squeezed(name, span_starts(text, "???") ? SPAN("???") : text);
-        return reading_name(reading, symbol_trim(buffer_span(name)), KIND_UNKNOWN);
+static void add_own_samples(void *context, struct sample sample) {
+    const struct sample_report *report = context;
+    sample.count = sample.weight;
+    reading_add_thread_sample(report->reading, report->series.cpu, report->series.wall, sample, true);
+}
+
+// Thread_15758523   DispatchQueue_1: com.apple.main-thread  (serial)
+static uint32_t thread_labels(const struct sample_report *report, struct span text) {
+    struct buffer *name = buffer_clear(&report->reading->scratch);
+    add_squeezed(name, text);
+    span_skip(&text, THREAD_START);
+    struct span line = buffer_span(&report->process);
+    struct span process = span_head(line, span_find_last(line, " (pid "));
+    struct span pid = span_from(line, process.length + strlen(" (pid "));
+    struct label labels[] = {{SPAN(LABEL_THREAD), symbol_trim(buffer_span(name)), true},
+                             {SPAN(LABEL_TID), span_take(&text, is_digit), false},
+                             {SPAN(LABEL_PROCESS), process, false},
+                             {SPAN(LABEL_PID), span_take(&pid, is_digit), false}};
+    return builder_labels(report->reading->builder, labels, COUNT_OF(labels));
+}
+
+// What follows the function: `rg) + 18  [0x100003b12]  cart.cc:20`.
+static struct origin parse_origin(struct span text) {
+    struct origin origin = {.module = span_head(text, span_find(text, ") ")), .file = SPAN("")};
+    if (origin.module.length == text.length)
+        span_skip_last(&origin.module, ")");
+    origin.line = parse_line_number(text);
+    if (origin.line) {
+        struct span location = span_trim(span_from(text, span_find_last_byte(text, ']') + 1));
+        origin.file = span_head(location, span_find_last_byte(location, ':'));
     }
-    struct span rest = span_from(text, module_at + strlen("  (in "));
-    struct span module = span_head(rest, span_find(rest, ") "));
-    if (module.length == rest.length)
-        span_skip_last(&module, ")");
+    return origin;
+}
+
+static void name_row(struct reading *reading, struct span text, struct indent_row *row) {
+    struct buffer *name = buffer_clear(&reading->scratch);
+    struct span function = span_head(text, span_find(text, MODULE_START));
+    if (function.length == text.length) {
+        add_squeezed(name, span_starts(text, "???") ? SPAN("???") : text);
+        row->name = reading_name(reading, symbol_trim(buffer_span(name)), KIND_UNKNOWN);
+        return;
+    }
+    struct origin origin = parse_origin(span_from(text, function.length + strlen(MODULE_START)));
+    struct span module = origin.module;
     span_skip_last(&module, ".dylib");
     buffer_add(name, module);
     buffer_add_byte(name, '`');
-    buffer_add(name, symbol_trim(span_trim(span_head(text, module_at))));
-    struct span number = reading->options->lines ? span_line_number(rest) : SPAN("");
-    if (number.length)
-        buffer_printf(name, ":%.*s", SPAN_ARG(number));
-    return reading_name(reading, buffer_span(name), KIND_UNKNOWN);
+    buffer_add(name, symbol_trim(span_trim(function)));
+    if (origin.line && reading->options->lines) {
+        buffer_printf(name, ":%" PRIu32, origin.line);
+    } else if (origin.line) {
+        if (reading->builder->wants.leaf_lines)
+            row->leaf_name = builder_name_at(reading->builder, buffer_span(name), KIND_UNKNOWN, &origin);
+        origin.line = 0;
+    }
+    row->name = builder_name_at(reading->builder, buffer_span(name), KIND_UNKNOWN, &origin);
 }
 
-static void add_row(struct reading *reading, struct indent_stack *rows, struct span line) {
-    struct span rest = line;
-    size_t indent = span_take(&rest, is_indent).length;
-    uint64_t count;
-    if (indent == 0 || !integer_parse(span_take(&rest, is_digit), &count) || !span_skip(&rest, " "))
+static void add_row(struct sample_report *report, struct span line) {
+    struct reading *reading = report->reading;
+    struct span text = line;
+    struct indent_row row = {.indent = span_take(&text, is_indent).length, .weight_is_total = true};
+    if (row.indent == 0 || !integer_parse(span_take(&text, is_digit), &row.amount.weight) ||
+        !span_skip(&text, " ")) {
         reading_skip_line(reading, line, "a row of the call graph must have an indent, a count and a name");
-    else if (reading_line_is_cut(reading) && !span_ends(line, "]"))
+        return;
+    }
+    if (reading_line_is_cut(reading) && !span_ends(line, "]")) {
         reading_skip_line(reading, line, "the input ends in the middle of it");
+        return;
+    }
+    if (span_starts(text, THREAD_START) && !indent_find_parent(&report->rows, row.indent))
+        row.labels = thread_labels(report, text);
     else
-        indent_add_row(rows, &reading->profile->tree, indent, row_name(reading, rest), count, true);
+        name_row(reading, text, &row);
+    indent_add_row(&report->rows, row);
 }
 
 static bool starts_summary(struct span line) {
@@ -78,34 +138,41 @@ static bool is_summary_line(struct span line) {
            span_starts(text, "Sampling ") || span_starts(text, "Sample analysis of ");
 }
 
-static bool read_sample(struct reading *reading) {
-    bool wall, is_cut = false;
-    if (!reading_choose_cpu_or_wall(reading, &wall))
-        return false;
-    struct indent_stack rows = {0};
-    enum section section = HEADER;
-    for (struct span line; reading_next_line(reading, &line);) {
-        if (line.length == 0)
-            continue;
-        if (span_starts(line, REPORT_START) || span_is(line, GRAPH_START)) {
-            is_cut |= section == GRAPH;
-            section = span_is(line, GRAPH_START) ? GRAPH : HEADER;
-            indent_finish(&rows, &reading->profile->tree);
-        } else if (starts_summary(line)) {
-            section = SUMMARY;
-        } else if (section == GRAPH) {
-            add_row(reading, &rows, line);
-        } else if (!(section == HEADER ? is_header_line(line) : is_summary_line(line))) {
-            reading_skip_line(reading, line, "it is no part of the report");
-        }
+static void start_section(struct sample_report *report, enum section section) {
+    report->lacks_summary |= report->section == GRAPH && section != SUMMARY;
+    report->section = section;
+    indent_finish(&report->rows);
+}
+
+static void read_line(struct sample_report *report, struct span line) {
+    if (span_skip(&line, REPORT_START)) {
+        start_section(report, HEADER);
+        buffer_add(buffer_clear(&report->process), line);
+    } else if (span_is(line, GRAPH_START)) {
+        start_section(report, GRAPH);
+    } else if (starts_summary(line)) {
+        start_section(report, SUMMARY);
+    } else if (report->section == GRAPH) {
+        add_row(report, line);
+    } else if (!(report->section == HEADER ? is_header_line(line) : is_summary_line(line))) {
+        reading_skip_line(report->reading, line, "it is no part of the report");
     }
-    if (is_cut || section != SUMMARY)
+}
+
+static bool read_sample(struct reading *reading) {
+    struct sample_report report = {.reading = reading, .series = declare_thread_series(reading)};
+    report.rows =
+        (struct indent_stack){.builder = reading->builder, .add = add_own_samples, .context = &report};
+    for (struct span line; reading_next_line(reading, &line);)
+        if (line.length)
+            read_line(&report, line);
+    indent_finish(&report.rows);
+    if (report.lacks_summary || report.section != SUMMARY)
         report_truncation(reading, "no summary follows the call graph");
-    indent_finish(&rows, &reading->profile->tree);
-    profile_measure(reading->profile, "samples", 0, wall ? "all threads" : "running threads");
-    if (!wall)
-        reading_drop_waits(reading);
-    return true;
+    if (report.process.failed)
+        reading_fail(reading, OUT_OF_MEMORY);
+    buffer_destroy(&report.process);
+    return !reading->failed;
 }
 
 static enum bid bid_sample(struct span head) {
@@ -119,5 +186,5 @@ const struct reader sample_reader = {
     .format = {"sample", "the report of sample on macOS"},
     .bid = bid_sample,
     .read = read_sample,
-    .honours = HONOURS_EVENT | HONOURS_WEIGHT_COUNT | HONOURS_THREADS | HONOURS_LINES,
+    .honours = HONOURS_LINES,
 };

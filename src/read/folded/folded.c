@@ -5,7 +5,7 @@
 //
 // A name may end in a number (`pool;worker 7 60`), so the input is a differential only if every line ends
 // in two. The line that decides may be the last of a pipe. Until then, each line is added both ways, to
-// different columns, and at the end one way is dropped.
+// different series, and at the end one way is dropped.
 //
 // Two kinds of line wait until all others are read: prose that ends in a number, which is a stack only if it
 // stands among stacks, and a last line without its newline, which may have lost one of two weights.
@@ -15,10 +15,6 @@
 #include "read/folded/shape.h"
 #include "read/folded/stack.h"
 #include "read/log_prefix.h"
-
-// Fractions are summed apart from whole parts, so that no line forces a scale on the others.
-enum { ONE_WEIGHT, TWO_AFTER, TWO_BEFORE, WHOLE_COLUMNS, ALL_COLUMNS = 2 * WHOLE_COLUMNS };
-enum { LEAST_DECIMALS = 6 };
 
 #define PROSE_FAULT "it reads as prose that ends in a number"
 #define ONE_WEIGHT_FAULT "it does not end in two weights"
@@ -37,7 +33,13 @@ struct folded {
     struct tally tally;
 };
 
+// The series for the two ways to read a line.
+struct ways {
+    uint32_t one_weight, after, before;
+};
+
 struct worker {
+    struct ways ways;
     struct stack_parser stacks;
     struct tally tally;
 };
@@ -98,17 +100,34 @@ static bool is_too_fine(struct span word, struct decimal weight) {
     return is_zero(weight) && word.length && is_digit(word.at[0]);
 }
 
-static void add_weight(struct tree *tree, uint32_t stack, unsigned column, struct decimal weight) {
-    if (weight.billionths || column >= tree->column_count)
-        tree_widen(tree, weight.billionths ? ALL_COLUMNS : column + 1);
-    tree_weigh(tree, stack, column, weight.whole);
-    if (weight.billionths)
-        tree_weigh(tree, stack, WHOLE_COLUMNS + column, weight.billionths);
+static struct ways declare_ways(struct reading *reading) {
+    struct metric one = reading_plain_metric(reading), two = one;
+    two.name = "two weights";
+    struct ways ways = {builder_metric(reading->builder, &one), 0, 0};
+    ways.after = builder_metric(reading->builder, &two);
+    ways.before = builder_metric_before(reading->builder, &two);
+    return ways;
 }
 
-static uint32_t add_stack(struct reading *reading, struct worker *worker, struct span text) {
-    struct moment moment = {.sequence = reading_sequence(reading)};
-    return tree_stack(&reading->profile->tree, stack_parse(&worker->stacks, reading->profile, text), &moment);
+static void keep_one_way(struct reading *reading, bool is_differential) {
+    struct ways ways = declare_ways(reading);
+    struct metric metric = reading_plain_metric(reading);
+    if (is_differential) {
+        builder_withdraw(reading->builder, ways.one_weight);
+        builder_restate(reading->builder, ways.after, &metric);
+        builder_restate(reading->builder, ways.before, &metric);
+    } else {
+        builder_withdraw(reading->builder, ways.after);
+        builder_withdraw(reading->builder, ways.before);
+    }
+}
+
+static void add_weight(struct reading *reading, uint32_t series, uint32_t node, struct decimal weight) {
+    builder_sample(reading->builder, series,
+                   (struct sample){.node = node,
+                                   .weight = weight.whole,
+                                   .billionths = weight.billionths,
+                                   .place = reading_sequence(reading)});
 }
 
 // Returns whether the text, which is a line less its last number, ends in another.
@@ -125,9 +144,9 @@ static bool add_as_differential(struct reading *reading, struct worker *worker, 
     }
     if (!decimal_parse(word, &before))
         return false;
-    uint32_t stack = add_stack(reading, worker, text);
-    add_weight(&reading->profile->tree, stack, TWO_BEFORE, before);
-    add_weight(&reading->profile->tree, stack, TWO_AFTER, after);
+    uint32_t node = stack_parse(&worker->stacks, reading->builder, text);
+    add_weight(reading, worker->ways.before, node, before);
+    add_weight(reading, worker->ways.after, node, after);
     return true;
 }
 
@@ -168,12 +187,14 @@ static bool add_line(struct reading *reading, struct worker *worker, const struc
         tally->first = reading->place;
     tally->last = reading->place;
     if (folded->may_have_one && !is_zero(line->weight))
-        add_weight(&reading->profile->tree, add_stack(reading, worker, line->text), ONE_WEIGHT, line->weight);
+        add_weight(reading, worker->ways.one_weight,
+                   stack_parse(&worker->stacks, reading->builder, line->text), line->weight);
     return true;
 }
 
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     struct worker *worker = state;
+    worker->ways = declare_ways(reading);
     stack_parser_forget(&worker->stacks);
     for (struct span whole; reading_next_line(reading, &whole);) {
         struct weighed_line line;
@@ -211,7 +232,7 @@ static bool is_among(const struct tally *lines, struct place place) {
 }
 
 static bool is_frame(const struct reading *reading, struct span text) {
-    return dictionary_find(&reading->profile->names.clean, text) != NO_ITEM;
+    return dictionary_find(&reading_names(reading)->clean, text) != NO_ITEM;
 }
 
 // Whether prose that ends in a number is a title, a trailer or a line of a log, and no stack of one frame.
@@ -261,7 +282,7 @@ static enum round round_of(const struct held_line *held, const struct tally *oth
 }
 
 static void add_held_lines(struct reading *reading, struct folded *folded) {
-    struct worker worker = {.tally = folded->tally};
+    struct worker worker = {.ways = declare_ways(reading), .tally = folded->tally};
     struct held_line held;
     reading->unread.at = NULL;
     for (enum round round = 0; round < ROUND_COUNT; round++) {
@@ -274,42 +295,8 @@ static void add_held_lines(struct reading *reading, struct folded *folded) {
     stack_parser_destroy(&worker.stacks);
 }
 
-static struct decimal join(uint64_t whole, uint64_t billionths) {
-    return (struct decimal){saturating_add(whole, billionths / BILLION), (uint32_t)(billionths % BILLION)};
-}
-
-// The fewest decimals that lose nothing or, if the total would not fit with those, as many as do.
-static unsigned choose_decimals(const struct tree *tree, unsigned first, unsigned count) {
-    unsigned decimals = 0;
-    for (unsigned column = first; column < first + count; column++)
-        for (size_t stack = 0; stack < tree->stack_count; stack++)
-            while (tree->weights[WHOLE_COLUMNS + column][stack] % power_of_ten(DECIMAL_PLACES - decimals))
-                decimals++;
-    for (unsigned column = first; column < first + count; column++) {
-        struct decimal total = join(tree->totals[column], tree->totals[WHOLE_COLUMNS + column]);
-        while (decimals > LEAST_DECIMALS && decimal_scaled(total, decimals) > MAX_WEIGHT / 2)
-            decimals--;
-    }
-    return decimals;
-}
-
-static void join_fractions(struct profile *profile, unsigned first, unsigned count) {
-    struct tree *tree = &profile->tree;
-    profile->decimals = choose_decimals(tree, first, count);
-    for (unsigned column = first; column < first + count; column++) {
-        uint64_t total = tree->totals[column] > MAX_WEIGHT ? UINT64_MAX : 0;
-        for (size_t stack = 0; stack < tree->stack_count; stack++) {
-            uint64_t *weight = &tree->weights[column][stack];
-            *weight = decimal_scaled(join(*weight, tree->weights[WHOLE_COLUMNS + column][stack]),
-                                     profile->decimals);
-            total = saturating_add(total, *weight);
-        }
-        tree->totals[column] = total;
-    }
-}
-
 static bool parse_all(struct reading *reading, struct folded *folded) {
-    static const struct block_parser parser = {sizeof(struct worker), NULL, parse_block, collect};
+    static const struct block_parser parser = {sizeof(struct worker), NULL, parse_block, collect, false};
     struct tally *tally = &folded->tally;
     if (!read_in_parallel(reading, &parser, folded))
         return false;
@@ -327,22 +314,17 @@ static bool parse_all(struct reading *reading, struct folded *folded) {
 
 static bool read_stacks(struct reading *reading, bool may_have_one, bool may_have_two) {
     struct folded folded = {.may_have_one = may_have_one, .may_have_two = may_have_two};
-    struct profile *profile = reading->profile;
-    reading_use_given_unit(reading);
     bool parsed = parse_all(reading, &folded);
     buffer_destroy(&folded.tally.held);
     if (!parsed)
         return false;
 
-    profile->differential = may_have_two && folded.tally.lines > 0 && !folded.tally.some_have_one_weight;
-    if (profile->differential && folded.tally.comma_in_before.text[0]) {
+    bool is_differential = may_have_two && folded.tally.lines > 0 && !folded.tally.some_have_one_weight;
+    if (is_differential && folded.tally.comma_in_before.text[0]) {
         reading->place.line = 0;
         return fail_on_comma(reading, folded.tally.comma_in_before.text);
     }
-    unsigned first = profile->differential ? TWO_AFTER : ONE_WEIGHT, count = profile->differential ? 2 : 1;
-    if (profile->tree.column_count == ALL_COLUMNS)
-        join_fractions(profile, first, count);
-    tree_keep_columns(&profile->tree, first, count);
+    keep_one_way(reading, is_differential);
     return true;
 }
 
@@ -376,13 +358,13 @@ const struct reader folded_reader = {
     .format = {"folded", "folded stacks: root;child;leaf WEIGHT"},
     .bid = bid_folded,
     .read = read_folded,
-    .honours = HONOURS_ORDER,
+    .keeps_order = true,
     .keeps_semicolons = true,
 };
 
 const struct reader diff_reader = {
     .format = {"diff", "folded stacks with two weights: root;child;leaf BEFORE AFTER"},
     .read = read_diff,
-    .honours = HONOURS_ORDER,
+    .keeps_order = true,
     .keeps_semicolons = true,
 };

@@ -72,17 +72,17 @@ static bool have_guess_for(struct stack_parser *parser, uint32_t name) {
     return true;
 }
 
-static uint32_t look_up_name(struct stack_parser *parser, struct names *names, uint32_t caller,
+static uint32_t look_up_name(struct stack_parser *parser, struct builder *builder, uint32_t caller,
                              struct span text, size_t *length) {
     text = first_name(text);
     *length = text.length;
     if (text.length == 0)
         return ROOT_NAME;
-    uint32_t name = names_intern(names, text, KIND_UNKNOWN);
+    uint32_t name = builder_name(builder, text, KIND_UNKNOWN);
     if (!have_guess_for(parser, name))
         return NO_ITEM;
     struct guesses *guesses = &parser->guesses[caller];
-    struct span stored = name_text(names, name);
+    struct span stored = name_text(&builder->profile.names, name);
     *(guesses->first.length ? &guesses->second : &guesses->first) =
         (struct guess){stored.at, (uint32_t)stored.length, name};
     return name;
@@ -90,12 +90,12 @@ static uint32_t look_up_name(struct stack_parser *parser, struct names *names, u
 
 // Returns the name that the text starts with, and sets its length there; 0 if it is empty.
 // Returns NO_ITEM when memory has run out.
-static inline uint32_t next_name(struct stack_parser *parser, struct names *names, uint32_t caller,
+static inline uint32_t next_name(struct stack_parser *parser, struct builder *builder, uint32_t caller,
                                  struct span text, size_t *length) {
     struct guesses *guesses = &parser->guesses[caller];
     if (!guess_fits(&guesses->first, text)) {
         if (!guess_fits(&guesses->second, text))
-            return look_up_name(parser, names, caller, text, length);
+            return look_up_name(parser, builder, caller, text, length);
         *guesses = (struct guesses){guesses->second, guesses->first};
     }
     *length = guesses->first.length;
@@ -104,12 +104,12 @@ static inline uint32_t next_name(struct stack_parser *parser, struct names *name
 
 // Names and nodes are found in one loop, so that the processor waits for the memory of both at once.
 // Returns NULL, or why it failed.
-static const char *add_steps(struct stack_parser *parser, struct profile *profile, struct span stack) {
+static const char *add_steps(struct stack_parser *parser, struct builder *builder, struct span stack) {
     struct step last =
         parser->step_count ? parser->steps[parser->step_count - 1] : (struct step){0, ROOT_NAME, ROOT};
     for (size_t offset = last.end + (parser->step_count > 0), length; offset < stack.length;
          offset += length + 1) {
-        uint32_t name = next_name(parser, &profile->names, last.name,
+        uint32_t name = next_name(parser, builder, last.name,
                                   (struct span){stack.at + offset, stack.length - offset}, &length);
         if (length == 0)
             continue;
@@ -117,13 +117,13 @@ static const char *add_steps(struct stack_parser *parser, struct profile *profil
             return TOO_DEEP;
         if (name == NO_ITEM || !ARRAY_RESERVE(parser->steps, parser->step_capacity, parser->step_count + 1))
             return OUT_OF_MEMORY;
-        last = (struct step){(uint32_t)(offset + length), name, tree_child(&profile->tree, last.node, name)};
+        last = (struct step){(uint32_t)(offset + length), name, builder_child(builder, last.node, name)};
         parser->steps[parser->step_count++] = last;
     }
     return NULL;
 }
 
-uint32_t stack_parse(struct stack_parser *parser, struct profile *profile, struct span stack) {
+uint32_t stack_parse(struct stack_parser *parser, struct builder *builder, struct span stack) {
     // A frame is the same as before if its semicolon, and the byte after that, are the same too.
     size_t same = shared_prefix(stack, parser->previous), kept = parser->step_count;
     while (kept > 0 && parser->steps[kept - 1].end + 1 >= same)
@@ -131,9 +131,8 @@ uint32_t stack_parse(struct stack_parser *parser, struct profile *profile, struc
     parser->step_count = kept;
     parser->previous = stack;
 
-    const char *fault = have_guess_for(parser, ROOT_NAME) ? add_steps(parser, profile, stack) : OUT_OF_MEMORY;
+    const char *fault = have_guess_for(parser, ROOT_NAME) ? add_steps(parser, builder, stack) : OUT_OF_MEMORY;
     if (fault)
-        profile->tree.fault = fault;
-    uint32_t leaf = parser->step_count ? parser->steps[parser->step_count - 1].node : ROOT;
-    return profile_node_or_no_stack(profile, &profile->tree, leaf);
+        builder_fail(builder, fault);
+    return parser->step_count ? parser->steps[parser->step_count - 1].node : ROOT;
 }

@@ -6,13 +6,22 @@
 #include <pcre2.h>
 
 enum { MAPPING_FILE = 5, LOCATION_MAPPING = 2, LOCATION_LINE = 4, LINE_FUNCTION = 1, LINE_NUMBER = 2 };
-enum { FUNCTION_NAME = 2, FUNCTION_SYSTEM_NAME = 3 };
+enum { FUNCTION_NAME = 2, FUNCTION_SYSTEM_NAME = 3, FUNCTION_FILE = 4, FUNCTION_START_LINE = 5 };
 
 // Inlined calls let a small sample stand for a stack of any depth. Real profiles have about a frame a byte.
 enum { MOST_FRAMES_A_BYTE = 32 };
 
 // Marks a frame in `frames`. No name has an id this large.
 #define IS_DROPPED 0x80000000U
+
+// The parts of a location's entry in `frames`.
+enum { FRAME_COUNT, AS_LEAF, FIRST_FRAME };
+
+// Profiles that nobody has demangled may give only the name that the system knows.
+static struct span function_name(const struct pprof_tables *tables, struct span function) {
+    struct span name = pprof_string_field(tables, function, FUNCTION_NAME);
+    return name.length ? name : pprof_string_field(tables, function, FUNCTION_SYSTEM_NAME);
+}
 
 // ---- drop_frames and keep_frames
 
@@ -54,9 +63,12 @@ static struct span bare_name(struct span name) {
     return span_head(name, name.length - rest.length);
 }
 
-static bool is_dropped(const struct drop_rules *rules, struct span name) {
-    return rules->drop && rule_matches(rules, rules->drop, bare_name(name)) &&
-           !rule_matches(rules, rules->keep, bare_name(name));
+static bool is_dropped(const struct drop_rules *rules, const struct pprof_tables *tables, struct span line) {
+    if (!rules->drop)
+        return false;
+    struct span name =
+        bare_name(function_name(tables, pprof_function(tables, varint_field(line, LINE_FUNCTION))));
+    return rule_matches(rules, rules->drop, name) && !rule_matches(rules, rules->keep, name);
 }
 
 // Frames at the root stay even if they match, or nothing would be left.
@@ -75,48 +87,74 @@ void pprof_frames_prune(const struct pprof_frames *frames) {
 
 // ---- Locations
 
-// Profiles that nobody has demangled may give only the name that the system knows.
-static struct span function_name(const struct pprof_tables *tables, struct span function) {
-    struct span name = pprof_string_field(tables, function, FUNCTION_NAME);
-    return name.length ? name : pprof_string_field(tables, function, FUNCTION_SYSTEM_NAME);
+static uint32_t line_field(struct span message, uint64_t number) {
+    uint64_t line = varint_field(message, number);
+    return line <= INT32_MAX ? (uint32_t)line : 0;
 }
 
-static uint32_t line_frame(const struct pprof_tables *tables, const struct drop_rules *rules,
-                           struct span line) {
+static uint32_t line_frame(const struct pprof_tables *tables, struct span line, struct span module,
+                           bool is_leaf) {
     struct reading *reading = tables->reading;
-    struct span name = function_name(tables, pprof_function(tables, varint_field(line, LINE_FUNCTION)));
-    uint32_t mark = is_dropped(rules, name) ? IS_DROPPED : 0;
-    int64_t number = (int64_t)varint_field(line, LINE_NUMBER);
-    if (reading->options->lines && number > 0) {
-        buffer_printf(buffer_clear(&reading->scratch), "%.*s:%" PRId64, SPAN_ARG(name), number);
+    struct span function = pprof_function(tables, varint_field(line, LINE_FUNCTION));
+    struct span name = function_name(tables, function);
+    struct origin origin = {.file = pprof_string_field(tables, function, FUNCTION_FILE), .module = module};
+    if (origin.file.length)
+        origin.first_line = line_field(function, FUNCTION_START_LINE);
+    if (reading->options->lines || is_leaf)
+        origin.line = line_field(line, LINE_NUMBER);
+    if (reading->options->lines && origin.line) {
+        buffer_printf(buffer_clear(&reading->scratch), "%.*s:%" PRIu32, SPAN_ARG(name), origin.line);
         name = buffer_span(&reading->scratch);
     }
-    return reading_name(reading, name, KIND_UNKNOWN) | mark;
+    return builder_name_at(reading->builder, name, KIND_UNKNOWN, &origin);
 }
 
-static uint32_t mapping_frame(const struct pprof_tables *tables, struct span location) {
-    struct reading *reading = tables->reading;
-    struct span mapping = pprof_mapping(tables, varint_field(location, LOCATION_MAPPING));
-    struct span file = span_basename(pprof_string_field(tables, mapping, MAPPING_FILE));
+static uint32_t module_frame(struct reading *reading, struct span module) {
+    struct span file = span_basename(module);
     buffer_printf(buffer_clear(&reading->scratch), "[%.*s]", SPAN_ARG(file.length ? file : SPAN("unknown")));
-    return reading_name(reading, buffer_span(&reading->scratch), KIND_UNKNOWN);
+    struct origin origin = {.file = SPAN(""), .module = module};
+    return builder_name_at(reading->builder, buffer_span(&reading->scratch), KIND_UNKNOWN, &origin);
+}
+
+// Returns the innermost frame as it is at the top of a stack.
+static uint32_t add_location_frames(struct pprof_frames *frames, const struct drop_rules *rules,
+                                    struct span location) {
+    const struct pprof_tables *tables = frames->tables;
+    struct span mapping = pprof_mapping(tables, varint_field(location, LOCATION_MAPPING));
+    struct span module = pprof_string_field(tables, mapping, MAPPING_FILE);
+    uint32_t leaf = NO_ITEM;
+    struct cursor cursor = cursor_over(location);
+    for (struct field line; next_field(&cursor, &line);) {
+        if (line.number != LOCATION_LINE)
+            continue;
+        uint32_t mark = is_dropped(rules, tables, line.bytes) ? IS_DROPPED : 0;
+        uint32_t frame = line_frame(tables, line.bytes, module, false) | mark;
+        id_list_push(&frames->frames, frame);
+        if (leaf == NO_ITEM)
+            leaf = tables->reading->builder->wants.leaf_lines
+                       ? line_frame(tables, line.bytes, module, true) | mark
+                       : frame;
+    }
+    if (leaf == NO_ITEM) {
+        leaf = module_frame(tables->reading, module);
+        id_list_push(&frames->frames, leaf);
+    }
+    return leaf;
 }
 
 static void index_location(struct pprof_frames *frames, const struct drop_rules *rules,
                            struct span location) {
     struct id_list *list = &frames->frames;
     size_t start = list->count;
-    id_list_push(list, 0);
-    struct cursor cursor = cursor_over(location);
-    for (struct field field; next_field(&cursor, &field);)
-        if (field.number == LOCATION_LINE)
-            id_list_push(list, line_frame(frames->tables, rules, field.bytes));
-    if (list->count == start + 1)
-        id_list_push(list, mapping_frame(frames->tables, location));
-    if (list->failed || !id_map_insert(&frames->starts, varint_field(location, ENTRY_ID), start))
+    for (size_t i = 0; i < FIRST_FRAME; i++)
+        id_list_push(list, 0);
+    uint32_t leaf = add_location_frames(frames, rules, location);
+    if (list->failed || !id_map_insert(&frames->starts, varint_field(location, ENTRY_ID), start)) {
         reading_fail(frames->tables->reading, OUT_OF_MEMORY);
-    else
-        list->ids[start] = (uint32_t)(list->count - start - 1);
+        return;
+    }
+    list->ids[start + FRAME_COUNT] = (uint32_t)(list->count - start - FIRST_FRAME);
+    list->ids[start + AS_LEAF] = leaf;
 }
 
 bool pprof_frames_index(struct pprof_frames *frames) {
@@ -145,9 +183,11 @@ bool pprof_frames_push(struct pprof_frames *frames, uint64_t location) {
     if (!start)
         return pprof_fail(tables, "a sample's location is missing");
     const uint32_t *list = &frames->frames.ids[start->value];
-    for (uint32_t i = 1; i <= list[0]; i++)
-        id_list_push(&tables->reading->frames, list[i]);
-    frames->frames_pushed += list[0];
+    struct id_list *stack = &tables->reading->frames;
+    id_list_push(stack, list[stack->count ? FIRST_FRAME : AS_LEAF]);
+    for (uint32_t i = 1; i < list[FRAME_COUNT]; i++)
+        id_list_push(stack, list[FIRST_FRAME + i]);
+    frames->frames_pushed += list[FRAME_COUNT];
     return frames->frames_pushed / MOST_FRAMES_A_BYTE <= tables->content.length ||
            pprof_fail(tables, "its inlined calls expand out of all proportion to its size");
 }

@@ -9,7 +9,7 @@
 struct pprof_frames {
     const struct pprof_tables *tables;
     struct id_map starts;  // from a location's id to its place in `frames`
-    struct id_list frames; // for each location: their count, then the frames
+    struct id_list frames; // for each location: their count, the first as a leaf, then the frames
     bool has_dropped_frames;
     uint64_t frames_pushed;
 };

@@ -1,6 +1,6 @@
 #include "read/java/dump_lines.h"
 
-#include "base/number.h"
+#include "read/amount.h"
 
 #include <time.h>
 
@@ -20,14 +20,47 @@ bool parse_thread_header(struct span line, struct thread_header *header) {
     return !span_is(header->details, ":");
 }
 
-// Before Java 6 there was only the JVM's own wording.
+const char *state_name(enum thread_state state) {
+    static const char *const names[] = {"", "RUNNABLE", "BLOCKED", "TIMED_WAITING", "WAITING"};
+    return names[state];
+}
+
+enum thread_state state_named(struct span text) {
+    enum thread_state state = STATE_RUNNABLE;
+    while (state < STATE_WAITING && !span_starts(text, state_name(state)))
+        state++;
+    return state;
+}
+
+// Before Java 6 there was only the JVM's own wording, in lower case.
 enum thread_state state_in_header(const struct thread_header *header) {
-    static const char *const waits[] = {"WAITING", "BLOCKED", " waiting ", "Object.wait()", " sleeping"};
-    for (size_t i = 0; i < COUNT_OF(waits); i++)
-        if (span_has(header->details, waits[i]))
-            return STATE_WAITING;
-    bool runs = span_has(header->details, "RUNNABLE") || span_has(header->details, " runnable");
-    return runs ? STATE_RUNNING : STATE_UNKNOWN;
+    static const struct {
+        const char *words;
+        enum thread_state state;
+    } signs[] = {{"TIMED_WAITING", STATE_TIMED_WAITING},
+                 {"WAITING", STATE_WAITING},
+                 {"BLOCKED", STATE_BLOCKED},
+                 {" waiting for monitor", STATE_BLOCKED},
+                 {" waiting ", STATE_WAITING},
+                 {"Object.wait()", STATE_WAITING},
+                 {" sleeping", STATE_TIMED_WAITING},
+                 {"RUNNABLE", STATE_RUNNABLE},
+                 {" runnable", STATE_RUNNABLE}};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (span_has(header->details, signs[i].words))
+            return signs[i].state;
+    return STATE_UNKNOWN;
+}
+
+// It is hexadecimal up to JDK 18.
+void add_native_id(struct buffer *out, const struct thread_header *header) {
+    struct span id = span_from(header->details, span_find(header->details, " nid="));
+    if (!span_skip(&id, " nid="))
+        return;
+    if (span_skip(&id, "0x"))
+        buffer_add_integer(out, hex_value(span_take(&id, is_hex)));
+    else
+        buffer_add(out, span_take(&id, is_digit));
 }
 
 static bool take_date_part(struct span *text, size_t digits, const char *marks_after, int *part) {
@@ -41,10 +74,10 @@ static bool take_date_part(struct span *text, size_t digits, const char *marks_a
 }
 
 bool parse_dump_time(struct span text, int64_t *time) {
-    enum { LAST_YEAR = 2200, FIRST_YEAR = 1970, MOST_SECONDS = 60 };
-    struct tm date = {0};
+    enum { LAST_YEAR = 2066, FIRST_YEAR = 1970, MOST_SECONDS = 60 };
+    struct tm date = {.tm_isdst = -1};
     struct decimal seconds;
-    span_skip_last(&text, "Z");
+    bool is_utc = span_skip_last(&text, "Z");
     if (!take_date_part(&text, 4, "-", &date.tm_year) || !take_date_part(&text, 2, "-", &date.tm_mon) ||
         !take_date_part(&text, 2, " T", &date.tm_mday) || !take_date_part(&text, 2, ":", &date.tm_hour) ||
         !take_date_part(&text, 2, ":", &date.tm_min) || !decimal_parse(text, &seconds) ||
@@ -52,7 +85,8 @@ bool parse_dump_time(struct span text, int64_t *time) {
         return false;
     date.tm_year -= 1900;
     date.tm_mon--;
-    *time = ((int64_t)timegm(&date) + (int64_t)seconds.whole) * BILLION + seconds.billionths;
+    time_t minute = is_utc ? timegm(&date) : mktime(&date);
+    *time = ((int64_t)minute + (int64_t)seconds.whole) * BILLION + seconds.billionths;
     return true;
 }
 
@@ -85,6 +119,7 @@ static bool is_pid_or_version(struct span line) {
 bool is_dump_remark(struct span line) {
     static const char *const starts[] = {"- ",
                                          "Locked ownable synchronizers:",
+                                         "Locked synchronizers:",
                                          "Number of locked synchronizers",
                                          "Compiling:",
                                          "No compile task",

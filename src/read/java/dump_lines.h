@@ -2,12 +2,18 @@
 #ifndef FLAMEC_READ_JAVA_DUMP_LINES_H
 #define FLAMEC_READ_JAVA_DUMP_LINES_H
 
-#include "base/span.h"
+#include "base/buffer.h"
 
 #define STATE_LABEL "java.lang.Thread.State:"
 #define DUMP_LABEL "Full thread dump"
 
-enum thread_state { STATE_UNKNOWN, STATE_RUNNING, STATE_WAITING };
+enum thread_state { STATE_UNKNOWN, STATE_RUNNABLE, STATE_BLOCKED, STATE_TIMED_WAITING, STATE_WAITING };
+
+// As java.lang.Thread.State has it; empty if unknown.
+const char *state_name(enum thread_state state);
+
+// The state whose name the text starts with. Any other is taken for a wait.
+enum thread_state state_named(struct span text);
 
 // A thread's first line: `"NAME" DETAILS` or, from Thread.dump_to_file, `#NUMBER "NAME" DETAILS`.
 struct thread_header {
@@ -21,7 +27,11 @@ bool parse_thread_header(struct span line, struct thread_header *header);
 // For dumps without a line for the state.
 enum thread_state state_in_header(const struct thread_header *header);
 
-// Reads text that is `2024-05-01 12:00:00` or `2024-05-01T12:00:00.25Z`, as nanoseconds since 1970.
+// Appends the id that the operating system has for the thread, in decimal, if the header has it.
+void add_native_id(struct buffer *out, const struct thread_header *header);
+
+// Reads text that is `2024-05-01 12:00:00` or `2024-05-01T12:00:00.25Z`, as nanoseconds since 1970. The first
+// is local time, as it is for --start.
 bool parse_dump_time(struct span text, int64_t *time);
 
 // Whether the line heads a part that holds no samples, such as the heap's summary. The indented lines below

@@ -1,6 +1,9 @@
 #include "read/java/java_frames.h"
 
+#include "read/amount.h"
 #include "read/java/java_names.h"
+
+#include <inttypes.h>
 
 // A slash before a digit is part of a hidden class's name: a.B$$Lambda/0x0000000083021268.run.
 static struct span without_module(struct span name) {
@@ -15,10 +18,21 @@ static bool is_location(struct span text) {
            span_is(text, "Unknown Source");
 }
 
-static void add_detail(struct java_frames *frames, struct reading *reading, struct span brackets) {
+// B.java:12 or java.base@17/B.java:12. hprof may have `Unknown line` for the number.
+static struct span source_file(struct span location) {
+    struct span file = span_basename(span_head(location, span_find_last_byte(location, ':')));
+    return is_location(location) && span_has(file, ".") ? file : SPAN("");
+}
+
+// Appends what the options ask for of the text in a method's brackets, and returns the frame's origin.
+static struct origin add_detail(struct java_frames *frames, struct reading *reading, struct span brackets,
+                                bool is_leaf) {
     struct span inside = span_head(brackets, span_find_last_byte(brackets, ')'));
-    if (reading->options->lines && span_line_number(inside).length) {
-        buffer_printf(&reading->scratch, ":%.*s", SPAN_ARG(span_line_number(inside)));
+    struct origin origin = {.file = source_file(inside), .module = SPAN("")};
+    if (wants_line(reading, is_leaf))
+        origin.line = parse_line_number(inside);
+    if (reading->options->lines && origin.line) {
+        buffer_printf(&reading->scratch, ":%" PRIu32, origin.line);
         frames->found.lines = true;
     }
     if (reading->options->signatures && frames->has_arguments && !is_location(inside) &&
@@ -26,36 +40,40 @@ static void add_detail(struct java_frames *frames, struct reading *reading, stru
         buffer_printf(&reading->scratch, "(%.*s)", SPAN_ARG(inside));
         frames->found.signatures = true;
     }
+    return origin;
 }
 
 bool java_is_frame(struct span text) {
     return span_ends(text, ")") && span_find_byte(text, '(') != NOT_FOUND && !span_starts(text, "at ");
 }
 
-uint32_t java_parse_frame(struct java_frames *frames, struct reading *reading, struct span text) {
+uint32_t java_parse_frame(struct java_frames *frames, struct reading *reading, struct span text,
+                          bool is_leaf) {
     struct span brackets = text;
     struct span name = span_cut(&brackets, '(');
     bool is_method = name.length < text.length;
     name = span_trim_end(frames->has_modules ? without_module(name) : name);
     struct buffer *out = buffer_clear(&reading->scratch);
-    if (is_method) {
-        java_add_method(out, name);
-        add_detail(frames, reading, brackets);
-    } else {
+    if (!is_method) {
         java_add_class(out, name);
+        return reading_name(reading, buffer_span(out), KIND_JAVA);
     }
-    return reading_name(reading, buffer_span(out), KIND_JAVA);
+    java_add_method(out, name);
+    struct origin origin = add_detail(frames, reading, brackets, is_leaf);
+    return builder_name_at(reading->builder, buffer_span(out), KIND_JAVA, &origin);
 }
 
-uint32_t java_frame_name(struct java_frames *frames, struct reading *reading, struct span text) {
+uint32_t java_frame_name(struct java_frames *frames, struct reading *reading, struct span text,
+                         bool is_leaf) {
     // All lines of one method share an entry, unless they are to be told apart.
-    size_t bracket = span_find_byte(text, '(');
-    if (bracket != NOT_FOUND && !reading->options->lines && !reading->options->signatures)
-        text.length = bracket + 1;
-    uint32_t name = dictionary_value(&frames->cache, text);
+    struct span key = text;
+    if (wants_line(reading, is_leaf) || !span_skip_last(&key, ")") ||
+        !span_take_last(&key, is_digit).length || !span_ends(key, ":"))
+        key = text;
+    uint32_t name = dictionary_value(&frames->cache, key);
     if (name == NO_ITEM) {
-        name = java_parse_frame(frames, reading, text);
-        if (dictionary_add(&frames->cache, text, name) == NO_ITEM)
+        name = java_parse_frame(frames, reading, text, is_leaf);
+        if (dictionary_add(&frames->cache, key, name) == NO_ITEM)
             reading_fail(reading, OUT_OF_MEMORY);
     }
     return name;

@@ -21,12 +21,18 @@ struct java_frames {
     struct dictionary cache;
 };
 
+// Whether a frame's origin is to have its line.
+static inline bool wants_line(const struct reading *reading, bool is_leaf) {
+    return reading->options->lines || (is_leaf && reading->builder->wants.leaf_lines);
+}
+
 // Whether the text is a whole `NAME(LOCATION)`. An exception's `at NAME(LOCATION)` is not.
 bool java_is_frame(struct span text);
 
 // Both return the frame's name. The second remembers it, for a reader that has no cache of its own.
-uint32_t java_parse_frame(struct java_frames *frames, struct reading *reading, struct span text);
-uint32_t java_frame_name(struct java_frames *frames, struct reading *reading, struct span text);
+uint32_t java_parse_frame(struct java_frames *frames, struct reading *reading, struct span text,
+                          bool is_leaf);
+uint32_t java_frame_name(struct java_frames *frames, struct reading *reading, struct span text, bool is_leaf);
 
 void java_frames_destroy(struct java_frames *frames);
 

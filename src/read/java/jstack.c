@@ -18,6 +18,7 @@
 #include "read/gaps.h"
 #include "read/java/dump_lines.h"
 #include "read/java/java_frames.h"
+#include "read/thread_series.h"
 
 #include <inttypes.h>
 
@@ -27,11 +28,6 @@ enum { DEEPEST_PRINTED_STACK = 1024 };
 struct tally {
     uint64_t dumps, threads, stateless, unfinished;
     struct java_details found;
-};
-
-struct dumps {
-    bool wall;
-    struct tally tally;
 };
 
 // Its frames are the reading's, leaf first.
@@ -46,12 +42,16 @@ struct thread {
 
 struct worker {
     struct reading *reading;
-    const struct dumps *dumps;
+    struct thread_series series;
     struct java_frames frames;
     struct tally tally;
     struct thread thread;
     struct buffer first_line; // of the thread, whose header points into it
     bool in_appendix;
+
+    // Of the dump in hand, if it has a line for its time.
+    int64_t time;
+    uint64_t time_line;
 };
 
 // ---- A thread's end
@@ -64,17 +64,17 @@ static struct span without_number(struct span name) {
 
 // Less any :LINE.
 static struct span method_at(const struct worker *worker, size_t index) {
-    struct span name = name_text(&worker->reading->profile->names, worker->reading->frames.ids[index]);
+    struct span name = name_text(reading_names(worker->reading), worker->reading->frames.ids[index]);
     return span_cut(&name, ':');
 }
 
-static bool is_running(const struct worker *worker) {
+static enum thread_state settled_state(const struct worker *worker) {
     const struct thread *thread = &worker->thread;
     // No state is printed for a virtual thread that waits while it is pinned to its carrier.
     bool is_mounted = thread->carrier_frames && thread->carrier_frames < worker->reading->frames.count;
     if (is_mounted && is_wait(method_at(worker, thread->carrier_frames), WAITS_AND_IDLING))
-        return false;
-    return thread->state != STATE_WAITING;
+        return STATE_WAITING;
+    return thread->state;
 }
 
 static bool repeats_virtual_thread(const struct worker *worker) {
@@ -82,21 +82,41 @@ static bool repeats_virtual_thread(const struct worker *worker) {
            span_is(method_at(worker, 0), "jdk.internal.vm.Continuation.run");
 }
 
-static void add_stack(struct worker *worker) {
+static uint32_t thread_labels(const struct worker *worker, enum thread_state state) {
+    struct reading *reading = worker->reading;
+    const struct thread_header *header = &worker->thread.header;
+    struct span name = header->name.length ? header->name : SPAN("[unknown]");
+    add_native_id(buffer_clear(&reading->scratch), header);
+    struct label labels[] = {{SPAN(LABEL_POOL), without_number(name), true},
+                             {SPAN(LABEL_THREAD), name, false},
+                             {SPAN(LABEL_TID), buffer_span(&reading->scratch), false},
+                             {SPAN("state"), span_of(state_name(state)), false}};
+    return builder_labels(reading->builder, labels, COUNT_OF(labels));
+}
+
+static uint32_t stack_node(const struct worker *worker) {
     struct reading *reading = worker->reading;
     const struct thread *thread = &worker->thread;
-    struct tree *tree = &reading->profile->tree;
     if (thread->is_truncated || reading->frames.count - thread->carrier_frames == DEEPEST_PRINTED_STACK)
         id_list_push(&reading->frames, truncated_frame(reading));
     struct id_list carrier = {.ids = reading->frames.ids, .count = thread->carrier_frames};
     struct id_list rest = {.ids = carrier.ids + carrier.count,
                            .count = reading->frames.count - carrier.count};
-    uint32_t node =
-        tree_child(tree, ROOT, reading_name(reading, without_number(thread->header.name), KIND_UNKNOWN));
-    node = tree_descend_leaf_first(tree, tree_descend_leaf_first(tree, node, &carrier), &rest);
-    struct moment moment = {.lane = tree->ordered ? stable_hash(thread->header.name) : 0,
-                            .sequence = thread->place.block << 32 | thread->place.line};
-    tree_add(tree, node, 1, &moment);
+    uint32_t node = builder_descend_leaf_first(reading->builder, ROOT, &carrier);
+    return builder_descend_leaf_first(reading->builder, node, &rest);
+}
+
+static void add_sample(const struct worker *worker) {
+    enum thread_state state = settled_state(worker);
+    struct sample sample = {.weight = 1,
+                            .count = 1,
+                            .has_time = worker->time_line != 0,
+                            .time = worker->time,
+                            .place = reading_sequence(worker->reading)};
+    sample.labels = thread_labels(worker, state);
+    sample.node = stack_node(worker);
+    reading_add_thread_sample(worker->reading, worker->series.cpu, worker->series.wall, sample,
+                              state == STATE_RUNNABLE || state == STATE_UNKNOWN);
 }
 
 // With neither a state nor an id, the quotes were the program's.
@@ -119,10 +139,7 @@ static void end_thread(struct worker *worker) {
         !repeats_virtual_thread(worker)) {
         worker->tally.threads++;
         worker->tally.stateless += worker->thread.state == STATE_UNKNOWN;
-        if (worker->dumps->wall || is_running(worker))
-            add_stack(worker);
-        else
-            reading->profile->waiting++;
+        add_sample(worker);
     }
     reading->frames.count = 0;
     worker->thread = (struct thread){0};
@@ -152,7 +169,8 @@ static bool read_frame(struct worker *worker, struct span line) {
         return false;
     if (reading->frames.count == 0 && !confirm_thread(worker))
         return false;
-    id_list_push(&reading->frames, java_frame_name(&worker->frames, reading, line));
+    bool is_leaf = reading->frames.count == worker->thread.carrier_frames;
+    id_list_push(&reading->frames, java_frame_name(&worker->frames, reading, line, is_leaf));
     return true;
 }
 
@@ -160,11 +178,11 @@ static bool read_thread_remark(struct worker *worker, struct span line) {
     struct thread *thread = &worker->thread;
     size_t frame_count = worker->reading->frames.count;
     if (frame_count == 0 && span_skip(&line, STATE_LABEL))
-        thread->state = span_starts(span_trim(line), "RUNNABLE") ? STATE_RUNNING : STATE_WAITING;
+        thread->state = state_named(span_trim(line));
     else if (span_starts(line, "- waiting to lock") && thread->carrier_frames)
-        thread->state = STATE_WAITING;
+        thread->state = STATE_BLOCKED;
     else if (span_starts(line, "Carrying virtual thread"))
-        thread->state = STATE_RUNNING;
+        thread->state = STATE_RUNNABLE;
     else if (span_starts(line, "Mounted virtual thread"))
         thread->carrier_frames = frame_count;
     else if (span_is(line, "..."))
@@ -188,11 +206,18 @@ static bool read_header(struct worker *worker, struct span line) {
 }
 
 static bool read_dump_start(struct worker *worker, struct span line) {
-    int64_t time;
+    int64_t time = 0;
     bool is_label = span_starts(line, DUMP_LABEL);
     if (!is_label && !parse_dump_time(line, &time))
         return false;
     end_unfinished_thread(worker);
+    uint64_t line_number = worker->reading->place.line;
+    if (!is_label) {
+        worker->time = time;
+        worker->time_line = line_number;
+    } else if (worker->time_line + 1 != line_number) {
+        worker->time_line = 0;
+    }
     worker->tally.dumps += is_label;
     return true;
 }
@@ -231,8 +256,10 @@ static void read_line(struct worker *worker, struct span line) {
 
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     struct worker *worker = state;
+    (void)shared;
     worker->reading = reading;
-    worker->dumps = shared;
+    worker->series = declare_thread_series(reading);
+    worker->time_line = 0;
     worker->frames.has_modules = true;
     for (struct span line; reading_next_line(reading, &line);)
         read_line(worker, line);
@@ -242,7 +269,7 @@ static void parse_block(struct reading *reading, void *state, const void *shared
 static void collect(struct reading *reading, void *state, void *shared) {
     (void)reading;
     struct worker *worker = state;
-    struct tally *tally = &((struct dumps *)shared)->tally;
+    struct tally *tally = shared;
     tally->dumps += worker->tally.dumps;
     tally->threads += worker->tally.threads;
     tally->stateless += worker->tally.stateless;
@@ -260,39 +287,36 @@ static bool starts_dump(struct span previous_line, struct span line) {
 }
 
 // Threads share out whole dumps. Input with few or no labels is streamed, since one dump may be of any size.
-static bool read_dumps(struct reading *reading, struct dumps *dumps) {
-    static const struct block_parser parser = {sizeof(struct worker), starts_dump, parse_block, collect};
+static bool read_dumps(struct reading *reading, struct tally *tally) {
+    static const struct block_parser parser = {sizeof(struct worker), starts_dump, parse_block, collect,
+                                               false};
     struct span head = source_peek(reading->source, BLOCK_BYTES);
     if (span_has(span_from(head, BLOCK_BYTES / 2), DUMP_LABEL))
-        return read_in_parallel(reading, &parser, dumps);
+        return read_in_parallel(reading, &parser, tally);
     struct worker worker = {0};
-    parse_block(reading, &worker, dumps);
-    collect(reading, &worker, dumps);
+    parse_block(reading, &worker, NULL);
+    collect(reading, &worker, tally);
     return !reading->failed;
 }
 
 static bool read_jstack(struct reading *reading) {
-    struct dumps dumps = {0};
-    const struct tally *tally = &dumps.tally;
-    if (!reading_choose_cpu_or_wall(reading, &dumps.wall) || !read_dumps(reading, &dumps))
+    struct tally tally = {0};
+    struct thread_series series = declare_thread_series(reading);
+    if (!read_dumps(reading, &tally))
         return false;
-    if (tally->threads == 0)
+    if (tally.threads == 0)
         return reading_fail_empty(reading,
                                   "no thread has frames. A thread's first line must start with its name in "
                                   "quotes: remove any prefix that a log has put on the lines");
-    profile_measure(reading->profile, "samples", 0, dumps.wall ? "all threads" : "running threads");
-    if (!dumps.wall)
-        reading_drop_waits(reading);
-    if (!dumps.wall && tally->stateless)
+    if (tally.stateless && builder_wants(reading->builder, series.cpu))
         reading_warn(reading, "%" PRIu64 " of the stacks have no thread state, and count as running",
-                     tally->stateless);
-    if (tally->unfinished)
+                     tally.stateless);
+    if (tally.unfinished)
         reading_warn(reading, "%" PRIu64 " of the stacks are cut short, and stand on [truncated]",
-                     tally->unfinished);
-    if (tally->dumps)
-        reading_describe(reading, "dumps", "%" PRIu64, tally->dumps);
-    if (profile_total(reading->profile))
-        warn_of_missing_details(reading, HONOURS_LINES, tally->found);
+                     tally.unfinished);
+    if (tally.dumps)
+        reading_describe(reading, "dumps", "%" PRIu64, tally.dumps);
+    warn_of_missing_details(reading, HONOURS_LINES, tally.found);
     return true;
 }
 
@@ -323,5 +347,6 @@ const struct reader jstack_reader = {
     .format = {"jstack", "Java thread dumps from jstack, jcmd or SIGQUIT"},
     .bid = bid_jstack,
     .read = read_jstack,
-    .honours = HONOURS_EVENT | HONOURS_WEIGHT_COUNT | HONOURS_ORDER | HONOURS_THREADS | HONOURS_LINES,
+    .honours = HONOURS_LINES,
+    .keeps_order = true,
 };

@@ -18,17 +18,19 @@ struct trace {
 };
 
 struct ljp {
-    struct frame_cache cache;
+    uint32_t series;
+    struct frame_cache callers;
+    struct java_frames leaves;
     struct trace trace; // the one in hand, whose frames are the reading's
     uint64_t sum;       // of the counts since the last total
     bool in_summary;
 };
 
-static bool parse_frame(struct reading *reading, struct span line) {
+static bool parse_caller(struct reading *reading, struct span line) {
     struct java_frames settings = {0};
     if (!java_is_frame(span_trim(line)))
         return false;
-    id_list_push(&reading->frames, java_parse_frame(&settings, reading, span_trim(line)));
+    id_list_push(&reading->frames, java_parse_frame(&settings, reading, span_trim(line), false));
     return true;
 }
 
@@ -49,14 +51,17 @@ static bool take_trace_start(struct span *line, struct trace *trace) {
 static void end_trace(struct reading *reading, struct ljp *ljp) {
     if (reading->frames.count < ljp->trace.depth)
         id_list_push(&reading->frames, truncated_frame(reading));
-    reading_add_frames(reading, ljp->trace.count, NULL);
+    reading_add_frames(reading, ljp->series,
+                       (struct sample){.weight = ljp->trace.count, .count = ljp->trace.count});
     ljp->sum = saturating_add(ljp->sum, ljp->trace.count);
     ljp->trace = (struct trace){0};
 }
 
 static void read_frame(struct reading *reading, struct ljp *ljp, struct span line) {
-    if (reading->frames.count >= ljp->trace.depth ||
-        !frame_cache_take(&ljp->cache, reading, line, parse_frame))
+    bool is_expected = reading->frames.count < ljp->trace.depth;
+    if (is_expected && reading->frames.count == 0 && java_is_frame(span_trim(line)))
+        id_list_push(&reading->frames, java_frame_name(&ljp->leaves, reading, span_trim(line), true));
+    else if (!is_expected || !frame_cache_take(&ljp->callers, reading, line, parse_caller))
         reading_skip_line(reading, line, "it is not a frame of a trace");
 }
 
@@ -100,13 +105,15 @@ static void read_line(struct reading *reading, struct ljp *ljp, struct span line
 }
 
 static bool read_ljp(struct reading *reading) {
-    struct ljp ljp = {0};
+    struct metric samples = {.unit = "samples", .count_unit = "samples"};
+    struct ljp ljp = {.series = builder_metric(reading->builder, &samples)};
     for (struct span line; reading_next_line(reading, &line);)
         read_line(reading, &ljp, line);
     end_trace(reading, &ljp);
     if (ljp.sum && !reading->failed)
         report_truncation(reading, "no total follows the last trace");
-    frame_cache_destroy(&ljp.cache);
+    frame_cache_destroy(&ljp.callers);
+    java_frames_destroy(&ljp.leaves);
     return true;
 }
 
@@ -122,5 +129,5 @@ const struct reader ljp_reader = {
     .format = {"ljp", "the Lightweight Java Profiler's traces.txt"},
     .bid = bid_ljp,
     .read = read_ljp,
-    .honours = HONOURS_WEIGHT_COUNT | HONOURS_LINES,
+    .honours = HONOURS_LINES,
 };

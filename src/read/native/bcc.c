@@ -9,6 +9,7 @@
 #include "read/native/bcc_frame.h"
 #include "read/native/bcc_memory.h"
 #include "read/native/counted.h"
+#include "read/native/native_frame.h"
 
 enum { HEAD_BYTES = 8 << 10 };
 
@@ -22,19 +23,71 @@ static enum bid bid_bcc(struct span head) {
     return bcc_has_sizes(head) ? BID_LIKELY : bid_counted(head, is_bcc_line);
 }
 
+// A stack ends with its own task. One that opens a stack is the task that woke it, or that it woke.
+static enum line_use take_task(struct reading *reading, struct counted_roots *roots, struct span line,
+                               bool roles_have_ids, const char *id_key) {
+    struct bcc_task task;
+    if (!bcc_parse_task(line, roles_have_ids, &task))
+        return LINE_LEFT;
+    if (reading->frames.count == 0 && task.has_role) {
+        id_list_push(&reading->frames, reading_name(reading, task.comm, KIND_UNKNOWN));
+    } else {
+        struct label labels[] = {{SPAN(LABEL_THREAD), task.comm, true}, {span_of(id_key), task.id, false}};
+        roots->labels = builder_labels(reading->builder, labels, COUNT_OF(labels));
+    }
+    return LINE_TAKEN;
+}
+
+// The id is a process's in profile and stackcount, and a thread's in the tools that time waits.
+static enum line_use take_process(struct reading *reading, struct counted_roots *roots, struct span line) {
+    return take_task(reading, roots, line, false, LABEL_PID);
+}
+
+static enum line_use take_thread(struct reading *reading, struct counted_roots *roots, struct span line) {
+    return take_task(reading, roots, line, false, LABEL_TID);
+}
+
+static enum line_use take_offwaketime_role(struct reading *reading, struct counted_roots *roots,
+                                           struct span line) {
+    return take_task(reading, roots, line, true, LABEL_TID);
+}
+
+// Returns the time between samples that the banner states, or 0.
+static uint64_t sampling_period(struct span head) {
+    struct span rate = span_from(head, span_find(head, "Sampling at "));
+    uint64_t hertz;
+    if (!span_skip(&rate, "Sampling at ") || !integer_parse(span_take(&rate, is_digit), &hertz) || hertz == 0)
+        return 0;
+    return span_starts(rate, " Hertz") ? BILLION / hertz : 0;
+}
+
 static bool read_bcc(struct reading *reading) {
+    static const struct metric off_cpu = {.name = "off-cpu", .title = "off-CPU time", .unit = "us"};
+    static const struct metric cpu = {.name = "cpu",
+                                      .title = "CPU time",
+                                      .unit = "ns",
+                                      .count_unit = "samples",
+                                      .count_title = "CPU samples",
+                                      .is_sampled_time = true};
     struct span head = source_peek(reading->source, HEAD_BYTES);
     if (bcc_has_sizes(head) || span_has(head, " stacks with outstanding allocations:"))
         return bcc_read_sizes(reading);
-    reading_use_given_unit(reading);
-    if (span_has(head, "Tracing off-CPU time (us)") || span_has(head, "Tracing blocked time (us)"))
-        profile_measure(reading->profile, "us", 0, "off-CPU time");
-    // offwaketime starts a stack with the waker, and wakeuptime with the target.
-    bool is_offwaketime = span_find(head, "waker:") < span_find(head, "target:");
-    frame_parser *parse_frame = is_offwaketime ? bcc_parse_offwaketime_frame : bcc_parse_frame;
-    return read_counted(reading, (struct counted_format){.parse_frame = parse_frame});
+    struct counted_format format = {
+        .metric = reading_plain_metric(reading), .parse_frame = bcc_parse_frame, .take_line = take_process};
+    if (span_has(head, "Tracing off-CPU time (us)") || span_has(head, "Tracing blocked time (us)") ||
+        span_has(head, " waker: ")) {
+        format.metric = off_cpu;
+        // offwaketime starts a stack with the waker, and wakeuptime with the target.
+        format.take_line =
+            span_find(head, "waker:") < span_find(head, "target:") ? take_offwaketime_role : take_thread;
+    } else if (sampling_period(head) && !reading->options->unit) {
+        format.metric = cpu;
+        format.period = sampling_period(head);
+    }
+    return read_counted(reading, format);
 }
 
 const struct reader bcc_reader = {.format = {"bcc", "the stacks that bcc's tools and libbpf-tools print"},
                                   .bid = bid_bcc,
-                                  .read = read_bcc};
+                                  .read = read_bcc,
+                                  .honours = NATIVE_HONOURS | HONOURS_ADDRS | HONOURS_LINES};

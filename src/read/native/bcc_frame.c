@@ -7,7 +7,7 @@
 //     1 [<00007f12>] grow+0x17 /src/app.c:14              libbpf-tools' memleak
 #include "read/native/bcc_frame.h"
 
-#include "read/native/symbol.h"
+#include "read/native/native_frame.h"
 
 // Old versions print a name as Python's b'name'.
 static struct span unquoted(struct span text) {
@@ -16,28 +16,28 @@ static struct span unquoted(struct span text) {
 }
 
 // Removes a final number that stands between the two texts, and returns it.
-static struct span take_pid(struct span *text, const char *before, const char *after) {
+static struct span take_id(struct span *text, const char *before, const char *after) {
     struct span rest = *text;
-    struct span pid = span_skip_last(&rest, after) ? span_take_last(&rest, is_digit) : SPAN("");
-    if (pid.length == 0 || !span_skip_last(&rest, before))
+    struct span id = span_skip_last(&rest, after) ? span_take_last(&rest, is_digit) : SPAN("");
+    if (id.length == 0 || !span_skip_last(&rest, before))
         return SPAN("");
     *text = rest;
-    return pid;
+    return id;
 }
 
 bool bcc_parse_task(struct span line, bool roles_have_ids, struct bcc_task *task) {
     struct span text = span_trim(line);
-    bool has_role = span_skip(&text, "waker:") || span_skip(&text, "target:");
-    if (has_role && text.length && !is_space(text.at[0]))
+    task->has_role = span_skip(&text, "waker:") || span_skip(&text, "target:");
+    if (task->has_role && text.length && !is_space(text.at[0]))
         return false;
-    if (has_role)
-        task->pid = roles_have_ids ? take_pid(&text, " ", "") : SPAN("");
+    if (task->has_role)
+        task->id = roles_have_ids ? take_id(&text, " ", "") : SPAN("");
     else if (span_skip(&text, "- "))
-        task->pid = take_pid(&text, "(", ")");
+        task->id = take_id(&text, "(", ")");
     else
-        task->pid = take_pid(&text, " [", "]");
+        task->id = take_id(&text, " [", "]");
     task->comm = unquoted(span_trim(text));
-    return has_role || task->pid.length;
+    return task->has_role || task->id.length;
 }
 
 // Removes the frame's number and address, and returns the address.
@@ -73,7 +73,8 @@ static void take_place(struct span *text, struct native_frame *frame) {
                span_skip(&word, "[") && span_skip_last(&word, "]")) {
         frame->module = word;
         *text = before;
-    } else if (symbol_without_offset(before).length < before.length && symbol_take_location(word, frame)) {
+    } else if (symbol_without_offset(before).length < before.length &&
+               source_place_parse(word, &frame->place)) {
         *text = before;
     }
 }
@@ -82,12 +83,9 @@ static void push_plain(struct reading *reading, struct span name) {
     id_list_push(&reading->frames, reading_name(reading, name, KIND_UNKNOWN));
 }
 
-static bool parse_frame(struct reading *reading, struct span line, bool roles_have_ids) {
+bool bcc_parse_frame(struct reading *reading, struct span line) {
     struct span text = span_trim(line);
-    struct bcc_task task;
-    if (bcc_parse_task(text, roles_have_ids, &task)) {
-        push_plain(reading, task.comm);
-    } else if (span_starts(text, "-- ") && span_ends(text, " --")) { // between the waker and the woken
+    if (span_starts(text, "-- ") && span_ends(text, " --")) { // between the waker and the woken
         push_plain(reading, SPAN("--"));
     } else if (span_is(text, "--") || span_is(text, "-")) { // between the kernel and the user
         push_plain(reading, SPAN("-"));
@@ -100,15 +98,7 @@ static bool parse_frame(struct reading *reading, struct span line, bool roles_ha
         text = unquoted(text);
         take_place(&text, &frame);
         frame.symbol = span_is(text, "<null sym>") ? SPAN("") : symbol_without_offset(text);
-        symbol_push(reading, frame);
+        native_frame_push(reading, frame);
     }
     return true;
-}
-
-bool bcc_parse_frame(struct reading *reading, struct span line) {
-    return parse_frame(reading, line, false);
-}
-
-bool bcc_parse_offwaketime_frame(struct reading *reading, struct span line) {
-    return parse_frame(reading, line, true);
 }

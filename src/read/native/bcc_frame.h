@@ -4,12 +4,12 @@
 
 #include "read/frame_cache.h"
 
-// Two frame_parsers. A task's name is a frame too. Only offwaketime prints an id after a role's name.
+// A frame_parser.
 bool bcc_parse_frame(struct reading *reading, struct span line);
-bool bcc_parse_offwaketime_frame(struct reading *reading, struct span line);
 
 struct bcc_task {
-    struct span comm, pid; // the second may be empty
+    struct span comm, id; // the second may be empty
+    bool has_role;
 };
 
 // Parses `-  COMM (PID)`, `COMM [PID]`, or a role: `waker:  COMM` or `target:  COMM`, perhaps with an id.

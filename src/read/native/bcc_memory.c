@@ -91,11 +91,20 @@ static void parse_line(struct reading *reading, struct memory_report *report, st
 }
 
 static void add_stacks(struct reading *reading, const struct memory_report *report) {
+    // Only memleak counts the allocations.
+    static const struct metric allocated = {.name = "alloc", .title = "allocated bytes", .unit = "bytes"};
+    static const struct metric outstanding = {.name = "leak",
+                                              .title = "outstanding bytes",
+                                              .unit = "bytes",
+                                              .count_unit = "allocations",
+                                              .count_title = "outstanding allocations"};
+    bool has_counts = report->count && report->stacks[0].count;
+    uint32_t series = builder_metric(reading->builder, has_counts ? &outstanding : &allocated);
     for (size_t i = 0; i < report->count; i++) {
         const struct allocation *stack = &report->stacks[i];
         for (size_t frame = 0; frame < stack->depth; frame++)
             id_list_push(&reading->frames, report->frames.ids[stack->first_frame + frame]);
-        reading_add_frames(reading, stack->bytes, NULL);
+        reading_add_frames(reading, series, (struct sample){.weight = stack->bytes, .count = stack->count});
     }
 }
 
@@ -104,7 +113,6 @@ bool bcc_read_sizes(struct reading *reading) {
     for (struct span line; reading_next_line(reading, &line);)
         parse_line(reading, &report, notice_without_interrupt(line));
     end_stack(reading, &report);
-    profile_measure(reading->profile, "bytes", 0, report.reports ? "outstanding allocations" : "allocations");
     if (report.reports > 1)
         reading_note(reading, "This is the last of %zu reports.", report.reports);
     if (report.frames.failed)

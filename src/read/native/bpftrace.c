@@ -7,17 +7,22 @@
 //         main+166
 //     , app]: 270
 //
-// Frames come leaf first and run on from one stack key to the next. Plain keys become root frames. An empty
+// Frames come leaf first and run on from one stack key to the next. Plain keys become roots. An empty
 // stack prints nothing, so an entry can be a single line.
 #include "read/frame_cache.h"
+#include "read/native/keys.h"
+#include "read/native/native_frame.h"
 #include "read/native/notices.h"
-#include "read/native/symbol.h"
 
 struct bpftrace {
     struct reading *reading;
     struct frame_cache cache;
-    struct id_list keys; // of the entry in hand: its map's name, then its plain keys; empty between entries
-    struct dictionary maps; // those that have frames
+    struct dictionary maps; // the value says whether a stack has been seen in the map
+    bool in_entry;
+
+    // Of the entry in hand:
+    uint32_t map, series;
+    struct buffer keys;
 };
 
 // Removes a final +OFFSET, which is decimal.
@@ -35,7 +40,7 @@ static void take_location(struct span *text, struct native_frame *frame) {
     for (size_t at = 0; at < text->length; at++) {
         struct span symbol = span_head(*text, at);
         if (text->at[at] == '@' && (frame->is_inlined || skip_offset(&symbol))) {
-            if (symbol_take_location(span_from(*text, at + 1), frame))
+            if (source_place_parse(span_from(*text, at + 1), &frame->place))
                 text->length = at;
             return;
         }
@@ -66,7 +71,7 @@ static bool parse_frame(struct reading *reading, struct span line) {
     if (!is_sure && (!is_space(line.at[0]) || symbol_is_prose(whole)))
         return false;
     frame.symbol = text;
-    symbol_push(reading, frame);
+    native_frame_push(reading, frame);
     return true;
 }
 
@@ -82,13 +87,34 @@ static struct span take_map_name(struct span *line) {
     return name;
 }
 
-static void add_entry(struct bpftrace *bpftrace, uint64_t weight) {
+// Each map is a metric. The main one is the first.
+static uint32_t series_of(struct bpftrace *bpftrace, uint32_t map) {
+    struct metric metric = reading_plain_metric(bpftrace->reading);
+    metric.name = dictionary_key(&bpftrace->maps, map).at;
+    metric.alias = metric.name + strlen("@");
+    metric.title = metric.alias[0] ? metric.name : "";
+    metric.rank = map;
+    return builder_metric(bpftrace->reading->builder, &metric);
+}
+
+static void start_entry(struct bpftrace *bpftrace, struct span name) {
+    uint32_t map = dictionary_find(&bpftrace->maps, name);
+    if (map == NO_ITEM && (map = dictionary_add(&bpftrace->maps, name, false)) == NO_ITEM) {
+        reading_fail(bpftrace->reading, OUT_OF_MEMORY);
+        return;
+    }
+    if (map != bpftrace->map)
+        bpftrace->series = series_of(bpftrace, map);
+    bpftrace->map = map;
+    bpftrace->in_entry = true;
+}
+
+static void end_entry(struct bpftrace *bpftrace, uint64_t weight) {
     struct reading *reading = bpftrace->reading;
-    struct span map = name_text(&reading->profile->names, bpftrace->keys.ids[0]);
-    if (reading->frames.count && dictionary_find(&bpftrace->maps, map) == NO_ITEM)
-        dictionary_add(&bpftrace->maps, map, 0);
-    reading_add_roots(reading, &bpftrace->keys);
-    reading_add_frames(reading, weight, NULL);
+    bpftrace->maps.entries[bpftrace->map].value |= reading->frames.count > 0;
+    uint32_t labels = keys_take_labels(&bpftrace->keys, reading);
+    reading_add_frames(reading, bpftrace->series, (struct sample){.labels = labels, .weight = weight});
+    bpftrace->in_entry = false;
 }
 
 // Takes the plain keys on a line, and the weight if the entry ends there.
@@ -98,9 +124,9 @@ static void parse_keys(struct bpftrace *bpftrace, struct span line, struct span 
     for (struct span keys = span_head(line, end); keys.length;) {
         struct span key = span_trim(span_cut(&keys, ','));
         if (key.length)
-            id_list_push(&bpftrace->keys, reading_name(reading, key, KIND_UNKNOWN));
+            keys_add(&bpftrace->keys, key);
     }
-    if (end == NOT_FOUND || bpftrace->keys.failed)
+    if (end == NOT_FOUND || !bpftrace->in_entry)
         return;
     uint64_t weight = 0;
     if (!integer_parse(span_trim(span_from(line, end + 2)), &weight) && reading->frames.count)
@@ -108,13 +134,22 @@ static void parse_keys(struct bpftrace *bpftrace, struct span line, struct span 
                           "a stack's value must be a count or a sum that is not negative");
     if (weight && reading_line_is_cut(reading))
         notice_warn_of_open_count(reading);
-    add_entry(bpftrace, weight);
+    end_entry(bpftrace, weight);
 }
 
 static void drop_open_entry(struct bpftrace *bpftrace, struct span line) {
-    if (bpftrace->keys.count)
+    if (bpftrace->in_entry)
         reading_skip_line(bpftrace->reading, line, "an entry breaks off before its value");
-    bpftrace->keys.count = bpftrace->reading->frames.count = 0;
+    bpftrace->keys.length = bpftrace->reading->frames.count = 0;
+    bpftrace->in_entry = false;
+}
+
+static bool take_frame(struct bpftrace *bpftrace, struct span line) {
+    struct reading *reading = bpftrace->reading;
+    // The innermost frame keeps its line number, which the same text further out does not.
+    if (reading->frames.count == 0 && reading->builder->wants.leaf_lines && span_has(line, "@"))
+        return parse_frame(reading, line);
+    return frame_cache_take(&bpftrace->cache, reading, line, parse_frame);
 }
 
 // A map without keys, or a row of a histogram.
@@ -131,58 +166,41 @@ static void parse_line(struct bpftrace *bpftrace, struct span line) {
     struct span text = span_trim(line), map = take_map_name(&text);
     if (map.length) {
         drop_open_entry(bpftrace, line);
-        id_list_push(&bpftrace->keys, reading_name(reading, map, KIND_UNKNOWN));
+        start_entry(bpftrace, map);
     } else if (text.length == 0) {
         return;
     }
-    bool in_entry = bpftrace->keys.count > 0;
+    bool in_entry = bpftrace->in_entry;
     if (map.length || (in_entry && (text.at[0] == ',' || text.at[0] == ']')))
         parse_keys(bpftrace, text, line);
-    else if (in_entry && frame_cache_take(&bpftrace->cache, reading, line, parse_frame))
+    else if (in_entry && take_frame(bpftrace, line))
         return;
     else if (!notice_take(reading, line) && (in_entry || !is_other_value(text)))
         reading_skip_line(reading, line, in_entry ? "it is not a frame" : "it is not part of a map");
 }
 
-static bool is_same_map(struct span map, const void *chosen) {
-    return span_equal(map, *(const struct span *)chosen);
-}
-
-static bool choose_map(struct bpftrace *bpftrace) {
-    struct reading *reading = bpftrace->reading;
-    const char *asked = reading->options->event;
-    struct buffer *others = buffer_clear(&reading->scratch);
-    struct span chosen = SPAN("");
-    for (uint32_t i = 0; i < bpftrace->maps.count; i++) {
-        struct span map = dictionary_key(&bpftrace->maps, i);
-        reading_describe(reading, "events", "--event %s", map.at);
-        if (asked ? span_is(map, asked) || span_is(span_from(map, 1), asked) : i == 0)
-            chosen = map;
+// An empty stack prints nothing, so only at the end is it known which maps have none among their keys.
+static bool withdraw_plain_maps(struct bpftrace *bpftrace) {
+    bool has_stacks = false;
+    for (uint32_t map = 0; map < bpftrace->maps.count; map++) {
+        if (bpftrace->maps.entries[map].value)
+            has_stacks = true;
         else
-            buffer_printf(others, "%s%s", others->length ? ", " : "", map.at);
+            builder_withdraw(bpftrace->reading->builder, series_of(bpftrace, map));
     }
-    if (bpftrace->maps.count == 0)
-        return reading_fail_empty(reading, "no map has a stack among its keys; use kstack or ustack");
-    if (chosen.length == 0)
-        return reading_fail(reading, "there is no map '%s'; those with stacks are: %s", asked,
-                            buffer_string(others));
-    reading_warn_of_others(reading, chosen.at, buffer_string(others));
-    profile_measure(reading->profile, reading->options->unit ? reading->options->unit : "samples", 0,
-                    chosen.length > 1 ? chosen.at : "");
-    reading_keep_events(reading, is_same_map, &chosen);
-    return true;
+    return has_stacks ||
+           reading_fail_empty(bpftrace->reading, "no map has a stack among its keys; use kstack or ustack");
 }
 
 static bool read_bpftrace(struct reading *reading) {
-    struct bpftrace bpftrace = {.reading = reading};
+    struct bpftrace bpftrace = {.reading = reading, .map = NO_ITEM};
     for (struct span line; reading_next_line(reading, &line);)
         parse_line(&bpftrace, notice_without_interrupt(line));
     drop_open_entry(&bpftrace, SPAN("the end"));
-    bool read = bpftrace.keys.failed || bpftrace.maps.failed ? reading_fail(reading, OUT_OF_MEMORY)
-                                                             : choose_map(&bpftrace);
+    bool read = withdraw_plain_maps(&bpftrace);
     frame_cache_destroy(&bpftrace.cache);
     dictionary_destroy(&bpftrace.maps);
-    free(bpftrace.keys.ids);
+    buffer_destroy(&bpftrace.keys);
     return read;
 }
 
@@ -200,5 +218,6 @@ const struct reader bpftrace_reader = {
     .format = {"bpftrace", "bpftrace's maps with kstack or ustack keys"},
     .bid = bid_bpftrace,
     .read = read_bpftrace,
-    .honours = HONOURS_EVENT,
+    .honours = NATIVE_HONOURS | HONOURS_LINES | HONOURS_ADDRS,
+    .names_other_metrics = true,
 };

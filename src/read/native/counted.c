@@ -1,11 +1,13 @@
 #include "read/native/counted.h"
 
 #include "read/blocks.h"
+#include "read/native/keys.h"
 #include "read/native/notices.h"
 
 struct worker {
     struct frame_cache cache;
-    struct id_list keys;
+    struct counted_roots roots;
+    uint32_t series;
     bool has_open_count;
 };
 
@@ -25,36 +27,55 @@ static bool is_blank_after_count(struct span previous_line, struct span line) {
            span_ends(previous_line, "  ");
 }
 
+static void add_stack(struct reading *reading, struct worker *worker, const struct counted_format *format,
+                      struct span line) {
+    struct span rest = line;
+    uint64_t count = 0;
+    if (!integer_parse(span_take_last(&rest, is_not_space), &count))
+        reading_skip_line(reading, line, "the count is negative");
+    struct counted_roots *roots = &worker->roots;
+    struct sample sample = {.labels =
+                                roots->keys.length ? keys_take_labels(&roots->keys, reading) : roots->labels,
+                            .weight = format->period ? saturating_multiply(count, format->period) : count,
+                            .count = format->period ? count : 0};
+    reading_add_frames(reading, worker->series, sample);
+    roots->labels = NO_LABELS;
+}
+
 // Returns false if the line is not part of a stack.
 static bool take_indented_line(struct reading *reading, struct worker *worker,
                                const struct counted_format *format, struct span line) {
-    if (format->take_line && format->take_line(reading, &worker->keys, line))
+    if (frame_cache_take_known(&worker->cache, reading, line))
         return true;
-    if (!is_count(line))
-        return frame_cache_take(&worker->cache, reading, line, format->parse_frame);
-    uint64_t count = 0;
-    if (!integer_parse(span_trim(line), &count))
-        reading_skip_line(reading, line, "the count is negative");
-    reading_add_roots(reading, &worker->keys);
-    reading_add_frames(reading, count, NULL);
+    enum line_use use = format->take_line ? format->take_line(reading, &worker->roots, line) : LINE_LEFT;
+    if (use == LINE_COUNTS || (use == LINE_LEFT && is_count(line))) {
+        add_stack(reading, worker, format, line);
+    } else if (use == LINE_LEFT) {
+        size_t first = reading->frames.count;
+        if (!format->parse_frame(reading, line))
+            return false;
+        frame_cache_learn(&worker->cache, reading, line, first);
+    }
     return true;
 }
 
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     struct worker *worker = state;
+    const struct counted_format *format = shared;
+    worker->series = builder_metric(reading->builder, &format->metric);
     struct span last_taken = SPAN("");
     for (struct span line; reading_next_line(reading, &line);) {
         line = notice_without_interrupt(line);
-        if (is_indented(line) && take_indented_line(reading, worker, shared, line)) {
+        if (is_indented(line) && take_indented_line(reading, worker, format, line)) {
             last_taken = line;
             worker->has_open_count = reading_line_is_cut(reading) && reading->frames.count == 0;
         } else if (line.length && !notice_take(reading, line)) {
             reading_skip_line(reading, line, "it is neither a frame nor a count");
         }
     }
-    if (reading->frames.count || worker->keys.count)
+    if (reading->frames.count || worker->roots.keys.length || worker->roots.labels != NO_LABELS)
         reading_skip_line(reading, last_taken, "the input ends before this stack's count");
-    reading->frames.count = worker->keys.count = 0;
+    reading->frames.count = 0;
 }
 
 static void collect(struct reading *reading, void *state, void *shared) {
@@ -63,13 +84,15 @@ static void collect(struct reading *reading, void *state, void *shared) {
     if (worker->has_open_count)
         notice_warn_of_open_count(reading);
     frame_cache_destroy(&worker->cache);
-    free(worker->keys.ids);
+    buffer_destroy(&worker->roots.keys);
 }
 
 bool read_counted(struct reading *reading, struct counted_format format) {
-    struct block_parser parser = {sizeof(struct worker),
-                                  format.has_blank_after_count ? is_blank_after_count : follows_count,
-                                  parse_block, collect};
+    struct block_parser parser = {.state_size = sizeof(struct worker),
+                                  .starts_record =
+                                      format.has_blank_after_count ? is_blank_after_count : follows_count,
+                                  .parse = parse_block,
+                                  .collect = collect};
     return read_in_parallel(reading, &parser, &format);
 }
 

@@ -7,12 +7,26 @@
 
 #include "read/frame_cache.h"
 
+// What is known of the stack in hand, besides its frames.
+struct counted_roots {
+    struct buffer keys; // see keys.h
+    uint32_t labels;    // for a format that says what its keys are
+};
+
+// What a format makes of an indented line that is not a known frame.
+enum line_use {
+    LINE_LEFT,  // it is a frame or a count, if anything
+    LINE_TAKEN, // the format has dealt with it
+    LINE_COUNTS // the same, and its last word is the stack's count
+};
+
 struct counted_format {
+    struct metric metric;
+    uint64_t period; // what a count of 1 weighs, if the metric has counts; otherwise the count is the weight
     frame_parser *parse_frame;
-    // May be NULL. Sees each indented line first, and returns true if it has dealt with it. What it adds to
-    // `keys` becomes the roots of the stack in hand.
-    bool (*take_line)(struct reading *reading, struct id_list *keys, struct span line);
-    bool has_blank_after_count; // and so a number with a frame right after it is no count
+    enum line_use (*take_line)(struct reading *reading, struct counted_roots *roots,
+                               struct span line); // may be NULL
+    bool has_blank_after_count;                   // and so a number with a frame right after it is no count
 };
 
 bool read_counted(struct reading *reading, struct counted_format format);

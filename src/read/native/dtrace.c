@@ -1,5 +1,5 @@
 // DTrace's aggregations of stacks. Frames stand 14 columns in. Other keys stand 2 columns in, or are
-// right-aligned numbers, and become root frames. After a last key, the count is on the same line.
+// right-aligned numbers, and become roots. After a last key, the count is on the same line.
 //
 //     CPU     ID                    FUNCTION:NAME
 //       0  64091                        :tick-60s
@@ -9,7 +9,8 @@
 //                   bash`main+0x1f
 //                   412
 #include "read/native/counted.h"
-#include "read/native/symbol.h"
+#include "read/native/keys.h"
+#include "read/native/native_frame.h"
 
 enum { KEY_INDENT = 2, LEAST_FRAME_INDENT = 8 };
 
@@ -31,7 +32,14 @@ static bool parse_frame(struct reading *reading, struct span line) {
     if (!span_has(text, "`") && (symbol_is_prose(text) || (line.length - text.length < LEAST_FRAME_INDENT &&
                                                            !span_starts(text, "0x"))))
         return false;
-    symbol_push(reading, (struct native_frame){.symbol = symbol_without_offset(text)});
+    size_t backtick = span_find_byte(text, '`');
+    struct native_frame frame = {.symbol = symbol_without_offset(text),
+                                 .module = span_head(text, backtick == NOT_FOUND ? 0 : backtick)};
+    // The kernel's own modules on illumos, FreeBSD and macOS.
+    if (span_is(frame.module, "unix") || span_is(frame.module, "genunix") ||
+        span_starts(frame.module, "kernel.") || span_is(frame.module, "mach_kernel"))
+        frame.kind = KIND_KERNEL;
+    native_frame_push(reading, frame);
     return true;
 }
 
@@ -40,59 +48,55 @@ static bool frame_comes_next(const struct reading *reading) {
     return span_take(&line, is_space).length >= LEAST_FRAME_INDENT && !span_is_digits(line);
 }
 
-static void push_keys(struct reading *reading, struct id_list *keys, struct span text) {
+static void add_keys(struct buffer *keys, struct span text) {
     while ((text = span_trim(text)).length) {
         struct span key = span_head(text, span_find(text, "  "));
-        id_list_push(keys, reading_name(reading, key, KIND_UNKNOWN));
+        keys_add(keys, key);
         text = span_from(text, key.length);
     }
 }
 
-static void drop_stack(struct reading *reading, struct id_list *keys, struct span line, const char *fault) {
+static void drop_stack(struct reading *reading, struct buffer *keys, struct span line, const char *fault) {
     reading_skip_line(reading, line, fault);
-    reading->frames.count = keys->count = 0;
+    reading->frames.count = keys->length = 0;
 }
 
-static void take_keys(struct reading *reading, struct id_list *keys, struct span line) {
+static enum line_use take_keys(struct reading *reading, struct buffer *keys, struct span line) {
     struct span names = line;
-    uint64_t count;
-    if (!integer_parse(span_take_last(&names, is_not_space), &count) || frame_comes_next(reading)) {
-        push_keys(reading, keys, line);
-    } else if (reading->frames.count == 0) {
-        drop_stack(reading, keys, line, "this row has no stack");
-    } else {
-        push_keys(reading, keys, names);
-        reading_add_roots(reading, keys);
-        reading_add_frames(reading, count, NULL);
+    if (!span_is_digits(span_take_last(&names, is_not_space)) || frame_comes_next(reading)) {
+        add_keys(keys, line);
+        return LINE_TAKEN;
     }
+    if (reading->frames.count == 0) {
+        drop_stack(reading, keys, line, "this row has no stack");
+        return LINE_TAKEN;
+    }
+    add_keys(keys, names);
+    return LINE_COUNTS;
 }
 
-static bool take_line(struct reading *reading, struct id_list *keys, struct span line) {
+static enum line_use take_line(struct reading *reading, struct counted_roots *roots, struct span line) {
     struct span text = line;
     size_t indent = span_take(&text, is_space).length;
+    if (span_is_digits(text))
+        return reading->frames.count == 0 && frame_comes_next(reading)
+                   ? take_keys(reading, &roots->keys, line)
+                   : LINE_LEFT;
     if (span_has(text, "`") || span_starts(text, "0x"))
-        return false;
-    if (span_is_digits(text)) {
-        bool is_key = reading->frames.count == 0 && frame_comes_next(reading);
-        if (is_key)
-            push_keys(reading, keys, text);
-        return is_key;
-    }
+        return LINE_LEFT;
     bool is_histogram = span_has(text, "- Distribution -");
     if (is_histogram || is_probe_line(text) || is_heading(text)) {
         if (reading->frames.count)
-            drop_stack(reading, keys, line,
+            drop_stack(reading, &roots->keys, line,
                        is_histogram ? "a stack has a histogram, not a count"
                                     : "the stack before this has no count");
-        keys->count = 0;
-        return true;
+        buffer_clear(&roots->keys);
+        return LINE_TAKEN;
     }
     if (span_has(text, " |")) // a row of a histogram
-        return true;
+        return LINE_TAKEN;
     bool has_keys = indent == KEY_INDENT && !symbol_is_prose(span_head(text, span_find(text, "  ")));
-    if (has_keys)
-        take_keys(reading, keys, line);
-    return has_keys;
+    return has_keys ? take_keys(reading, &roots->keys, line) : LINE_LEFT;
 }
 
 static bool is_dtrace_line(struct span line) {
@@ -104,12 +108,13 @@ static enum bid bid_dtrace(struct span head) {
 }
 
 static bool read_dtrace(struct reading *reading) {
-    reading_use_given_unit(reading);
-    return read_counted(reading, (struct counted_format){.parse_frame = parse_frame,
+    return read_counted(reading, (struct counted_format){.metric = reading_plain_metric(reading),
+                                                         .parse_frame = parse_frame,
                                                          .take_line = take_line,
                                                          .has_blank_after_count = true});
 }
 
 const struct reader dtrace_reader = {.format = {"dtrace", "DTrace's aggregations of stack() and ustack()"},
                                      .bid = bid_dtrace,
-                                     .read = read_dtrace};
+                                     .read = read_dtrace,
+                                     .honours = NATIVE_HONOURS};

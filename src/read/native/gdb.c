@@ -6,11 +6,12 @@
 //
 // Other lines, such as the locals of `bt full`, do not end a stack.
 #include "read/blocks.h"
-#include "read/native/symbol.h"
+#include "read/native/native_frame.h"
 
 struct worker {
-    uint32_t thread; // the name from the last Thread line; ROOT_NAME if the stack had none
-    uint64_t sequence;
+    uint32_t series;
+    uint32_t labels; // from the last Thread line, if the stack had one
+    uint64_t place;
     uint64_t next_number; // of the frame that the stack in hand goes on with
     bool in_locals;
 };
@@ -130,16 +131,15 @@ static bool take_wrapped_line(struct reading *reading, struct span *text) {
 static void push_frame(struct reading *reading, struct span text) {
     if (text.length == 0 && take_wrapped_line(reading, &text))
         text = span_trim(text);
-    struct span name = symbol_trim(function_of(text));
+    struct native_frame frame = {.symbol = function_of(text)};
     while (take_wrapped_line(reading, &text))
         continue;
-    struct span number =
-        reading->options->lines && span_has(text, " at ") ? span_line_number(text) : SPAN("");
-    if (number.length) {
-        buffer_printf(buffer_clear(&reading->scratch), "%.*s:%.*s", SPAN_ARG(name), SPAN_ARG(number));
-        name = buffer_span(&reading->scratch);
-    }
-    id_list_push(&reading->frames, reading_name(reading, name, KIND_UNKNOWN));
+    size_t at = span_find_last(text, " at "), from = span_find_last(text, " from /");
+    if (at != NOT_FOUND)
+        source_place_parse(span_from(text, at + strlen(" at ")), &frame.place);
+    if (from != NOT_FOUND && !frame.place.line && !span_ends(text, ")"))
+        frame.module = span_from(text, from + strlen(" from "));
+    native_frame_push(reading, frame);
 }
 
 // Returns the quoted name in a Thread line, or else `Thread N`; an empty span for any other line.
@@ -152,22 +152,28 @@ static struct span thread_name(struct span line) {
                                                  : span_head(line, span_find(line, " ("));
 }
 
+static uint32_t thread_labels(struct reading *reading, struct span line) {
+    struct span tid = span_from(line, span_find(line, "LWP "));
+    span_skip(&tid, "LWP ");
+    struct label labels[] = {{SPAN(LABEL_THREAD), thread_name(line), false},
+                             {SPAN(LABEL_TID), span_take(&tid, is_digit), false}};
+    return builder_labels(reading->builder, labels, COUNT_OF(labels));
+}
+
 static void end_stack(struct reading *reading, struct worker *worker) {
     if (reading->frames.count == 0)
         return;
-    if (reading->options->threads)
-        id_list_push(&reading->frames, worker->thread != ROOT_NAME
-                                           ? worker->thread
-                                           : reading_name(reading, SPAN("[unknown thread]"), KIND_UNKNOWN));
-    reading_add_frames(reading, 1, &(struct moment){.sequence = worker->sequence});
-    worker->thread = ROOT_NAME;
+    reading_add_frames(
+        reading, worker->series,
+        (struct sample){.labels = worker->labels, .weight = 1, .count = 1, .place = worker->place});
+    worker->labels = NO_LABELS;
 }
 
 static void take_frame(struct reading *reading, struct worker *worker, struct span line, struct span text,
                        uint64_t number) {
     if (number == 0) {
         end_stack(reading, worker);
-        worker->sequence = reading_sequence(reading);
+        worker->place = reading_sequence(reading);
     } else if (reading->frames.count == 0 || number < worker->next_number) {
         reading_skip_line(reading, line, "its backtrace does not start at #0");
         end_stack(reading, worker);
@@ -189,7 +195,7 @@ static void parse_line(struct reading *reading, struct worker *worker, struct sp
     uint64_t number;
     if (thread.length) {
         end_stack(reading, worker);
-        worker->thread = reading_name(reading, thread, KIND_UNKNOWN);
+        worker->labels = thread_labels(reading, text);
     } else if (take_frame_number(&text, &number)) {
         take_frame(reading, worker, line, text, number);
     } else if (span_is(text, "(More stack frames follow...)") && reading->frames.count) {
@@ -209,7 +215,8 @@ static void parse_line(struct reading *reading, struct worker *worker, struct sp
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     (void)shared;
     struct worker *worker = state;
-    *worker = (struct worker){.thread = ROOT_NAME};
+    static const struct metric samples = {.unit = "samples", .count_unit = "samples"};
+    *worker = (struct worker){.series = builder_metric(reading->builder, &samples)};
     for (struct span line; reading_next_line(reading, &line);)
         parse_line(reading, worker, line);
     end_stack(reading, worker);
@@ -222,7 +229,8 @@ static bool starts_stack(struct span previous_line, struct span line) {
 }
 
 static bool read_gdb(struct reading *reading) {
-    static const struct block_parser parser = {sizeof(struct worker), starts_stack, parse_block, NULL};
+    static const struct block_parser parser = {
+        .state_size = sizeof(struct worker), .starts_record = starts_stack, .parse = parse_block};
     return read_in_parallel(reading, &parser, NULL);
 }
 
@@ -241,5 +249,6 @@ const struct reader gdb_reader = {
     .format = {"gdb", "backtraces from gdb or pstack"},
     .bid = bid_gdb,
     .read = read_gdb,
-    .honours = HONOURS_WEIGHT_COUNT | HONOURS_ORDER | HONOURS_THREADS | HONOURS_LINES,
+    .honours = HONOURS_LINES | HONOURS_SIGNATURES,
+    .keeps_order = true,
 };

@@ -4,7 +4,7 @@
 //      0x401c49 : main+0xa6/0x140 [/opt/app] (inexact)
 //     <tab>412
 #include "read/native/counted.h"
-#include "read/native/symbol.h"
+#include "read/native/native_frame.h"
 
 // Removes `0xADDR : `.
 static bool skip_stap_address(struct span *text) {
@@ -33,7 +33,7 @@ static bool parse_stap_frame(struct reading *reading, struct span line) {
         frame.module =
             symbol_without_offset(without_size(span_from(span_head(line, line.length - 1), bracket + 2)));
     frame.symbol = symbol_without_offset(without_size(span_head(line, bracket)));
-    symbol_push(reading, frame);
+    native_frame_push(reading, frame);
     return true;
 }
 
@@ -46,10 +46,11 @@ static enum bid bid_stap(struct span head) {
 }
 
 static bool read_stap(struct reading *reading) {
-    reading_use_given_unit(reading);
-    return read_counted(reading, (struct counted_format){.parse_frame = parse_stap_frame});
+    return read_counted(reading, (struct counted_format){.metric = reading_plain_metric(reading),
+                                                         .parse_frame = parse_stap_frame});
 }
 
 const struct reader stap_reader = {.format = {"stap", "SystemTap's print_stack, with a count after each"},
                                    .bid = bid_stap,
-                                   .read = read_stap};
+                                   .read = read_stap,
+                                   .honours = NATIVE_HONOURS};

@@ -12,10 +12,9 @@
 #include "read/indent.h"
 #include "read/lines.h"
 
-#include <strings.h>
-
 struct vtune {
     struct reading *reading;
+    uint32_t series;
     struct record record;
     size_t column_count; // 0 before the header
     size_t function_column, time_column, module_column;
@@ -23,8 +22,7 @@ struct vtune {
 };
 
 static bool is_heading(struct span cell, const char *heading) {
-    cell = span_trim(cell);
-    return cell.length == strlen(heading) && strncasecmp(cell.at, heading, cell.length) == 0;
+    return is_in_any_case(span_trim(cell), heading);
 }
 
 static bool is_heading_part(char c) {
@@ -36,7 +34,7 @@ static char header_separator(struct span line) {
     bool is_header = false;
     char separator = 0;
     for (; line.length; line = span_from(line, 1)) {
-        is_header |= is_heading(span_take(&line, is_heading_part), "Function Stack");
+        is_header |= is_heading(span_take(&line, is_heading_part), "function stack");
         if (!separator && line.length && line.at[0] != '"')
             separator = line.at[0];
     }
@@ -52,18 +50,32 @@ static size_t find_column(const struct record *header, const char *heading) {
 
 static void read_header(struct vtune *vtune, struct span line) {
     struct record *header = &vtune->record;
-    indent_finish(&vtune->rows, &vtune->reading->profile->tree);
+    indent_finish(&vtune->rows);
     record_set_dialect(header, header_separator(line), false);
     record_split(header, line);
     vtune->column_count = header->count;
-    vtune->function_column = find_column(header, "Function Stack");
-    vtune->time_column = find_column(header, "CPU Time:Self");
-    vtune->module_column = find_column(header, "Module");
+    vtune->function_column = find_column(header, "function stack");
+    vtune->time_column = find_column(header, "cpu time:self");
+    vtune->module_column = find_column(header, "module");
     // An unquoted name that is not the first cell has its indent where padding would be.
     record_set_dialect(header, header_separator(line), vtune->function_column > 0);
     if (vtune->time_column == NOT_FOUND)
         reading_fail_at_line(
             vtune->reading, "there is no column CPU Time:Self; export with -column \"CPU Time:Self,Module\"");
+}
+
+static void add_own_time(void *context, struct sample sample) {
+    const struct vtune *vtune = context;
+    builder_sample(vtune->reading->builder, vtune->series, sample);
+}
+
+static uint32_t frame_name(struct reading *reading, struct span module, struct span function) {
+    struct buffer *name = buffer_clear(&reading->scratch);
+    buffer_add(name, module);
+    buffer_add_string(name, module.length ? "!" : "");
+    buffer_add(name, function);
+    struct origin origin = {.file = SPAN(""), .module = span_is(module, "[Unknown]") ? SPAN("") : module};
+    return builder_name_at(reading->builder, buffer_span(name), KIND_UNKNOWN, &origin);
 }
 
 static void add_row(struct vtune *vtune, struct span line) {
@@ -82,13 +94,11 @@ static void add_row(struct vtune *vtune, struct span line) {
         reading_fail_at_line(reading, "CPU Time:Self is '%s', which is not clearly a number of seconds",
                              text_excerpt(time).text);
     } else {
-        struct buffer *name = buffer_clear(&reading->scratch);
-        buffer_add(name, span_trim(record_cell(row, vtune->module_column)));
-        buffer_add_string(name, name->length ? "!" : "");
-        buffer_add(name, span_trim_end(function));
-        indent_add_row(&vtune->rows, &reading->profile->tree, indent,
-                       reading_name(reading, buffer_span(name), KIND_UNKNOWN), amount_times(seconds, BILLION),
-                       false);
+        uint32_t name =
+            frame_name(reading, span_trim(record_cell(row, vtune->module_column)), span_trim_end(function));
+        indent_add_row(&vtune->rows, (struct indent_row){.indent = indent,
+                                                         .name = name,
+                                                         .amount.weight = amount_times(seconds, BILLION)});
     }
 }
 
@@ -98,7 +108,9 @@ static bool is_progress(struct span line) {
 }
 
 static bool read_vtune(struct reading *reading) {
-    struct vtune vtune = {.reading = reading};
+    struct metric cpu = {.name = "cpu", .title = "CPU time", .unit = "ms", .decimals = MILLISECOND_DECIMALS};
+    struct vtune vtune = {.reading = reading, .series = builder_metric(reading->builder, &cpu)};
+    vtune.rows = (struct indent_stack){.builder = reading->builder, .add = add_own_time, .context = &vtune};
     size_t title_lines = 0;
     record_init(&vtune.record);
     for (struct span line; reading_next_line(reading, &line);) {
@@ -112,10 +124,9 @@ static bool read_vtune(struct reading *reading) {
         else
             pass_over_title(reading, line, &title_lines);
     }
-    indent_finish(&vtune.rows, &reading->profile->tree);
+    indent_finish(&vtune.rows);
     reading->scratch.failed |= vtune.record.text.failed;
     record_destroy(&vtune.record);
-    profile_measure(reading->profile, "ms", MILLISECOND_DECIMALS, "CPU time");
     return vtune.column_count || reading_fail(reading, "there is no header with the column Function Stack");
 }
 
@@ -130,5 +141,4 @@ const struct reader vtune_reader = {
     .format = {"vtune", "VTune's top-down report as CSV"},
     .bid = bid_vtune,
     .read = read_vtune,
-    .honours = HONOURS_WEIGHT_CPU,
 };

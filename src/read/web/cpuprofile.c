@@ -22,22 +22,22 @@ static void read_document(struct json *json) {
 static bool read_cpuprofile(struct reading *reading) {
     struct json json;
     json_init(&json, reading);
-    profile_measure(reading->profile, "samples", 0, "CPU samples");
     while (json_next_document(&json))
         read_document(&json);
     json_destroy(&json);
-    return !reading->failed && (profile_total(reading->profile) || reading_fail_without_samples(reading));
+    return !reading->failed;
 }
 
 static enum bid bid_cpuprofile(struct span head) {
     bool is_object = span_starts(span_trim(head), "{");
-    return is_object && span_has(head, "\"nodes\"") && span_has(head, "\"callFrame\"") ? BID_LIKELY
-                                                                                       : BID_NONE;
+    bool has_nodes = span_has(head, "\"nodes\"") && span_has(head, "\"callFrame\"");
+    bool is_old = span_has(head, "\"head\"") && span_has(head, "\"hitCount\"");
+    return is_object && (has_nodes || is_old) ? BID_LIKELY : BID_NONE;
 }
 
 const struct reader cpuprofile_reader = {
     .format = {"cpuprofile", "V8's .cpuprofile, from Node or Chrome"},
     .bid = bid_cpuprofile,
     .read = read_cpuprofile,
-    .honours = HONOURS_WEIGHT_COUNT | HONOURS_ORDER | HONOURS_TIME,
+    .keeps_order = true,
 };

@@ -8,12 +8,6 @@ enum { TIME_PLACES = 3 };
 // The samples wait in memory for their times, which come after them. This is a day at a sample each ms.
 enum { MAX_SAMPLES = 100000000 };
 
-struct v8_node {
-    uint32_t name;   // NO_ITEM until it is defined; ROOT_NAME for (root)
-    uint32_t parent; // its place among the nodes, or NO_ITEM
-    uint32_t place;  // in the call tree; NO_ITEM until a sample needs it
-};
-
 void v8_profile_destroy(struct v8_profile *profile) {
     id_map_destroy(&profile->ids);
     buffer_destroy(&profile->function);
@@ -23,12 +17,8 @@ void v8_profile_destroy(struct v8_profile *profile) {
     free(profile->deltas);
 }
 
-// ---- Nodes
-
-// Takes an id and returns its node's place, adding the node if this is its first mention. Returns NO_ITEM
-// after a failure.
-static uint32_t take_reference(struct v8_profile *profile) {
-    uint64_t id = (uint64_t)json_take_number(profile->json, 0);
+// Returns the node's place, adding it if this is its first mention; NO_ITEM after a failure.
+static uint32_t node_with_id(struct v8_profile *profile, uint64_t id) {
     const struct id_map_entry *known = id_map_find(&profile->ids, id);
     if (known)
         return (uint32_t)known->value;
@@ -38,39 +28,66 @@ static uint32_t take_reference(struct v8_profile *profile) {
         reading_fail(profile->json->reading, OUT_OF_MEMORY);
         return NO_ITEM;
     }
-    profile->nodes[place] = (struct v8_node){NO_ITEM, NO_ITEM, NO_ITEM};
+    profile->nodes[place] = (struct v8_node){NO_ITEM, NO_ITEM, NO_ITEM, 0};
     return (uint32_t)place;
 }
 
+static uint32_t take_reference(struct v8_profile *profile) {
+    return node_with_id(profile, (uint64_t)json_take_number(profile->json, 0));
+}
+
+// Lines count from 0, and a function of the engine's own has none.
 static uint32_t function_name(struct reading *reading, struct span name, struct span url, int64_t line) {
     if (span_is(name, "(root)"))
         return ROOT_NAME;
+    struct origin origin = {.file = url, .module = SPAN("")};
+    span_skip(&origin.file, "file://");
+    if (url.length && line >= 0 && line < INT32_MAX)
+        origin.first_line = (uint32_t)line + 1;
     if (name.length == 0 && url.length) {
-        buffer_printf(buffer_clear(&reading->scratch), "(anonymous %.*s:%" PRIu64 ")",
-                      SPAN_ARG(span_basename(url)), (uint64_t)line + 1);
+        buffer_printf(buffer_clear(&reading->scratch), "(anonymous %.*s:%" PRIu32 ")",
+                      SPAN_ARG(span_basename(url)), origin.first_line);
         name = buffer_span(&reading->scratch);
     }
-    return reading_name(reading, name.length ? name : SPAN("(anonymous)"), KIND_UNKNOWN);
+    return builder_name_at(reading->builder, name.length ? name : SPAN("(anonymous)"), KIND_UNKNOWN, &origin);
+}
+
+static void start_call_frame(struct v8_profile *profile) {
+    buffer_clear(&profile->function);
+    buffer_clear(&profile->url);
+    profile->line = 0;
+}
+
+static void take_call_frame_member(struct v8_profile *profile, struct span key) {
+    struct json *json = profile->json;
+    if (span_is(key, "functionName"))
+        buffer_add(buffer_clear(&profile->function), json_take_string(json));
+    else if (span_is(key, "url"))
+        buffer_add(buffer_clear(&profile->url), json_take_string(json));
+    else if (span_is(key, "lineNumber"))
+        profile->line = json_take_number(json, 0) - profile->is_old; // which counts from 1
+    else
+        json_skip(json);
+}
+
+static uint32_t call_frame_name(const struct v8_profile *profile) {
+    struct reading *reading = profile->json->reading;
+    if (profile->function.failed || profile->url.failed)
+        reading_fail(reading, OUT_OF_MEMORY);
+    return function_name(reading, buffer_span(&profile->function), buffer_span(&profile->url), profile->line);
 }
 
 static uint32_t take_call_frame(struct v8_profile *profile) {
-    struct json *json = profile->json;
-    struct buffer *function = buffer_clear(&profile->function), *url = buffer_clear(&profile->url);
-    int64_t line = 0;
     struct span key;
-    for (json_open(json, JSON_VALUE_OBJECT); json_next_member(json, &key);) {
-        if (span_is(key, "functionName"))
-            buffer_add(buffer_clear(function), json_take_string(json));
-        else if (span_is(key, "url"))
-            buffer_add(buffer_clear(url), json_take_string(json));
-        else if (span_is(key, "lineNumber"))
-            line = json_take_number(json, 0);
-        else
-            json_skip(json);
-    }
-    if (function->failed || url->failed)
-        reading_fail(json->reading, OUT_OF_MEMORY);
-    return function_name(json->reading, buffer_span(function), buffer_span(url), line);
+    start_call_frame(profile);
+    for (json_open(profile->json, JSON_VALUE_OBJECT); json_next_member(profile->json, &key);)
+        take_call_frame_member(profile, key);
+    return call_frame_name(profile);
+}
+
+static uint32_t take_hits(struct json *json) {
+    int64_t hits = json_take_number(json, 0);
+    return hits > 0 && hits <= UINT32_MAX ? (uint32_t)hits : 0;
 }
 
 static void take_references(struct v8_profile *profile, struct id_list *places) {
@@ -90,6 +107,7 @@ static void take_node(struct v8_profile *profile) {
     struct json *json = profile->json;
     struct id_list *children = &json->reading->frames;
     uint32_t place = NO_ITEM, parent = NO_ITEM, name = NO_ITEM;
+    uint32_t hits = 0;
     struct span key;
     children->count = 0;
     for (json_open(json, JSON_VALUE_OBJECT); json_next_member(json, &key);) {
@@ -99,6 +117,8 @@ static void take_node(struct v8_profile *profile) {
             name = take_call_frame(profile);
         else if (span_is(key, "children"))
             take_references(profile, children);
+        else if (span_is(key, "hitCount"))
+            hits = take_hits(json);
         else if (span_is(key, "parent"))
             parent = take_reference(profile);
         else
@@ -109,13 +129,75 @@ static void take_node(struct v8_profile *profile) {
     if (json->reading->failed)
         return;
     profile->nodes[place].name = name;
+    profile->nodes[place].hits = hits;
     if (parent != NO_ITEM)
         profile->nodes[place].parent = parent;
     for (size_t i = 0; i < children->count; i++)
         profile->nodes[children->ids[i]].parent = place;
 }
 
-static void take_deltas(struct v8_profile *profile) {
+// ---- The old layout, whose nodes are nested
+
+// The id may come after the children, so a node starts with a place of its own, under an id that no file has.
+static uint32_t open_nested_node(struct v8_profile *profile, uint32_t parent) {
+    uint32_t place = node_with_id(profile, (uint64_t)INT64_MIN + profile->ids.count);
+    if (place != NO_ITEM)
+        profile->nodes[place].parent = parent;
+    json_open(profile->json, JSON_VALUE_OBJECT);
+    start_call_frame(profile);
+    return place;
+}
+
+// The samples' id stands for a node that adds no frame to the nested one.
+static void take_nested_id(struct v8_profile *profile, uint32_t node) {
+    uint32_t alias = take_reference(profile);
+    if (alias != NO_ITEM)
+        profile->nodes[alias] = (struct v8_node){ROOT_NAME, node, NO_ITEM, 0};
+}
+
+// Returns whether the node's children come next, and false at its end. Its call frame is before either.
+static bool take_nested_members(struct v8_profile *profile, uint32_t node) {
+    struct json *json = profile->json;
+    bool has_children = false;
+    for (struct span key; !has_children && json_next_member(json, &key);) {
+        if (span_is(key, "children"))
+            has_children = true;
+        else if (span_is(key, "id"))
+            take_nested_id(profile, node);
+        else if (span_is(key, "hitCount"))
+            profile->nodes[node].hits = take_hits(json);
+        else
+            take_call_frame_member(profile, key);
+    }
+    if (profile->nodes[node].name == NO_ITEM)
+        profile->nodes[node].name = call_frame_name(profile);
+    return has_children;
+}
+
+static void take_nested_nodes(struct v8_profile *profile) {
+    struct json *json = profile->json;
+    profile->is_old = true;
+    for (uint32_t node = open_nested_node(profile, NO_ITEM); node != NO_ITEM && !json->reading->failed;) {
+        if (take_nested_members(profile, node))
+            json_open(json, JSON_VALUE_ARRAY);
+        else
+            node = profile->nodes[node].parent;
+        if (node != NO_ITEM && json_next_item(json))
+            node = open_nested_node(profile, node);
+    }
+}
+
+// Its start and end are in seconds or milliseconds, as its writer chose, so only the timestamps are used.
+static void convert_old_times(struct v8_profile *profile) {
+    profile->start = profile->delta_count ? clamp_time(profile->deltas[0]) : 0;
+    profile->end = 0;
+    for (size_t i = profile->delta_count; i-- > 0;)
+        profile->deltas[i] = i ? clamp_time(profile->deltas[i]) - clamp_time(profile->deltas[i - 1]) : 0;
+}
+
+// ---- The profile
+
+static void take_times(struct v8_profile *profile) {
     struct json *json = profile->json;
     for (json_open(json, JSON_VALUE_ARRAY); json_next_item(json);) {
         if (profile->delta_count == MAX_SAMPLES)
@@ -137,55 +219,17 @@ void v8_profile_read(struct v8_profile *profile) {
                 take_node(profile);
         else if (span_is(key, "samples"))
             take_references(profile, &profile->samples);
-        else if (span_is(key, "timeDeltas"))
-            take_deltas(profile);
+        else if (span_is(key, "head"))
+            take_nested_nodes(profile);
+        else if (span_is(key, "timeDeltas") || (profile->is_old && span_is(key, "timestamps")))
+            take_times(profile);
         else if (span_is(key, "startTime"))
-            profile->start = json_take_number(json, TIME_PLACES);
+            profile->start = clamp_time(json_take_number(json, TIME_PLACES));
         else if (span_is(key, "endTime"))
-            profile->end = json_take_number(json, TIME_PLACES);
+            profile->end = clamp_time(json_take_number(json, TIME_PLACES));
         else
             json_skip(json);
     }
-}
-
-// ---- Samples
-
-// Finds a node's place in the call tree, from the nearest ancestor that has one.
-static bool place_node(struct v8_profile *profile, uint32_t node) {
-    struct reading *reading = profile->json->reading;
-    struct id_list *path = &reading->frames;
-    for (path->count = 0; node != NO_ITEM && profile->nodes[node].place == NO_ITEM;
-         node = profile->nodes[node].parent) {
-        if (profile->nodes[node].name == NO_ITEM || path->count > profile->ids.count || path->failed)
-            return reading_fail(reading, "a sample's node is missing, or is its own ancestor");
-        id_list_push(path, node);
-    }
-    uint32_t place = node == NO_ITEM ? ROOT : profile->nodes[node].place;
-    while (path->count > 0) {
-        struct v8_node *next = &profile->nodes[path->ids[--path->count]];
-        if (next->name != ROOT_NAME)
-            place = tree_child(&reading->profile->tree, place, next->name);
-        next->place = place;
-    }
-    return !path->failed;
-}
-
-void v8_profile_add(struct v8_profile *profile) {
-    struct reading *reading = profile->json->reading;
-    struct profile *into = reading->profile;
-    struct window window = reading_window(reading, profile->start);
-    bool needs_times = asks_for_window(reading->options) || reading->options->timed;
-    if (needs_times && profile->delta_count < profile->samples.count)
-        reading_fail(reading, "its timeDeltas are missing");
-    reading_check_clock(reading, profile->start);
-    int64_t time = profile->start;
-    for (size_t i = 0; i < profile->samples.count && !reading->failed; i++) {
-        uint32_t node = profile->samples.ids[i];
-        if (needs_times && __builtin_add_overflow(time, profile->deltas[i], &time))
-            reading_fail(reading, "its timeDeltas are too large");
-        struct moment moment = {.time = time, .sequence = into->tree.stack_count};
-        if (place_node(profile, node) && window_holds(window, time))
-            tree_add(&into->tree, profile_node_or_no_stack(into, &into->tree, profile->nodes[node].place), 1,
-                     &moment);
-    }
+    if (profile->is_old)
+        convert_old_times(profile);
 }

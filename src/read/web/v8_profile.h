@@ -5,23 +5,35 @@
 #include "base/id_map.h"
 #include "read/json.h"
 
+struct v8_node {
+    uint32_t name;   // NO_ITEM until it is defined; ROOT_NAME for (root)
+    uint32_t parent; // its place among the nodes, or NO_ITEM
+    uint32_t place;  // in the call tree; NO_ITEM until a sample needs it
+    uint32_t hits;
+};
+
 // Starts zeroed, but for the JSON.
 struct v8_profile {
     struct json *json;
     struct id_map ids; // in step with `nodes`
     struct v8_node *nodes;
     size_t node_capacity;
-    struct buffer function, url; // of the call frame in hand
+
+    // The call frame in hand.
+    struct buffer function, url;
+    int64_t line;
 
     struct id_list samples; // places among the nodes
     int64_t *deltas;        // nanoseconds from each sample's predecessor, or from the start
     size_t delta_count, delta_capacity;
     int64_t start, end;
+    bool is_old;
 };
 
 void v8_profile_destroy(struct v8_profile *profile);
 
-// Reads an object with any of `nodes`, `samples`, `timeDeltas`, `startTime` and `endTime`.
+// Reads an object with any of `nodes`, `samples`, `timeDeltas`, `startTime` and `endTime`, or with the
+// `head` and `timestamps` of the layout that Chrome had up to 2016.
 void v8_profile_read(struct v8_profile *profile);
 
 // Adds the samples to the reading's profile.

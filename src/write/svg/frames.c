@@ -66,7 +66,7 @@ static void add_title(const struct drawing *drawing, uint32_t frame) {
     buffer_add_string(out, frame == ROOT ? ", 100%" : ", ");
     if (frame != ROOT)
         buffer_add_percent(out, (double)weight, (double)graph->full_width);
-    if (frame != ROOT && graph->writing->profile->differential) {
+    if (frame != ROOT && graph->writing->selection.differential) {
         struct sides sides = writing_sides(graph->writing);
         buffer_add_string(out, "; ");
         add_change_percent(out, frame_self(outline, frame, sides.before),
@@ -83,7 +83,7 @@ static void add_label(struct drawing *drawing, uint32_t frame, struct extent ext
     const struct names *names = drawing->outline->names;
     label_fit(buffer_clear(&drawing->label), name_shown(names, frame_name(drawing->outline, frame)), columns);
     // In a differential the label makes room for the bar, which would hide its underscores.
-    y -= drawing->graph->writing->profile->differential ? LABEL_LIFT : 0;
+    y -= drawing->graph->writing->selection.differential ? LABEL_LIFT : 0;
     buffer_add_string(out, "<text");
     add_pixels(out, "x", (double)extent.left / 10 + LABEL_INSET);
     add_pixels(out, "y", y + drawing->box_height / 2 + 0.33 * drawing->graph->font_size);
@@ -242,7 +242,7 @@ void frames_add(const struct graph *graph, struct buffer *out, double top) {
         if (!is_merged(&drawing, box))
             add_element(&drawing, box);
     buffer_add_string(out, "</g>\n");
-    if (graph->writing->profile->differential) {
+    if (graph->writing->selection.differential) {
         add_change_bars(&drawing, true);
         add_change_bars(&drawing, false);
     }

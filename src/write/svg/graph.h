@@ -13,7 +13,7 @@ struct graph {
     struct legend legend;
     json_t *attributes; // from --nameattr, or NULL
 
-    struct buffer title, subtitle, captions, unit, font_family; // clean, not escaped
+    struct buffer title, subtitle, unit, font_family; // clean, not escaped
     bool has_background;
     struct background background;
 

@@ -136,7 +136,7 @@ json_t *nameattr_read(const char *path, struct report *report) {
 json_t *nameattr_of(json_t *all, const struct names *names, uint32_t name) {
     if (!all)
         return NULL;
-    struct span whole = dictionary_key(&names->clean, name), shown = name_shown(names, name);
+    struct span whole = name_in_files(names, name), shown = name_shown(names, name);
     json_t *attributes = json_object_getn(all, whole.at, whole.length);
     return attributes ? attributes : json_object_getn(all, shown.at, shown.length);
 }

@@ -118,7 +118,7 @@ static void add_background(struct buffer *out, struct background background) {
 
 double picture_add(const struct graph *graph, struct buffer *out) {
     // Unchanged boxes of a differential are white, and need a darker page to show on.
-    color plain = graph->writing->profile->differential ? DIFFERENTIAL_PAGE_COLOR : PAGE_COLOR;
+    color plain = graph->writing->selection.differential ? DIFFERENTIAL_PAGE_COLOR : PAGE_COLOR;
     struct background background =
         graph->has_background ? graph->background : (struct background){plain, plain};
     bool dark = color_of_label(background.top) == WHITE;
@@ -128,10 +128,10 @@ double picture_add(const struct graph *graph, struct buffer *out) {
                  buffer_span(&graph->title));
     if (graph->subtitle.length)
         add_centered(&page, "id=\"subtitle\"", graph->font_size, page.ink, buffer_span(&graph->subtitle));
-    struct span captions = buffer_span(&graph->captions);
+    struct span captions = buffer_span(&graph->writing->captions);
     for (struct span caption; span_next_line(&captions, &caption);)
         add_caption(&page, caption);
-    if (graph->boxes.has_more_rows)
+    if (graph->boxes.has_more_rows || graph->writing->selection.lacks_rows)
         add_caption(&page, SPAN(MORE_ROWS_CAPTION));
 
     double top = ceil(page.y + graph->font_size);

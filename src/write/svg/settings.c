@@ -1,10 +1,8 @@
 #include "write/svg/settings.h"
 
+#include "base/json_text.h"
 #include "write/captions.h"
-
 #include "write/svg/nameattr.h"
-#include "write/svg/pool.h"
-#include "write/svg/store.h"
 
 #include <math.h>
 
@@ -47,12 +45,23 @@ static void add_font_list(struct buffer *out, const char *fonttype) {
     buffer_destroy(&clean);
 }
 
-static uint64_t choose_full_width(const struct writing *writing) {
-    uint64_t total = profile_total(writing->profile);
-    uint64_t asked = round_scaled(writing->options->total, writing->profile->decimals);
-    if (asked && asked < total)
-        report_warn(writing->report, "--total is less than the profile's own total, so it is ignored");
-    return asked > total ? asked : total;
+static uint64_t asked_total(const struct writing *writing) {
+    return round_scaled(writing->options->total, writing->selection.decimals);
+}
+
+static uint64_t full_width(const struct writing *writing) {
+    uint64_t total = writing->selection.totals[AFTER];
+    return asked_total(writing) > total ? asked_total(writing) : total;
+}
+
+struct shown_part picture_shows(const struct writing *writing) {
+    const flamec_write_options *options = writing->options;
+    unsigned pixels = (options->width ? options->width : DEFAULT_WIDTH) - 2 * SIDE_PADDING;
+    double least =
+        writing_least_weight(writing, (double)full_width(writing), 100 * DEFAULT_LEAST_PIXELS / pixels);
+    if (options->minwidth_unit == FLAMEC_MINWIDTH_DEFAULT)
+        return (struct shown_part){least, DEFAULT_MOST_ROWS, DEFAULT_MOST_BOXES};
+    return (struct shown_part){.least_weight = least};
 }
 
 static void choose_background(struct graph *graph) {
@@ -64,11 +73,7 @@ static void choose_background(struct graph *graph) {
 
 static bool place_boxes(struct graph *graph) {
     struct writing *writing = graph->writing;
-    double default_percent = 100 * DEFAULT_LEAST_PIXELS / (graph->width - 2 * SIDE_PADDING);
-    double least = writing_least_weight(writing, (double)graph->full_width, default_percent);
-    bool is_default = writing->options->minwidth_unit == FLAMEC_MINWIDTH_DEFAULT;
-    if (!boxes_place(&graph->boxes, &writing->outline, least,
-                     is_default ? DEFAULT_MOST_ROWS : MAX_STACK_DEPTH + 1))
+    if (!boxes_place(&graph->boxes, &writing->outline, picture_shows(writing)))
         return writing_fail(writing, OUT_OF_MEMORY);
     graph->legend = fills_legend(&graph->fills, &graph->boxes);
     return true;
@@ -83,17 +88,17 @@ bool graph_init(struct graph *graph, struct writing *writing) {
             options->height ? options->height : fmax(DEFAULT_ROW_HEIGHT, ceil(options->fontsize) + 2),
         .font_size = options->fontsize != 0 ? options->fontsize : DEFAULT_FONT_SIZE,
         .font_width = options->fontwidth != 0 ? options->fontwidth : DEFAULT_FONT_WIDTH,
-        .full_width = choose_full_width(writing),
+        .full_width = full_width(writing),
     };
+    if (asked_total(writing) && asked_total(writing) < graph->full_width)
+        report_warn(writing->report, "--total is less than the profile's own total, so it is ignored");
     fills_init(&graph->fills, writing);
     choose_background(graph);
     captions_add_graph_title(writing, &graph->title);
-    captions_add(writing, &graph->captions);
     add_user_text(&graph->subtitle, options->subtitle);
     add_user_text(&graph->unit, writing_unit(writing));
     add_font_list(&graph->font_family, options->fonttype);
-    if (graph->title.failed || graph->captions.failed || graph->subtitle.failed || graph->unit.failed ||
-        graph->font_family.failed)
+    if (graph->title.failed || graph->subtitle.failed || graph->unit.failed || graph->font_family.failed)
         return writing_fail(writing, OUT_OF_MEMORY);
     if (options->nameattr && options->nameattr[0] &&
         !(graph->attributes = nameattr_read(options->nameattr, writing->report)))
@@ -108,69 +113,42 @@ void graph_destroy(struct graph *graph) {
     json_decref(graph->attributes);
     buffer_destroy(&graph->title);
     buffer_destroy(&graph->subtitle);
-    buffer_destroy(&graph->captions);
     buffer_destroy(&graph->unit);
     buffer_destroy(&graph->font_family);
-}
-
-static json_t *string_of(const struct buffer *text) {
-    return json_stringn(buffer_span(text).at, text->length);
 }
 
 static json_t *hex_of(color value) {
     return json_sprintf("#%06x", (unsigned)value);
 }
 
-// Returns the array, or NULL if it or the item is NULL, as json_pack takes a failed allocation.
-static json_t *with_item(json_t *array, json_t *item) {
-    if (json_array_append_new(array, item) == 0)
-        return array;
-    json_decref(array);
-    return NULL;
-}
-
-static json_t *captions_of(const struct graph *graph) {
-    json_t *captions = json_array();
-    struct span lines = buffer_span(&graph->captions);
-    for (struct span line; span_next_line(&lines, &line);)
-        captions = with_item(captions, json_stringn(line.at, line.length));
-    return graph->writing->outline.frame_count > MOST_STORED_FRAMES
-               ? with_item(captions, json_string(POOL_NOTE))
-               : captions;
-}
-
 static json_t *legend_of(const struct legend *legend) {
     json_t *entries = json_array();
     for (size_t i = 0; i < legend->count; i++)
-        entries =
-            with_item(entries, json_pack("[so]", legend->entries[i].label, hex_of(legend->entries[i].fill)));
+        entries = json_with_item(
+            entries, json_pack("[so]", legend->entries[i].label, hex_of(legend->entries[i].fill)));
     return entries;
 }
 
-static int append_json(const char *text, size_t length, void *out) {
-    buffer_add(out, (struct span){text, length});
-    return 0;
-}
-
-void graph_add_settings(const struct graph *graph, struct buffer *out) {
+void graph_add_settings(const struct graph *graph, json_t *metrics, struct buffer *out) {
     const flamec_write_options *options = graph->writing->options;
     struct buffer name_type = {0};
     add_user_text(&name_type, options->nametype);
-    bool has_total = graph->full_width > profile_total(graph->writing->profile);
+    bool has_total = graph->full_width > graph->writing->selection.totals[AFTER];
     json_t *background = graph->has_background ? json_pack("[oo]", hex_of(graph->background.top),
                                                            hex_of(graph->background.bottom))
                                                : json_null();
     // clang-format off
-    json_t *settings = json_pack("{so so so so so sf sf so so sf sf sf si sb sb ss so}",
-        "title", string_of(&graph->title),
-        "subtitle", string_of(&graph->subtitle),
-        "captions", captions_of(graph),
+    json_t *settings = json_pack("{so so sO sO so so sf sf so so sf sf sf si sb sb ss so}",
+        "title", json_text(&graph->title),
+        "subtitle", json_text(&graph->subtitle),
+        "captions", json_object_get(json_array_get(metrics, 0), "captions"),
+        "metrics", metrics,
         "legend", legend_of(&graph->legend),
-        "unit", string_of(&graph->unit),
+        "unit", json_text(&graph->unit),
         "factor", options->factor != 0 ? options->factor : 1.0,
         "total", has_total ? (double)graph->full_width : 0.0,
-        "nameType", string_of(&name_type),
-        "fontFamily", string_of(&graph->font_family),
+        "nameType", json_text(&name_type),
+        "fontFamily", json_text(&graph->font_family),
         "fontSize", graph->font_size,
         "fontWidth", graph->font_width,
         "rowHeight", graph->row_height,
@@ -180,9 +158,6 @@ void graph_add_settings(const struct graph *graph, struct buffer *out) {
         "sort", options->sort_by_name ? "name" : "width",
         "background", background);
     // clang-format on
-    out->failed |=
-        json_dump_callback(settings, append_json, out, JSON_COMPACT | JSON_REAL_PRECISION(15)) != 0;
-    json_decref(settings);
-    out->failed |= name_type.failed;
+    buffer_add_json(out, settings);
     buffer_destroy(&name_type);
 }

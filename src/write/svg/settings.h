@@ -8,7 +8,10 @@
 bool graph_init(struct graph *graph, struct writing *writing);
 void graph_destroy(struct graph *graph);
 
-// Appends the JSON for the data-settings attribute.
-void graph_add_settings(const struct graph *graph, struct buffer *out);
+// How much of the graph the picture shows.
+struct shown_part picture_shows(const struct writing *writing);
+
+// Appends the JSON for the data-settings attribute. `metrics` says how to show each that is stored.
+void graph_add_settings(const struct graph *graph, json_t *metrics, struct buffer *out);
 
 #endif

@@ -1,154 +1,194 @@
 #include "write/svg/store.h"
 
-#include "base/parallel.h"
+#include "base/json_text.h"
+#include "stored/pool.h"
+#include "view/granularity.h"
+#include "view/roots.h"
 #include "write/captions.h"
-#include "write/escape.h"
-#include "write/svg/nameattr.h"
-#include "write/svg/pool.h"
+#include "write/caveats.h"
+#include "write/prepare.h"
+#include "write/svg/store_names.h"
 
-#include <inttypes.h>
+void store_destroy(struct store *store) {
+    encoder_destroy(&store->encoder);
+    for (size_t i = 0; i < store->encoder.metric_count; i++)
+        writing_destroy(&store->writings[i]);
+    free(store->writings);
+    free(store->encoder.metrics);
+    json_decref(store->settings);
+}
 
-enum { POOL_COLOR = 0xd4d0c8, NAMES_A_TASK = 8192, LOOK_AHEAD = 8 };
+// ---- Which metrics
+
+// For plain stacks, such as folded input's, the picture's own outline is all there is to store.
+static bool picture_serves(const struct store *store) {
+    const struct selection *shown = &store->graph->writing->selection;
+    if (shown->reversed || shown->view.chart)
+        return false;
+    return !store->keeps_facts || (!series_needs_rows(shown->choice.series[AFTER]) &&
+                                   !view_has_roots(&shown->view, shown->profile) &&
+                                   !granularity_renames(shown->view.granularity, shown->profile));
+}
+
+// The picture's view, callers first, as far as another metric can follow it.
+static flamec_view view_of_metric(const struct selection *shown, const struct series *series) {
+    flamec_view view = shown->view;
+    view.event = series->metric.name;
+    view.reverse = false;
+    view.chart &= series == shown->choice.series[AFTER];
+    if (view.weight != FLAMEC_WEIGHT_COUNT || !metric_has_counts(&series->metric))
+        view.weight = FLAMEC_WEIGHT_DEFAULT;
+    return view;
+}
+
+static bool takes_any_row(const struct choice *choice) {
+    for (enum side side = AFTER; side < choice_side_count(choice); side++) {
+        struct row_range rows = rows_near(choice->series[side], choice->windows[side]);
+        for (size_t row = rows.first; row < rows.end; row++)
+            if (choice_row_value(choice, side, choice->series[side], row))
+                return true;
+    }
+    return false;
+}
+
+// A metric of which the view leaves nothing is not stored.
+static bool add_metric(struct store *store, const struct series *series) {
+    const struct writing *picture = store->graph->writing;
+    struct encoder *encoder = &store->encoder;
+    struct writing *writing = &store->writings[encoder->metric_count];
+    *writing =
+        (struct writing){.profile = picture->profile, .options = picture->options, .report = picture->report};
+    flamec_view view = view_of_metric(&picture->selection, series);
+    bool selected = store->keeps_facts
+                        ? selection_choose(&writing->selection, writing->profile, &view, writing->report)
+                        : selection_init(&writing->selection, writing->profile, &view, writing->report);
+    if (selected && takes_any_row(&writing->selection.choice))
+        encoder->metrics[encoder->metric_count++] = (struct stored_metric){.selection = &writing->selection,
+                                                                           .outline = &writing->outline,
+                                                                           .keeps_facts = store->keeps_facts};
+    else
+        writing_destroy(writing);
+    return selected;
+}
+
+// A range cannot be cut from samples without times, and must not give them away.
+static bool can_follow(const struct selection *shown, const struct series *series) {
+    const struct series *before = profile_find_series(shown->profile, series->metric.name, BEFORE);
+    bool lacks_times = series->some_lack_time || (before && before->some_lack_time);
+    bool lacks_counts = before && shown->view.weight == FLAMEC_WEIGHT_COUNT &&
+                        metric_has_counts(&series->metric) != metric_has_counts(&before->metric);
+    return series->side == AFTER && !(view_has_range(&shown->view) && lacks_times) && !lacks_counts;
+}
+
+static bool add_metrics(struct store *store) {
+    struct writing *picture = store->graph->writing;
+    const struct profile *profile = picture->profile;
+    const struct series *shown = picture->selection.choice.series[AFTER];
+    if (picture_serves(store))
+        store->encoder.metrics[store->encoder.metric_count++] =
+            (struct stored_metric){.selection = &picture->selection, .outline = &picture->outline};
+    else if (!add_metric(store, shown))
+        return false;
+    for (size_t i = 0; i < profile->series_count && !picture->options->stacks_only; i++)
+        if (&profile->series[i] != shown && can_follow(&picture->selection, &profile->series[i]) &&
+            !add_metric(store, &profile->series[i]))
+            return false;
+    return true;
+}
 
 bool store_init(struct store *store, const struct graph *graph) {
-    const struct outline *whole = &graph->writing->outline;
-    *store =
-        (struct store){.graph = graph, .outline = whole, .pool_name = (uint32_t)names_count(whole->names)};
-    if (whole->frame_count > MOST_STORED_FRAMES) {
-        store->outline = &store->pooled;
-        if (!outline_pool(&store->pooled, whole, store->pool_name, MOST_STORED_FRAMES)) {
-            outline_destroy(&store->pooled);
-            return false;
-        }
-    }
-    store->run_count = run_count(store->outline);
-    return true;
-}
-
-void store_encode_run(struct store *store, size_t run) {
-    run_encode(&store->runs[run], run, store->outline, (size_t)store->pool_name + 1);
-}
-
-// What one task makes of its share of the names.
-struct name_part {
-    struct buffer names, kinds, colors, attributes;
-};
-
-struct naming {
-    const struct store *store;
-    struct id_list used;
-    struct name_part *parts;
-};
-
-// Each member has a comma in front of it.
-static void add_attributes(struct buffer *out, size_t number, json_t *attributes) {
-    static const char *const keys[] = {"href", "target", "title"};
-    buffer_printf(out, ",\"%zu\":{", number);
-    const char *separator = "";
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        const char *value = json_string_value(json_object_get(attributes, keys[i]));
-        if (value) {
-            buffer_printf(out, "%s\"%s\":", separator, keys[i]);
-            add_json_string(out, span_of(value));
-            separator = ",";
-        }
-    }
-    buffer_add_byte(out, '}');
-}
-
-static void add_name(struct name_part *part, const struct store *store, size_t number, uint32_t name) {
-    const struct names *names = store->outline->names;
-    bool is_pool = name == store->pool_name;
-    color fill = is_pool ? POOL_COLOR : fill_of_name(&store->graph->fills, name);
-    json_t *attributes = is_pool ? NULL : nameattr_of(store->graph->attributes, names, name);
-    buffer_add(&part->names, is_pool ? SPAN(POOL_NAME) : name_text(names, name));
-    buffer_add_byte(&part->names, '\n');
-    buffer_add_byte(&part->kinds, is_pool ? KIND_UNKNOWN : (int)name_kind(names, name));
-    for (unsigned channel = 0; channel < 3; channel++)
-        buffer_add_byte(&part->colors, (int)color_channel(fill, channel));
-    if (attributes)
-        add_attributes(&part->attributes, number, attributes);
-}
-
-static void encode_name_part(void *context, size_t task) {
-    const struct naming *naming = context;
-    const struct dictionary_entry *entries = naming->store->outline->names->clean.entries;
-    const uint32_t *used = naming->used.ids;
-    struct name_part part = {0};
-    for (size_t number = task * NAMES_A_TASK; number < naming->used.count && number / NAMES_A_TASK == task;
-         number++) {
-        if (number + 2 * LOOK_AHEAD < naming->used.count &&
-            used[number + LOOK_AHEAD] != naming->store->pool_name) {
-            __builtin_prefetch(&entries[used[number + 2 * LOOK_AHEAD]]);
-            __builtin_prefetch(entries[used[number + LOOK_AHEAD]].text);
-        }
-        add_name(&part, naming->store, number, used[number]);
-    }
-    naming->parts[task] = part;
-}
-
-static bool encode_names(struct naming *naming, struct buffer sections[SECTION_COUNT], unsigned jobs) {
-    size_t count = (naming->used.count + NAMES_A_TASK - 1) / NAMES_A_TASK;
-    naming->parts = array_new(count, sizeof *naming->parts);
-    if (!naming->parts)
+    struct writing *picture = graph->writing;
+    size_t most_metrics = picture->profile->series_count;
+    *store = (struct store){.graph = graph,
+                            .keeps_facts = !picture->options->stacks_only && !picture->selection.differential,
+                            .writings = array_new(most_metrics, sizeof *store->writings),
+                            .encoder = {.profile = picture->profile,
+                                        .metrics = array_new(most_metrics, sizeof *store->encoder.metrics),
+                                        .jobs = picture->options->jobs}};
+    if (!store->writings || !store->encoder.metrics)
+        return writing_fail(picture, OUT_OF_MEMORY);
+    if (!add_metrics(store))
         return false;
-    parallel_run(count, jobs, encode_name_part, naming);
-    for (struct name_part *part = naming->parts; part < naming->parts + count; part++) {
-        buffer_move(&sections[SECTION_NAMES], &part->names);
-        buffer_move(&sections[SECTION_KINDS], &part->kinds);
-        buffer_move(&sections[SECTION_COLORS], &part->colors);
-        buffer_move(&sections[SECTION_ATTRIBUTES], &part->attributes);
-    }
-    if (sections[SECTION_ATTRIBUTES].length) {
-        sections[SECTION_ATTRIBUTES].data[0] = '{';
-        buffer_add_byte(&sections[SECTION_ATTRIBUTES], '}');
-    }
-    free(naming->parts);
-    return true;
+    store->task_count = encoder_start(&store->encoder);
+    return store->task_count || writing_fail(picture, OUT_OF_MEMORY);
 }
 
-static const char *json_bool(bool value) {
-    return value ? "true" : "false";
+// ---- What is said of them
+
+static void describe_profile(const struct store *store, struct head *head) {
+    const struct selection *shown = &store->graph->writing->selection;
+    const flamec_view *view = &shown->view;
+    head->view = (struct stored_view){.reversed = shown->reversed, .chart = view->chart};
+    if (store->keeps_facts)
+        head->view = (struct stored_view){shown->reversed,  view->chart, view->weight == FLAMEC_WEIGHT_COUNT,
+                                          view->pid,        view->tid,   view->group_by,
+                                          view->granularity};
+    add_input_notes(shown->profile, &head->notes);
+    add_choice_notes(shown, &head->notes);
+    for (size_t i = 0; i < head->metric_count; i++) {
+        add_series_notes(store->encoder.metrics[i].selection, &head->metrics[i].notes);
+        if (store->encoder.metrics[i].is_pooled)
+            buffer_add_string(&head->metrics[i].notes, POOL_NOTE "\n");
+    }
 }
 
-static void encode_head(const struct store *store, size_t name_count, struct buffer *out) {
-    const struct profile *profile = store->graph->writing->profile;
-    struct buffer notes = {0};
-    buffer_printf(out,
-                  "{\"frames\":%zu,\"names\":%zu,\"columns\":%s,\"decimals\":%u,\"reversed\":%s,\"chart\":%s",
-                  store->outline->frame_count, name_count,
-                  profile->differential ? "[\"after\",\"before\"]" : "[\"weight\"]", profile->decimals,
-                  json_bool(profile->reversed), json_bool(profile->chart));
-    buffer_add_string(out, ",\"unit\":");
-    add_json_string(out, span_of(profile->unit));
-    buffer_add_string(out, ",\"event\":");
-    add_json_string(out, span_of(profile->event));
-    for (unsigned column = 0; column < profile->tree.column_count; column++)
-        buffer_printf(out, "%s\"%" PRIu64 "\"", column ? "," : ",\"unfiltered\":[",
-                      profile_unfiltered_total(profile, column));
-    buffer_add_string(out, "],\"notes\":");
-    captions_add_notes(profile, &notes);
-    if (store->outline == &store->pooled)
-        buffer_add_string(&notes, POOL_NOTE);
-    add_json_lines(out, buffer_span(&notes));
-    buffer_add_byte(out, '}');
-    out->failed |= notes.failed;
-    buffer_destroy(&notes);
+// --countname and --factor speak of the unit that the graph opens in.
+static json_t *metric_settings(const struct store *store, size_t number) {
+    static const flamec_write_options plain_options;
+    const struct writing *picture = store->graph->writing;
+    const struct stored_metric *stored = &store->encoder.metrics[number];
+    struct writing *other = &store->writings[number];
+    struct buffer captions = {0}, unit = {0};
+    if (number == 0) {
+        buffer_add(&captions, buffer_span(&picture->captions));
+    } else {
+        other->options =
+            strcmp(other->selection.unit, picture->selection.unit) == 0 ? picture->options : &plain_options;
+        captions_add(other, &captions);
+    }
+    const struct writing *writing = number == 0 ? picture : other;
+    const struct selection *selection = &writing->selection;
+    buffer_add_string(&captions, stored->is_pooled ? POOL_NOTE "\n" : "");
+    add_user_text(&unit, writing_unit(writing));
+    // clang-format off
+    json_t *settings = json_pack("{ss so si sf sb sf sf sf so}",
+        "what", selection->choice.measure.title,
+        "unit", json_text(&unit),
+        "decimals", (int)selection->decimals,
+        "factor", writing->options->factor != 0 ? writing->options->factor : 1.0,
+        "counts", stored->keeps_facts && selection->choice.measure.shows_counts,
+        "total", (double)selection->totals[AFTER],
+        "whole", (double)selection->whole[AFTER],
+        "period", (double)selection->choice.measure.period,
+        "captions", json_lines(&captions));
+    // clang-format on
+    buffer_destroy(&captions);
+    buffer_destroy(&unit);
+    return settings;
+}
+
+static const char *add_sections(struct store *store, struct head *head, unsigned jobs) {
+    struct encoder *encoder = &store->encoder;
+    const char *fault = encoder_finish(encoder, head);
+    if (fault || !add_name_sections(encoder, store->graph, store->keeps_facts, jobs))
+        return fault ? fault : OUT_OF_MEMORY;
+    struct buffer text = {0};
+    head->name_count = encoder->used_names.count;
+    describe_profile(store, head);
+    head_encode(head, &text);
+    sections_add(&encoder->sections, NO_METRIC, "head", PACK_TEXT, &text);
+    store->settings = json_array();
+    for (size_t i = 0; i < encoder->metric_count; i++)
+        store->settings = json_with_item(store->settings, metric_settings(store, i));
+    return store->settings && !encoder->sections.failed ? NULL : OUT_OF_MEMORY;
 }
 
 bool store_finish(struct store *store, struct buffer *out, unsigned jobs) {
-    struct buffer sections[SECTION_COUNT] = {{0}};
-    struct naming naming = {.store = store};
-    bool finished =
-        runs_join(store->runs, store->run_count, (size_t)store->pool_name + 1, sections, &naming.used) &&
-        encode_names(&naming, sections, jobs);
-    encode_head(store, naming.used.count, &sections[SECTION_HEAD]);
-    for (size_t section = 0; section < SECTION_COUNT; section++)
-        finished = finished && !sections[section].failed;
-    finished = finished && sections_pack(sections, out, jobs);
-    for (size_t section = 0; section < SECTION_COUNT; section++)
-        buffer_destroy(&sections[section]);
-    outline_destroy(&store->pooled);
-    free(naming.used.ids);
-    return finished && !out->failed;
+    struct head head = {.metrics = array_new(store->encoder.metric_count, sizeof *head.metrics)};
+    head.metric_count = head.metrics ? store->encoder.metric_count : 0;
+    const char *fault = head.metrics ? add_sections(store, &head, jobs) : OUT_OF_MEMORY;
+    head_destroy(&head);
+    if (!fault && (!sections_pack(&store->encoder.sections, out, jobs) || out->failed))
+        fault = OUT_OF_MEMORY;
+    return !fault || writing_fail(store->graph->writing, fault);
 }

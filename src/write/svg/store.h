@@ -1,33 +1,31 @@
-// The profile as an SVG embeds it. docs/svg-format.md describes the format.
+// Chooses what of a profile its SVG embeds, and adds what only the viewer needs. src/stored/ does the
+// encoding.
 #ifndef FLAMEC_WRITE_SVG_STORE_H
 #define FLAMEC_WRITE_SVG_STORE_H
 
-#include "write/svg/encode_tree.h"
+#include "stored/encode.h"
 #include "write/svg/graph.h"
-
-// Past this, a browser takes too long and too much memory.
-enum { MOST_STORED_FRAMES = 8000000 };
 
 // The work has three steps, so that the second can share its threads with drawing the picture.
 struct store {
     const struct graph *graph;
-    const struct outline *outline; // the graph's, or `pooled`
-    struct outline pooled;
-    uint32_t pool_name; // one past the profile's own names
-    struct encoded_run runs[MOST_RUNS];
-    size_t run_count;
+    bool keeps_facts;         // or only stacks and weights
+    struct writing *writings; // for each metric; the first stays zeroed where the picture's serves
+    struct encoder encoder;
+    size_t task_count;
+    json_t *settings; // how to show each metric, once it is finished
 };
 
-// Returns false when memory has run out, and then needs nothing more.
+// Reports why it fails. Either way, call store_destroy.
 bool store_init(struct store *store, const struct graph *graph);
+void store_destroy(struct store *store);
 
-// To be called for each run, from any thread.
-void store_encode_run(struct store *store, size_t run);
+// To be called for each task, from any thread.
+static inline void store_run_task(struct store *store, size_t task) {
+    encoder_run_task(&store->encoder, task);
+}
 
-// Appends the <metadata> elements and frees the store. Returns false when memory has run out.
+// Appends the <metadata> elements. Reports why it fails.
 bool store_finish(struct store *store, struct buffer *out, unsigned jobs);
-
-// Deflates the sections, empties them, and appends their elements. Returns false when memory has run out.
-bool sections_pack(struct buffer sections[SECTION_COUNT], struct buffer *out, unsigned jobs);
 
 #endif

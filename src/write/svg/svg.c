@@ -24,20 +24,20 @@ static void make_part(void *context, size_t part) {
     if (part == 0)
         document->height = picture_add(&document->graph, &document->picture);
     else
-        store_encode_run(&document->store, part - 1);
+        store_run_task(&document->store, part - 1);
 }
 
 // All that can fail is done before any output.
 static bool make_parts(struct document *document) {
-    const struct writing *writing = document->graph.writing;
+    struct writing *writing = document->graph.writing;
     bool picture_only = writing->options->picture_only;
-    unsigned jobs =
-        writing->outline.frame_count < FRAMES_WORTH_A_THREAD ? 1 : parallel_jobs(writing->options->jobs);
+    size_t size = picture_only ? writing->outline.frame_count : writing->profile->tree.node_count;
+    unsigned jobs = size < FRAMES_WORTH_A_THREAD ? 1 : parallel_jobs(writing->options->jobs);
     if (!picture_only && !store_init(&document->store, &document->graph))
         return false;
-    parallel_run(1 + document->store.run_count, jobs, make_part, document);
+    parallel_run(1 + document->store.task_count, jobs, make_part, document);
     return (picture_only || store_finish(&document->store, &document->stored, jobs)) &&
-           !document->picture.failed;
+           (!document->picture.failed || writing_fail(writing, OUT_OF_MEMORY));
 }
 
 static void open_root(struct buffer *out, unsigned width, uint64_t height) {
@@ -54,7 +54,7 @@ static void add_opening(struct buffer *out, const struct document *document) {
     open_root(out, (unsigned)graph->width, (uint64_t)document->height);
     buffer_add_string(out, " class=\"flamec\"");
     if (!options->picture_only) {
-        graph_add_settings(graph, &text);
+        graph_add_settings(graph, document->store.settings, &text);
         add_attribute(out, "data-settings", buffer_span(&text));
     }
     buffer_add_string(out, ">\n");
@@ -99,8 +99,7 @@ static void open_page(struct buffer *out, struct span title) {
 
 static bool write_document(struct writing *writing, bool in_page) {
     struct document document = {0};
-    bool made = graph_init(&document.graph, writing) &&
-                (make_parts(&document) || writing_fail(writing, OUT_OF_MEMORY));
+    bool made = graph_init(&document.graph, writing) && make_parts(&document);
     if (made) {
         if (in_page)
             open_page(writing->out, buffer_span(&document.graph.title));
@@ -109,6 +108,7 @@ static bool write_document(struct writing *writing, bool in_page) {
         add_root_element(writing, &document);
         buffer_add_string(writing->out, in_page ? PAGE_END : "");
     }
+    store_destroy(&document.store);
     graph_destroy(&document.graph);
     buffer_destroy(&document.picture);
     buffer_destroy(&document.stored);
@@ -146,6 +146,7 @@ static void write_empty_html(struct buffer *out, const flamec_write_options *opt
 const struct writer svg_writer = {
     .format = {"svg", "an interactive flame graph that holds the whole profile"},
     .write = write_svg,
+    .shown_part = picture_shows,
     .takes_total = true,
     .write_empty = write_empty_svg,
     .order = ORDER_WIDTH,
@@ -156,6 +157,7 @@ const struct writer svg_writer = {
 const struct writer html_writer = {
     .format = {"html", "the same in a minimal web page"},
     .write = write_html,
+    .shown_part = picture_shows,
     .takes_total = true,
     .write_empty = write_empty_html,
     .order = ORDER_WIDTH,

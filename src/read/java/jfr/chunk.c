@@ -1,20 +1,22 @@
 #include "read/java/jfr/chunk.h"
 
-#include "base/number.h"
-
 // A JDK starts a new chunk at 12 MB.
-enum { LARGEST_KEPT_BUFFER = 32 << 20 };
+enum { LARGEST_KEPT_BUFFER = 32 << 20, ALLOWANCE_PER_BYTE = 64 };
 
 void jfr_chunk_reset(struct jfr_chunk *chunk) {
-    jfr_schema_destroy(&chunk->schema);
-    if (chunk->bytes.capacity > LARGEST_KEPT_BUFFER)
-        buffer_destroy(&chunk->bytes);
-    *chunk = (struct jfr_chunk){.bytes = *buffer_clear(&chunk->bytes)};
+    struct buffer kept = {0};
+    if (chunk->bytes.capacity <= LARGEST_KEPT_BUFFER) {
+        kept = *buffer_clear(&chunk->bytes);
+        chunk->bytes = (struct buffer){0};
+    }
+    jfr_chunk_destroy(chunk);
+    *chunk = (struct jfr_chunk){.bytes = kept};
 }
 
 void jfr_chunk_destroy(struct jfr_chunk *chunk) {
     jfr_schema_destroy(&chunk->schema);
     buffer_destroy(&chunk->bytes);
+    free(chunk->batch_starts.ids);
 }
 
 bool jfr_fail(struct jfr_chunk *chunk, const char *fault) {
@@ -31,19 +33,35 @@ bool jfr_abort(struct jfr_chunk *chunk, const char *message) {
     return false;
 }
 
-uint64_t jfr_nanoseconds(const struct jfr_clock *clock, uint64_t ticks) {
-    if (clock->ticks_per_second == BILLION)
-        return ticks;
-    return multiply_divide(ticks, BILLION, (uint64_t)clock->ticks_per_second);
+bool jfr_read_file(struct jfr_chunk *chunk, struct buffer *out, uint64_t offset, size_t size) {
+    char *room = buffer_reserve(out, size);
+    if (!room)
+        return jfr_abort(chunk, OUT_OF_MEMORY);
+    if (!source_file_read(chunk->file, room, size, chunk->file_position + offset))
+        return jfr_abort(chunk, "cannot read: the file failed or became shorter");
+    out->length += size;
+    return true;
 }
 
-int64_t jfr_time(const struct jfr_clock *clock, uint64_t ticks) {
-    // An event may have begun before its chunk did. No time is as late as the end of an open window.
-    uint64_t elapsed = ticks - clock->start_ticks;
-    int64_t time;
-    if ((int64_t)elapsed < 0)
-        return __builtin_sub_overflow(clock->start, jfr_nanoseconds(clock, -elapsed), &time) ? INT64_MIN
-                                                                                             : time;
-    bool too_late = __builtin_add_overflow(clock->start, jfr_nanoseconds(clock, elapsed), &time);
-    return too_late || time == INT64_MAX ? INT64_MAX - 1 : time;
+void jfr_view_part(struct jfr_chunk *view, const struct jfr_chunk *chunk, uint64_t offset, size_t length) {
+    struct buffer bytes = *buffer_clear(&view->bytes);
+    *view = *chunk;
+    view->bytes = bytes;
+    jfr_allow(view, length);
+    if (chunk->is_skimmed)
+        jfr_read_file(view, &view->bytes, offset, length);
+    else
+        buffer_add(&view->bytes, span_head(span_from(buffer_span(&chunk->bytes), (size_t)offset), length));
+    if (view->bytes.failed)
+        jfr_abort(view, OUT_OF_MEMORY);
+}
+
+bool jfr_take_fault(struct jfr_chunk *chunk, const struct jfr_chunk *view) {
+    if (!view->fault)
+        return true;
+    return view->is_fatal ? jfr_abort(chunk, view->fault) : jfr_fail(chunk, view->fault);
+}
+
+void jfr_allow(struct jfr_chunk *chunk, uint64_t bytes) {
+    chunk->allowance = (int64_t)bytes * ALLOWANCE_PER_BYTE;
 }

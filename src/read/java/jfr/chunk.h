@@ -3,12 +3,19 @@
 #define FLAMEC_READ_JFR_CHUNK_H
 
 #include "base/cursor.h"
+#include "io/source.h"
+#include "profile/clock.h"
 #include "read/java/jfr/schema.h"
 
-#define JFR_MAGIC "FLR\0"
+enum {
+    // So many events with stacks are listed for each type, and decoded at once. A chunk with more is read in
+    // batches, so that memory does not follow its size.
+    JFR_MAX_HELD_EVENTS = 100000,
+    JFR_BATCH_BYTES = 256 << 10 // small enough to stay in a processor's cache
+};
 
 struct jfr_clock {
-    int64_t start, end; // nanoseconds since 1970
+    struct window span; // of the chunk, in nanoseconds since 1970
     uint64_t start_ticks;
     int64_t ticks_per_second;
 };
@@ -17,14 +24,18 @@ struct jfr_clock {
 struct jfr_chunk {
     uint64_t position; // in the input, once that is unpacked
     uint64_t size;
-    struct buffer bytes;
-    bool is_unread; // the bytes have been claimed in a plain file, at `file_position`
+    const struct source *file; // a plain file in which it has been claimed, to be read later; or NULL
     uint64_t file_position;
+
+    struct buffer bytes;
+    bool is_skimmed;             // `bytes` has only some of its records; see skim.h
+    struct id_list batch_starts; // offsets of records, some JFR_BATCH_BYTES apart, in the whole chunk
 
     unsigned major, minor;
     uint32_t records_offset, metadata_offset;
     struct jfr_clock clock;
     struct jfr_schema schema;
+    uint64_t undeclared_count; // of events whose type the schema lacks
 
     int64_t allowance; // see jfr_spend
     const char *fault; // ends the sentence "the chunk ..."
@@ -38,6 +49,20 @@ void jfr_chunk_destroy(struct jfr_chunk *chunk);
 // Each records the chunk's first fault, and returns false.
 bool jfr_fail(struct jfr_chunk *chunk, const char *fault);
 bool jfr_abort(struct jfr_chunk *chunk, const char *message);
+
+// Appends bytes of a chunk that lies in a plain file. The file is not mapped, since its shrinking would then
+// end the process with a signal.
+bool jfr_read_file(struct jfr_chunk *chunk, struct buffer *out, uint64_t offset, size_t size);
+
+// Makes `view` a copy of the chunk that has only that part as its bytes, for a thread to read on its own. A
+// view starts zeroed and can be used again. Its bytes are all that it owns.
+void jfr_view_part(struct jfr_chunk *view, const struct jfr_chunk *chunk, uint64_t offset, size_t length);
+
+// Passes on the fault that a view has found. Returns false if there is one.
+bool jfr_take_fault(struct jfr_chunk *chunk, const struct jfr_chunk *view);
+
+// Allows the work that so many bytes of a real recording could cause.
+void jfr_allow(struct jfr_chunk *chunk, uint64_t bytes);
 
 // Accounts for work or memory: a field, a frame or a byte of a name. Types, stacks and names are shared by
 // reference, so a small chunk could otherwise stand for any amount of either.
@@ -64,8 +89,19 @@ static inline uint32_t jfr_offset_of(const struct jfr_chunk *chunk, const struct
     return (uint32_t)((const char *)cursor->at - chunk->bytes.data);
 }
 
-// A span of ticks in nanoseconds, rounded down, and a count of ticks as nanoseconds since 1970.
-uint64_t jfr_nanoseconds(const struct jfr_clock *clock, uint64_t ticks);
-int64_t jfr_time(const struct jfr_clock *clock, uint64_t ticks);
+// A span of ticks in nanoseconds, rounded down. None is longer than LATEST_TIME.
+static inline uint64_t jfr_duration(const struct jfr_clock *clock, uint64_t ticks) {
+    if (clock->ticks_per_second != BILLION)
+        ticks = multiply_divide(ticks, BILLION, (uint64_t)clock->ticks_per_second);
+    return ticks < LATEST_TIME ? ticks : LATEST_TIME;
+}
+
+// A count of ticks as nanoseconds since 1970. An event may have begun before its chunk did.
+static inline int64_t jfr_time(const struct jfr_clock *clock, uint64_t ticks) {
+    uint64_t elapsed = ticks - clock->start_ticks;
+    if ((int64_t)elapsed < 0)
+        return clamp_time(clock->span.start - (int64_t)jfr_duration(clock, -elapsed));
+    return clamp_time(clock->span.start + (int64_t)jfr_duration(clock, elapsed));
+}
 
 #endif

@@ -1,6 +1,7 @@
 #include "read/java/jfr/input.h"
 
 #include "read/java/jfr/records.h"
+#include "read/java/jfr/skim.h"
 
 // Offsets within a chunk are held in 32 bits.
 #define MAX_CHUNK_BYTES ((uint64_t)2 << 30)
@@ -8,13 +9,83 @@
 #define TRUNCATED "is truncated"
 #define UNFINISHED "is unfinished: the process was killed, or is still recording"
 
+const char jfr_foreign_bytes[] = "is not a JFR chunk: it does not start with FLR";
+
 enum {
+    VERSION_END = 8,
     HEADER_BYTES = 68,
     LEGACY_HEADER_BYTES = 16,
     LEGACY_SIZE_BYTES = 4,
     FLAG_VARINTS = 1,
-    ALLOWANCE_PER_BYTE = 64
+    SEARCHED_BYTES = 1 << 16, // at a time
+    // Each search may put the rest of the input back, so their number bounds the work.
+    MAX_SEARCHES = 16,
+    // A JDK's chunks are smaller, and are mostly constants, which a skim would have to keep anyway.
+    LEAST_SKIMMED_BYTES = 24 << 20
 };
+
+// ---- Finding chunks
+
+static bool is_known_version(unsigned major, unsigned minor) {
+    return major == 1 || major == 2 || (major == 0 && minor == 9);
+}
+
+static bool starts_header(struct span bytes) {
+    struct cursor header = cursor_over(bytes);
+    bool has_magic = span_equal(cursor_bytes(&header, JFR_MAGIC.length), JFR_MAGIC);
+    unsigned major = (unsigned)cursor_big_endian(&header, 2), minor = (unsigned)cursor_big_endian(&header, 2);
+    return has_magic && !header.overrun && is_known_version(major, minor);
+}
+
+size_t jfr_find_header(struct span bytes) {
+    for (size_t at = 0, distance; (distance = span_find(span_from(bytes, at), "FLR")) != NOT_FOUND; at++) {
+        at += distance;
+        if (starts_header(span_from(bytes, at)))
+            return at;
+    }
+    return NOT_FOUND;
+}
+
+// Whether the bytes that follow a chunk are what they should be: none, or the start of another.
+static bool is_boundary(struct span next) {
+    return span_equal(span_head(next, JFR_MAGIC.length), span_head(JFR_MAGIC, next.length));
+}
+
+// Returns how many bytes there were before the next header, or the end.
+static uint64_t skip_to_header(struct source *source) {
+    for (uint64_t skipped = 0;;) {
+        struct span bytes = source_peek(source, SEARCHED_BYTES);
+        size_t found = jfr_find_header(bytes);
+        bool goes_on = found == NOT_FOUND && bytes.length == SEARCHED_BYTES;
+        // A header may lie across the end of these bytes.
+        size_t step = goes_on ? bytes.length - VERSION_END : span_head(bytes, found).length;
+        source_skip(source, step);
+        skipped += step;
+        if (!goes_on)
+            return skipped;
+    }
+}
+
+// When a file that was cut short is joined to another, the next chunk begins inside the last one's size.
+static void end_at_inner_header(struct jfr_input *input, struct jfr_chunk *chunk) {
+    if (chunk->bytes.length == 0 || input->search_count++ >= MAX_SEARCHES)
+        return;
+    size_t found = jfr_find_header(span_from(buffer_span(&chunk->bytes), 1));
+    if (found == NOT_FOUND)
+        return;
+    source_unread(input->source, span_from(buffer_span(&chunk->bytes), 1 + found));
+    chunk->bytes.length = 1 + found;
+    chunk->fault = TRUNCATED;
+}
+
+// Makes a piece of all that there is up to the next header.
+static void take_damage(struct source *source, struct jfr_chunk *chunk) {
+    if (chunk->bytes.length == 0)
+        source_append(source, &chunk->bytes, 1);
+    chunk->size = chunk->bytes.length + skip_to_header(source);
+}
+
+// ---- Headers
 
 static bool check_size(struct jfr_chunk *chunk, uint64_t size) {
     return size <= MAX_CHUNK_BYTES || jfr_fail(chunk, "is larger than the limit of 2 GiB");
@@ -28,13 +99,19 @@ static bool fill(struct jfr_chunk *chunk, struct source *source, uint64_t size) 
     return source_append(source, &chunk->bytes, missing) == missing || jfr_fail(chunk, TRUNCATED);
 }
 
+// Leaves the reading for later, if the chunk lies in a plain file and ends where it should.
 static bool claim(struct jfr_chunk *chunk, struct source *source) {
-    if (!check_size(chunk, chunk->size))
+    uint64_t left = source_file_left(source);
+    if (chunk->size > left || chunk->size > MAX_CHUNK_BYTES)
         return false;
-    if (chunk->size > source_file_left(source))
-        return jfr_fail(chunk, TRUNCATED);
-    chunk->is_unread = true;
-    chunk->file_position = source_file_position(source);
+    char next[VERSION_END];
+    size_t next_length = left - chunk->size < sizeof next ? (size_t)(left - chunk->size) : sizeof next;
+    uint64_t position = source_file_position(source);
+    if (!source_file_read(source, next, next_length, position + chunk->size) ||
+        !is_boundary((struct span){next, next_length}))
+        return false;
+    chunk->file = source;
+    chunk->file_position = position;
     source_file_claim(source, (size_t)chunk->size);
     return true;
 }
@@ -44,7 +121,7 @@ static bool take_modern(struct jfr_chunk *chunk, struct source *source, struct c
     uint64_t size = cursor_big_endian(header, 8);
     uint64_t checkpoint_offset = cursor_big_endian(header, 8), metadata_offset = cursor_big_endian(header, 8);
     uint64_t start = cursor_big_endian(header, 8), duration = cursor_big_endian(header, 8);
-    chunk->clock = (struct jfr_clock){.start = (int64_t)start, .end = (int64_t)(start + duration)};
+    chunk->clock.span = (struct window){clamp_time((int64_t)start), clamp_time((int64_t)(start + duration))};
     chunk->clock.start_ticks = cursor_big_endian(header, 8);
     chunk->clock.ticks_per_second = (int64_t)cursor_big_endian(header, 8);
     uint64_t flags = cursor_big_endian(header, 4);
@@ -59,7 +136,7 @@ static bool take_modern(struct jfr_chunk *chunk, struct source *source, struct c
     chunk->size = size;
     chunk->records_offset = HEADER_BYTES;
     chunk->metadata_offset = (uint32_t)metadata_offset;
-    return source_file_left(source) ? claim(chunk, source) : fill(chunk, source, size);
+    return claim(chunk, source) || fill(chunk, source, size);
 }
 
 // The metadata record comes last, and only it tells the chunk's size and clock.
@@ -77,37 +154,41 @@ static bool take_legacy(struct jfr_chunk *chunk, struct source *source, struct c
     chunk->size = metadata_offset + cursor_big_endian(&metadata, LEGACY_SIZE_BYTES);
     if (chunk->size < chunk->bytes.length)
         return jfr_fail(chunk, UNFINISHED);
-    return fill(chunk, source, chunk->size) && jfr_read_schema(chunk);
+    return fill(chunk, source, chunk->size);
 }
 
-bool jfr_take_chunk(struct jfr_chunk *chunk, struct source *source) {
-    struct cursor header = cursor_over(source_peek(source, HEADER_BYTES));
-    struct span magic = cursor_bytes(&header, SPAN(JFR_MAGIC).length);
-    if (!header.overrun && !span_equal(magic, SPAN(JFR_MAGIC)))
-        return jfr_fail(chunk, "is not a JFR chunk: it does not start with FLR");
+static bool take_by_header(struct jfr_chunk *chunk, struct source *source, struct span bytes) {
+    if (!is_boundary(bytes))
+        return jfr_fail(chunk, jfr_foreign_bytes);
+    struct cursor header = cursor_over(span_from(bytes, JFR_MAGIC.length));
     chunk->major = (unsigned)cursor_big_endian(&header, 2);
     chunk->minor = (unsigned)cursor_big_endian(&header, 2);
     if (header.overrun)
         return jfr_fail(chunk, TRUNCATED);
-    if (chunk->major == 1 || chunk->major == 2)
-        return take_modern(chunk, source, &header);
-    if (chunk->major == 0 && chunk->minor == 9)
-        return take_legacy(chunk, source, &header);
-    return jfr_fail(chunk, "has an unsupported version: it is not 0.9, 1.x or 2.x");
+    if (!is_known_version(chunk->major, chunk->minor))
+        return jfr_fail(chunk, "has an unsupported version: it is not 0.9, 1.x or 2.x");
+    return jfr_is_legacy(chunk) ? take_legacy(chunk, source, &header) : take_modern(chunk, source, &header);
 }
 
-static bool read_claim(struct jfr_chunk *chunk, const struct source *source) {
-    char *room = buffer_reserve(&chunk->bytes, (size_t)chunk->size);
-    if (!room)
-        return jfr_abort(chunk, OUT_OF_MEMORY);
-    if (!source_file_read(source, room, (size_t)chunk->size, chunk->file_position))
-        return jfr_abort(chunk, "cannot read: the file failed or became shorter");
-    chunk->bytes.length = (size_t)chunk->size;
+bool jfr_take_chunk(struct jfr_input *input, struct jfr_chunk *chunk) {
+    struct source *source = input->source;
+    struct span header = source_peek(source, HEADER_BYTES);
+    if (header.length == 0)
+        return false;
+    if (!take_by_header(chunk, source, header) || !is_boundary(source_peek(source, JFR_MAGIC.length)))
+        end_at_inner_header(input, chunk);
+    if (chunk->fault)
+        take_damage(source, chunk);
+    chunk->position = input->position;
+    input->position += chunk->size;
     return true;
 }
 
-bool jfr_open_chunk(struct jfr_chunk *chunk, const struct source *source) {
-    chunk->allowance = (int64_t)chunk->size * ALLOWANCE_PER_BYTE;
-    return (!chunk->is_unread || read_claim(chunk, source)) &&
-           (jfr_is_legacy(chunk) || jfr_read_schema(chunk)) && jfr_index_records(chunk);
+bool jfr_open_chunk(struct jfr_chunk *chunk, unsigned jobs) {
+    jfr_allow(chunk, chunk->size);
+    if (chunk->file && chunk->size >= LEAST_SKIMMED_BYTES)
+        return jfr_skim(chunk, jobs) && jfr_index_records(chunk, 0);
+    if (chunk->file && !jfr_read_file(chunk, &chunk->bytes, 0, (size_t)chunk->size))
+        return false;
+    return jfr_read_schema(chunk, chunk->metadata_offset) && jfr_index_records(chunk, chunk->records_offset);
 }

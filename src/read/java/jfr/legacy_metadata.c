@@ -55,6 +55,7 @@ static const struct {
     {"java/socket_read", "jdk.SocketRead"},
     {"java/socket_write", "jdk.SocketWrite"},
     {"vm/class/load", "jdk.ClassLoad"},
+    {"vm/gc/phases/pause", "jdk.GCPhasePause"},
 };
 
 struct parser {
@@ -173,15 +174,16 @@ static bool read_producer(struct parser *parser) {
 }
 
 static int64_t take_time(struct cursor *cursor) {
-    return (int64_t)saturating_multiply(cursor_big_endian(cursor, 8), NANOSECONDS_PER_MILLISECOND);
+    return clamp_time(
+        (int64_t)saturating_multiply(cursor_big_endian(cursor, 8), NANOSECONDS_PER_MILLISECOND));
 }
 
 bool jfr_read_legacy_metadata(struct jfr_chunk *chunk, struct cursor *body) {
     struct parser parser = {.schema = &chunk->schema, .cursor = body, .next_struct_id = 2 * JFR_LEGACY_POOL};
     if (!read_list(&parser, read_producer))
         return false;
-    chunk->clock.start = take_time(body);
-    chunk->clock.end = take_time(body);
+    chunk->clock.span.start = take_time(body);
+    chunk->clock.span.end = take_time(body);
     chunk->clock.start_ticks = cursor_big_endian(body, 8);
     chunk->clock.ticks_per_second = (int64_t)cursor_big_endian(body, 8);
     return !body->overrun;

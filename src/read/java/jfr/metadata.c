@@ -7,8 +7,11 @@
 //           field name=frames class=156 dimension=1
 //         class id=101 name=jdk.ExecutionSample
 //           field name=stackTrace class=155 constantPool=true
+//         class id=4100 name=shop.Upload
+//           field name=size class=6
+//             annotation class=170 value=BYTES
 //
-// Other elements (annotations, settings, the region) are of no use to us.
+// Other elements (most annotations, settings, the region) are of no use to us.
 #include "read/java/jfr/metadata.h"
 
 #include "base/number.h"
@@ -17,6 +20,7 @@
 enum {
     CLASS_DEPTH = 2,
     FIELD_DEPTH = 3,
+    ANNOTATION_DEPTH = 4,
     MAX_DEPTH = 32,
     // Many elements may share one string, so the part of it that is looked at is bounded.
     MAX_NAME_BYTES = 512,
@@ -28,12 +32,12 @@ struct parser {
     struct cursor *cursor;
     struct id_list string_ends; // in the schema's text
     uint64_t string_type_id;
-    bool in_class;
+    bool in_class, in_field;
 };
 
 struct element {
     struct span tag, name, id, class_id;
-    bool is_pooled, is_array;
+    bool is_pooled, is_array, says_bytes;
 };
 
 static const struct primitive {
@@ -76,7 +80,7 @@ static struct span take_string(struct parser *parser) {
 }
 
 static struct element read_element(struct parser *parser) {
-    struct element element = {take_string(parser), SPAN(""), SPAN(""), SPAN(""), false, false};
+    struct element element = {take_string(parser), SPAN(""), SPAN(""), SPAN(""), false, false, false};
     for (uint64_t count = jfr_varint(parser->cursor); count > 0 && !parser->cursor->overrun; count--) {
         struct span key = take_string(parser), value = take_string(parser);
         if (span_is(key, "name"))
@@ -89,6 +93,8 @@ static struct element read_element(struct parser *parser) {
             element.is_pooled = span_is(value, "true");
         else if (span_is(key, "dimension"))
             element.is_array = !span_is(value, "0");
+        else if (span_is(key, "value"))
+            element.says_bytes = span_is(value, "BYTES");
     }
     return element;
 }
@@ -117,15 +123,19 @@ static bool add_field(struct parser *parser, struct element element) {
         jfr_field_named(element.name, element.is_pooled ? ENCODING_VARINT : ENCODING_STRUCT, 0);
     field.type_id = parse_id(element.class_id);
     field.is_array = element.is_array;
+    parser->in_field = true;
     return jfr_schema_add_field(parser->schema, field);
 }
 
 static bool add_element(struct parser *parser, struct element element, size_t depth) {
     parser->in_class &= depth > CLASS_DEPTH;
+    parser->in_field &= depth > FIELD_DEPTH;
     if (depth == CLASS_DEPTH && span_is(element.tag, "class"))
         return add_class(parser, element);
     if (depth == FIELD_DEPTH && parser->in_class && span_is(element.tag, "field"))
         return add_field(parser, element);
+    if (depth == ANNOTATION_DEPTH && parser->in_field && element.says_bytes)
+        parser->schema->fields[parser->schema->field_count - 1].is_bytes = true;
     return true;
 }
 

@@ -16,7 +16,7 @@ static const struct frame_type {
     {"Kernel", "_[k]", KIND_KERNEL},    {"", "", KIND_UNKNOWN},
 };
 
-enum { FRAME_TYPE_BITS = 3, LANE_NAME_BITS = 24 };
+enum { FRAME_TYPE_BITS = 3 };
 
 _Static_assert(COUNT_OF(frame_types) <= 1 << FRAME_TYPE_BITS, "a frame's type is part of a cache's key");
 
@@ -24,25 +24,20 @@ void jfr_namer_destroy(struct jfr_namer *namer) {
     buffer_destroy(&namer->name);
     buffer_destroy(&namer->part);
     buffer_destroy(&namer->descriptor);
+    buffer_destroy(&namer->module);
     id_map_destroy(&namer->method_places);
-    id_map_destroy(&namer->thread_places);
     id_map_destroy(&namer->class_names);
     id_map_destroy(&namer->frame_types);
     id_map_destroy(&namer->detailed_names);
     free(namer->methods);
-    free(namer->threads);
 }
 
 // Interns the name that has been put together.
-static uint32_t finish_name(struct jfr_namer *namer, enum kind kind) {
-    struct buffer *name = &namer->name;
-    if (name->failed)
+static uint32_t finish_name(struct jfr_namer *namer, enum kind kind, struct origin origin) {
+    if (namer->name.failed || namer->module.failed)
         jfr_abort(namer->chunk, OUT_OF_MEMORY);
-    jfr_spend(namer->chunk, name->length);
-    for (size_t i = 0; i < name->length; i++)
-        if (name->data[i] == '\n' || name->data[i] == '\r')
-            name->data[i] = ' ';
-    return names_intern(namer->names, buffer_span(name), kind);
+    jfr_spend(namer->chunk, namer->name.length + origin.module.length);
+    return builder_name_at(namer->builder, jfr_one_line(&namer->name), kind, &origin);
 }
 
 // ---- Frames
@@ -71,15 +66,18 @@ static struct jfr_method name_java_method(struct jfr_namer *namer, const struct 
         java_add_return_type(name, descriptor);
     size_t start = name->length;
     java_add_class(name, owner);
-    struct jfr_method result = {.is_java = true};
-    result.is_recorder =
-        jfr_is_legacy(namer->chunk) && is_in_recorder_subpackage(span_from(buffer_span(name), start));
+    struct span class_name = span_from(buffer_span(name), start);
+    struct jfr_method result = {.is_known = true, .is_java = true};
+    result.is_recorder = jfr_is_legacy(namer->chunk) && is_in_recorder_subpackage(class_name);
+    size_t package_end = span_find_last_byte(class_name, '.');
+    buffer_add(buffer_clear(&namer->module),
+               span_head(class_name, package_end == NOT_FOUND ? 0 : package_end));
     buffer_add_byte(name, '.');
     buffer_add(name, jfr_text(namer->chunk, method, ROLE_NAME, &namer->part));
     result.constructs_error = span_is(span_from(buffer_span(name), start), "java.lang.Error.<init>");
     if (namer->options->signatures)
         java_add_parameters(name, descriptor);
-    result.name = finish_name(namer, KIND_JAVA);
+    result.name = finish_name(namer, KIND_JAVA, (struct origin){.module = buffer_span(&namer->module)});
     return result;
 }
 
@@ -89,12 +87,15 @@ static struct jfr_method name_method(struct jfr_namer *namer, const struct jfr_r
     struct jfr_record method;
     if (!jfr_follow(chunk, frame, ROLE_METHOD, &method) ||
         !jfr_text(chunk, &method, ROLE_NAME, &namer->name).length)
-        return (struct jfr_method){.name = names_intern(namer->names, SPAN("[unknown]"), KIND_UNKNOWN)};
+        return (struct jfr_method){.name = builder_name(namer->builder, SPAN("[unknown]"), KIND_UNKNOWN)};
     struct span descriptor = jfr_text(chunk, &method, ROLE_DESCRIPTOR, &namer->descriptor);
     struct span owner = jfr_text(chunk, &method, ROLE_TYPE, &namer->part);
     if (owner.length && !span_ends(descriptor, ")L;"))
         return name_java_method(namer, &method, owner, descriptor);
-    return (struct jfr_method){.name = finish_name(namer, frame_type_of(namer, frame)->kind)};
+    buffer_add(buffer_clear(&namer->module), owner);
+    struct origin origin = {.module = buffer_span(&namer->module)};
+    return (struct jfr_method){.name = finish_name(namer, frame_type_of(namer, frame)->kind, origin),
+                               .is_known = true};
 }
 
 static const struct jfr_method *add_method(struct jfr_namer *namer, const struct jfr_record *frame) {
@@ -109,101 +110,72 @@ static const struct jfr_method *add_method(struct jfr_namer *namer, const struct
     return &namer->methods[place];
 }
 
-const struct jfr_method *jfr_frame_method(struct jfr_namer *namer, const struct jfr_record *frame) {
-    const struct id_map_entry *known = id_map_find(&namer->method_places, jfr_slot(frame, ROLE_METHOD));
-    return known ? &namer->methods[known->value] : add_method(namer, frame);
+const struct jfr_method *jfr_method_of(struct jfr_namer *namer, const struct jfr_record *record) {
+    const struct id_map_entry *known = id_map_find(&namer->method_places, jfr_slot(record, ROLE_METHOD));
+    return known ? &namer->methods[known->value] : add_method(namer, record);
 }
 
-static uint32_t detailed_name(struct jfr_namer *namer, const struct jfr_record *frame,
-                              struct jfr_method method) {
-    int32_t line = namer->options->lines && method.is_java ? (int32_t)jfr_number(frame, ROLE_LINE) : 0;
-    line = line > 0 ? line : 0;
+static uint32_t add_details(struct jfr_namer *namer, uint32_t plain, uint32_t line, const char *annotation) {
+    const struct names *names = &namer->builder->profile.names;
+    buffer_add(buffer_clear(&namer->name), name_text(names, plain));
+    if (line && namer->options->lines) {
+        buffer_add_byte(&namer->name, ':');
+        buffer_add_integer(&namer->name, line);
+    }
+    buffer_add_string(&namer->name, annotation);
+    struct origin origin = name_origin(names, plain);
+    origin.line = line;
+    return finish_name(namer, name_kind(names, plain), origin);
+}
+
+static uint32_t detailed_name(struct jfr_namer *namer, const struct jfr_record *frame, bool with_line) {
+    struct jfr_method method = *jfr_method_of(namer, frame);
+    if (method.is_recorder)
+        return NO_ITEM;
+    int32_t stated_line = with_line && method.is_java ? (int32_t)jfr_number(frame, ROLE_LINE) : 0;
+    uint32_t line = stated_line > 0 ? (uint32_t)stated_line : 0;
     const struct frame_type *type = namer->options->annotate ? frame_type_of(namer, frame) : frame_types;
-    // A chunk has no room for 2^30 methods.
-    uint64_t key =
-        ((uint64_t)method.name << 31 | (uint64_t)line) << FRAME_TYPE_BITS | (uint64_t)(type - frame_types);
+    if (line == 0 && !type->annotation[0])
+        return method.name;
+
+    // A profile has no room for 2^30 names.
+    uint64_t key = ((uint64_t)method.name << 31 | line) << FRAME_TYPE_BITS | (uint64_t)(type - frame_types);
     const struct id_map_entry *known = id_map_find(&namer->detailed_names, key);
     if (known)
         return (uint32_t)known->value;
-
-    buffer_add(buffer_clear(&namer->name), name_text(namer->names, method.name));
-    if (line) {
-        buffer_add_byte(&namer->name, ':');
-        buffer_add_integer(&namer->name, (uint64_t)line);
-    }
-    buffer_add_string(&namer->name, type->annotation);
-    uint32_t name = finish_name(namer, name_kind(namer->names, method.name));
+    uint32_t name = add_details(namer, method.name, line, type->annotation);
     jfr_remember(namer->chunk, &namer->detailed_names, key, name);
     return name;
 }
 
 uint32_t jfr_look_up_frame(struct jfr_namer *namer, const struct jfr_record *frame,
                            struct jfr_recent_method *recent) {
-    const struct jfr_method *method = jfr_frame_method(namer, frame);
-    if (method->is_recorder)
-        return NO_ITEM;
-    if (namer->options->lines || namer->options->annotate)
-        return detailed_name(namer, frame, *method);
-    *recent = (struct jfr_recent_method){jfr_slot(frame, ROLE_METHOD), method->name};
-    return method->name;
-}
-
-// ---- Classes and threads
-
-static uint32_t name_class(struct jfr_namer *namer, const struct jfr_record *event) {
-    struct span raw = jfr_text(namer->chunk, event, ROLE_TYPE, &namer->part);
-    if (raw.length == 0)
-        return NO_ITEM;
-    (span_starts(raw, "[") ? java_add_types : java_add_class)(buffer_clear(&namer->name), raw);
-    return finish_name(namer, KIND_JAVA);
-}
-
-uint32_t jfr_class_name(struct jfr_namer *namer, const struct jfr_record *event) {
-    uint64_t key = jfr_slot(event, ROLE_TYPE);
-    const struct id_map_entry *known = id_map_find(&namer->class_names, key);
-    if (known)
-        return (uint32_t)known->value;
-    uint32_t name = name_class(namer, event);
-    jfr_remember(namer->chunk, &namer->class_names, key, name);
+    uint32_t name = detailed_name(namer, frame, namer->options->lines);
+    if (!namer->options->lines && !namer->options->annotate)
+        *recent = (struct jfr_recent_method){jfr_slot(frame, ROLE_METHOD), name};
     return name;
 }
 
-// Java threads come first, in the order of their creation. The name tells apart those of different JVMs.
-static uint64_t lane_of(uint64_t id, bool is_java_id, struct span name) {
-    uint64_t lane = id << LANE_NAME_BITS | stable_hash(name) >> (64 - LANE_NAME_BITS);
-    return is_java_id ? lane : lane | (uint64_t)1 << 63;
+uint32_t jfr_leaf_name(struct jfr_namer *namer, const struct jfr_record *frame) {
+    return detailed_name(namer, frame, namer->options->lines || namer->builder->wants.leaf_lines);
 }
 
-static struct jfr_thread name_thread(struct jfr_namer *namer, const struct jfr_record *event) {
-    struct jfr_record thread;
-    if (!jfr_follow(namer->chunk, event, ROLE_THREAD, &thread))
-        thread.type = &jfr_null_type;
-    struct buffer *name = &namer->name;
-    if (!jfr_text(namer->chunk, &thread, ROLE_NAME, name).length &&
-        !jfr_text(namer->chunk, &thread, ROLE_OS_NAME, name).length)
-        buffer_add_string(name, jfr_number(&thread, ROLE_VIRTUAL) ? "[virtual thread]" : "[unknown thread]");
+// ---- Classes
 
-    uint64_t java_id = jfr_number(&thread, ROLE_JAVA_THREAD_ID);
-    java_id = (int64_t)java_id > 0 ? java_id : 0;
-    // In format 0.9, the key is the system's id.
-    uint64_t os_id = thread.type->roles[ROLE_OS_THREAD_ID] ? jfr_number(&thread, ROLE_OS_THREAD_ID)
-                                                           : jfr_number(event, ROLE_THREAD);
-    uint64_t lane = lane_of(java_id ? java_id : os_id, java_id > 0, buffer_span(name));
-    bool is_shown = namer->options->threads || namer->options->chart;
-    return (struct jfr_thread){is_shown ? finish_name(namer, KIND_UNKNOWN) : NO_ITEM, java_id, lane};
+struct span jfr_spell_class(struct jfr_chunk *chunk, const struct jfr_record *record, struct buffer *scratch,
+                            struct buffer *out) {
+    struct span raw = jfr_text(chunk, record, ROLE_TYPE, scratch);
+    (span_starts(raw, "[") ? java_add_types : java_add_class)(buffer_clear(out), raw);
+    return buffer_span(out);
 }
 
-struct jfr_thread jfr_event_thread(struct jfr_namer *namer, const struct jfr_record *event) {
-    uint64_t key = jfr_slot(event, ROLE_THREAD);
-    const struct id_map_entry *known = id_map_find(&namer->thread_places, key);
+uint32_t jfr_class_name(struct jfr_namer *namer, const struct jfr_record *record) {
+    uint64_t key = jfr_slot(record, ROLE_TYPE);
+    const struct id_map_entry *known = id_map_find(&namer->class_names, key);
     if (known)
-        return namer->threads[known->value];
-    struct jfr_thread thread = name_thread(namer, event);
-    size_t place = namer->thread_places.count;
-    if (ARRAY_RESERVE(namer->threads, namer->thread_capacity, place + 1) &&
-        id_map_insert(&namer->thread_places, key, place))
-        namer->threads[place] = thread;
-    else
-        jfr_abort(namer->chunk, OUT_OF_MEMORY);
-    return thread;
+        return (uint32_t)known->value;
+    bool is_named = jfr_spell_class(namer->chunk, record, &namer->part, &namer->name).length > 0;
+    uint32_t name = is_named ? finish_name(namer, KIND_JAVA, (struct origin){0}) : NO_ITEM;
+    jfr_remember(namer->chunk, &namer->class_names, key, name);
+    return name;
 }

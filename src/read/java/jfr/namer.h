@@ -1,22 +1,16 @@
-// Turns one chunk's methods, classes and threads into names, each only once.
+// Turns one chunk's methods and classes into the names of frames, each only once.
 #ifndef FLAMEC_READ_JFR_NAMER_H
 #define FLAMEC_READ_JFR_NAMER_H
 
 #include "flamec.h"
-#include "profile/names.h"
+#include "profile/builder.h"
 #include "read/java/jfr/values.h"
 
 struct jfr_method {
     uint32_t name;
-    bool is_java;
+    bool is_known, is_java;
     bool is_recorder; // format 0.9's own code, which is left out of stacks
     bool constructs_error;
-};
-
-struct jfr_thread {
-    uint32_t name;    // NO_ITEM unless the graph shows threads
-    uint64_t java_id; // 0 if it has none
-    uint64_t lane;    // the same in every chunk
 };
 
 enum { RECENT_METHOD_BITS = 11 };
@@ -30,23 +24,22 @@ struct jfr_recent_method {
 struct jfr_namer {
     struct jfr_chunk *chunk;
     const flamec_read_options *options;
-    struct names *names;
+    struct builder *builder;
 
-    struct buffer name, part, descriptor;
-    // From a key in the chunk to a place in the arrays below, a name, or a frame type.
-    struct id_map method_places, thread_places, class_names, frame_types;
+    struct buffer name, part, descriptor, module;
+    // From a key in the chunk to a place in `methods`, a name, or a frame type.
+    struct id_map method_places, class_names, frame_types;
     struct id_map detailed_names; // from a method, line and annotation
     struct jfr_method *methods;
-    struct jfr_thread *threads;
-    size_t method_capacity, thread_capacity;
+    size_t method_capacity;
     // Millions of frames name a few hundred methods. This spares most of them the maps.
     struct jfr_recent_method recent[1 << RECENT_METHOD_BITS];
 };
 
 void jfr_namer_destroy(struct jfr_namer *namer);
 
-// The method of a frame. It is valid until the next call.
-const struct jfr_method *jfr_frame_method(struct jfr_namer *namer, const struct jfr_record *frame);
+// The method of a frame or an event. It is valid until the next call.
+const struct jfr_method *jfr_method_of(struct jfr_namer *namer, const struct jfr_record *record);
 
 // The slow path of the function that follows.
 uint32_t jfr_look_up_frame(struct jfr_namer *namer, const struct jfr_record *frame,
@@ -60,9 +53,14 @@ static inline uint32_t jfr_frame_name(struct jfr_namer *namer, const struct jfr_
                                                            : jfr_look_up_frame(namer, frame, recent);
 }
 
-// The class of the object that an event is about. Returns NO_ITEM if there is none.
-uint32_t jfr_class_name(struct jfr_namer *namer, const struct jfr_record *event);
+// The same for a stack's innermost frame, whose origin has its line if that is wanted.
+uint32_t jfr_leaf_name(struct jfr_namer *namer, const struct jfr_record *frame);
 
-struct jfr_thread jfr_event_thread(struct jfr_namer *namer, const struct jfr_record *event);
+// The class that an event or an object names. Returns NO_ITEM if there is none.
+uint32_t jfr_class_name(struct jfr_namer *namer, const struct jfr_record *record);
+
+// Puts that class in `out`, spelled byte[] or java.lang.String. `scratch` is another buffer.
+struct span jfr_spell_class(struct jfr_chunk *chunk, const struct jfr_record *record, struct buffer *scratch,
+                            struct buffer *out);
 
 #endif

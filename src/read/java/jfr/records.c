@@ -2,27 +2,11 @@
 
 #include "read/java/jfr/metadata.h"
 
-enum { METADATA_RECORD = 0, CHECKPOINT_RECORD = 1 };
-
-// Returns the body of the record at the cursor, with `overrun` set if its size cannot be right.
-static inline struct cursor take_record(const struct jfr_chunk *chunk, struct cursor *cursor,
-                                        uint64_t *type_id) {
-    struct cursor body = *cursor;
-    uint64_t size = jfr_count(chunk, &body);
-    *type_id = jfr_count(chunk, &body);
-    cursor_bytes(cursor, size);
-    if (cursor->overrun || cursor->at < body.at)
-        cursor_fail(&body);
-    else
-        body.end = cursor->at;
-    return body;
-}
-
-bool jfr_read_schema(struct jfr_chunk *chunk) {
-    struct cursor cursor = jfr_cursor_at(chunk, chunk->metadata_offset);
+bool jfr_read_schema(struct jfr_chunk *chunk, uint32_t offset) {
+    struct cursor cursor = jfr_cursor_at(chunk, offset);
     uint64_t type_id;
-    struct cursor body = take_record(chunk, &cursor, &type_id);
-    bool read = !body.overrun && type_id == METADATA_RECORD &&
+    struct cursor body = jfr_take_record(chunk, &cursor, &type_id);
+    bool read = !body.overrun && type_id == JFR_METADATA_RECORD &&
                 (jfr_is_legacy(chunk) ? jfr_read_legacy_metadata : jfr_read_metadata)(chunk, &body);
     if (chunk->schema.failed)
         return jfr_abort(chunk, OUT_OF_MEMORY);
@@ -64,40 +48,58 @@ static void index_checkpoint(struct jfr_chunk *chunk, struct cursor body) {
         jfr_fail(chunk, "is damaged: its constants do not match their types");
 }
 
-static void index_event(struct jfr_chunk *chunk, struct jfr_type *type, uint32_t offset) {
-    if (!type || !(type->roles[ROLE_STACK] || type->roles[ROLE_LOST]))
+void jfr_note_traits(struct jfr_chunk *chunk, struct jfr_type *type, struct cursor body) {
+    struct jfr_record event;
+    if (!jfr_read_event(chunk, type, body, &event))
+        return;
+    type->is_timed |= jfr_number(&event, ROLE_DURATION) != 0;
+    uint64_t key = jfr_number(&event, ROLE_STATE);
+    struct id_map_entry *state = id_map_find(&type->states, key);
+    if (state)
+        state->value++;
+    else
+        jfr_remember(chunk, &type->states, key, 1);
+}
+
+static void index_event(struct jfr_chunk *chunk, struct jfr_type *type, uint32_t offset, struct cursor body) {
+    jfr_count_event(chunk, type, body);
+    if (type->roles[ROLE_STACK] && type->events.count == JFR_MAX_HELD_EVENTS)
         return;
     id_list_push(&type->events, offset);
     if (type->events.failed)
         jfr_abort(chunk, OUT_OF_MEMORY);
 }
 
-bool jfr_index_records(struct jfr_chunk *chunk) {
-    struct cursor cursor = jfr_cursor_at(chunk, chunk->records_offset);
-    while (cursor_left(&cursor) && !chunk->fault) {
-        uint32_t offset = jfr_offset_of(chunk, &cursor);
+bool jfr_index_records(struct jfr_chunk *chunk, uint32_t offset) {
+    struct cursor cursor = jfr_cursor_at(chunk, offset);
+    for (uint32_t batch_end = 0; cursor_left(&cursor) && !chunk->fault;
+         offset = jfr_offset_of(chunk, &cursor)) {
+        if (offset >= batch_end && !chunk->is_skimmed) {
+            id_list_push(&chunk->batch_starts, offset);
+            batch_end = offset + JFR_BATCH_BYTES;
+        }
         uint64_t type_id;
-        struct cursor body = take_record(chunk, &cursor, &type_id);
+        struct cursor body = jfr_take_record(chunk, &cursor, &type_id);
+        struct jfr_type *type = jfr_event_type(&chunk->schema, type_id);
         if (body.overrun)
-            jfr_fail(chunk, "is damaged: a record has an impossible size");
-        else if (type_id == CHECKPOINT_RECORD)
+            jfr_fail(chunk, JFR_IMPOSSIBLE_SIZE);
+        else if (type_id == JFR_CHECKPOINT_RECORD)
             index_checkpoint(chunk, body);
-        else if (type_id != METADATA_RECORD)
-            index_event(chunk, jfr_schema_find(&chunk->schema, type_id), offset);
+        else if (type)
+            index_event(chunk, type, offset, body);
+        else if (type_id != JFR_METADATA_RECORD)
+            chunk->undeclared_count++;
     }
+    if (chunk->batch_starts.failed)
+        jfr_abort(chunk, OUT_OF_MEMORY);
     return !chunk->fault;
 }
 
-bool jfr_read_event(struct jfr_chunk *chunk, const struct jfr_type *type, size_t index,
-                    struct jfr_record *event) {
+bool jfr_read_listed_event(struct jfr_chunk *chunk, const struct jfr_type *type, size_t index,
+                           struct jfr_record *event) {
+    if (index >= type->events.count || chunk->fault)
+        return false;
     struct cursor cursor = jfr_cursor_at(chunk, type->events.ids[index]);
     uint64_t type_id;
-    struct cursor body = take_record(chunk, &cursor, &type_id);
-    // Varints are read fastest far from a cursor's end.
-    body.end = cursor.end;
-    if (!chunk->fault)
-        jfr_read(chunk, &body, type, type->useful_field_count, event);
-    if (body.overrun || body.at > cursor.at)
-        jfr_fail(chunk, "is damaged: an event does not match its type");
-    return !chunk->fault;
+    return jfr_read_event(chunk, type, jfr_take_record(chunk, &cursor, &type_id), event);
 }

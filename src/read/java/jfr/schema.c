@@ -19,12 +19,8 @@ static const struct {
     NAMED("eventThread", ROLE_THREAD),
     NAMED("stackTrace", ROLE_STACK),
     NAMED("state", ROLE_STATE),
-    NAMED("samples", ROLE_SAMPLES),
-    NAMED("weight", ROLE_WEIGHT),
-    NAMED("tlabSize", ROLE_TLAB_SIZE),
-    NAMED("allocationSize", ROLE_ALLOCATION_SIZE),
-    NAMED("lostSamples", ROLE_LOST),
-    NAMED("amount", ROLE_LOST),
+    NAMED("object", ROLE_OBJECT),
+    NAMED("thrownClass", ROLE_TYPE),
     NAMED("objectClass", ROLE_TYPE),
     NAMED("monitorClass", ROLE_TYPE),
     NAMED("parkedClass", ROLE_TYPE),
@@ -53,6 +49,7 @@ static const struct {
 void jfr_schema_destroy(struct jfr_schema *schema) {
     for (size_t i = 0; i < schema->type_count; i++) {
         id_map_destroy(&schema->types[i].constants);
+        id_map_destroy(&schema->types[i].states);
         free(schema->types[i].events.ids);
     }
     free(schema->types);
@@ -88,7 +85,8 @@ bool jfr_schema_add_field(struct jfr_schema *schema, struct jfr_field field) {
 }
 
 struct jfr_field jfr_field_named(struct span name, enum jfr_encoding encoding, unsigned size) {
-    struct jfr_field field = {.type_id = JFR_NO_TYPE, .encoding = (uint8_t)encoding, .size = (uint8_t)size};
+    struct jfr_field field = {
+        .name = name, .type_id = JFR_NO_TYPE, .encoding = (uint8_t)encoding, .size = (uint8_t)size};
     for (size_t row = 0; row < COUNT_OF(field_names) && field.role == ROLE_NONE; row++)
         if (span_equal(name, (struct span){field_names[row].name, field_names[row].length})) {
             field.role = (uint8_t)field_names[row].role;
@@ -127,4 +125,35 @@ void jfr_schema_link(struct jfr_schema *schema) {
     for (size_t i = 0; i < schema->type_count; i++)
         if (schema->types[i].field_count)
             link_type(schema, &schema->types[i]);
+    // Records of the ids 0 and 1 are no events, whatever types have those ids.
+    for (uint64_t id = 2; id < JFR_SMALL_TYPE_IDS; id++)
+        schema->small_ids[id] = jfr_schema_find(schema, id);
+}
+
+struct jfr_type *jfr_type_named(const struct jfr_schema *schema, const char *name) {
+    struct span wanted = span_of(name);
+    for (size_t i = 0; i < schema->type_count; i++)
+        if (span_equal(schema->types[i].name, wanted))
+            return &schema->types[i];
+    return NULL;
+}
+
+struct jfr_field *jfr_type_field(const struct jfr_type *type, const char *name) {
+    for (uint32_t i = 0; name && i < type->field_count; i++)
+        if (span_is(type->fields[i].name, name) && !type->fields[i].is_array)
+            return &type->fields[i];
+    return NULL;
+}
+
+void jfr_type_assign(struct jfr_type *type, enum jfr_role role, struct jfr_field *field) {
+    if (!field)
+        return;
+    uint32_t place = (uint32_t)(field - type->fields);
+    if (type->roles[role])
+        type->fields[type->roles[role] - type->fields].role = ROLE_NONE;
+    type->roles[field->role] = NULL;
+    type->roles[role] = field;
+    field->role = (uint8_t)role;
+    if (place >= type->useful_field_count)
+        type->useful_field_count = place + 1;
 }

@@ -14,11 +14,9 @@ enum jfr_role {
     ROLE_THREAD,
     ROLE_STACK,
     ROLE_STATE,
-    ROLE_SAMPLES,
-    ROLE_WEIGHT,
-    ROLE_TLAB_SIZE,
-    ROLE_ALLOCATION_SIZE,
-    ROLE_LOST, // how much the JVM could not record
+    ROLE_AMOUNT, // this and the next mean what the event's type says; see jfr_type_assign
+    ROLE_DETAIL,
+    ROLE_OBJECT,
     ROLE_TYPE, // the class of a method or of an event's object; how a frame ran
     ROLE_NAME, // also the text of a symbol or a pooled string
     ROLE_TRUNCATED,
@@ -43,12 +41,14 @@ enum jfr_encoding {
 };
 
 struct jfr_field {
+    struct span name;
     uint64_t type_id;
     // For a struct, its type. For a number, the pool that it is a key into. NULL if the chunk has none.
     const struct jfr_type *type;
     uint8_t encoding, size;
     uint8_t role, rank; // of several fields with one role, that of the lowest rank keeps it
     bool is_array;
+    bool is_bytes; // it is annotated as an amount of data
 };
 
 struct jfr_type {
@@ -57,14 +57,21 @@ struct jfr_type {
     uint8_t key_size; // of its pool's keys; 0 for varints
 
     // Set by jfr_schema_link.
-    const struct jfr_field *fields;
+    struct jfr_field *fields;
     const struct jfr_field *roles[ROLE_COUNT];
     uint32_t useful_field_count; // none after these has a role
     bool is_all_varints;
 
+    // Set as the chunk's records are indexed.
     struct id_map constants; // from key to slot; see values.h
-    struct id_list events;   // their offsets, if the type has stacks or tells of losses
+    uint64_t event_count;
+    struct id_list events; // their offsets; see JFR_MAX_HELD_EVENTS
+    struct id_map states;  // how many events have each key of a thread's state
+    bool is_timed;         // it has stacks, and some event has a duration
 };
+
+// Most events have one of these ids, which are looked up without a hash.
+enum { JFR_SMALL_TYPE_IDS = 256 };
 
 // Starts zeroed.
 struct jfr_schema {
@@ -73,9 +80,10 @@ struct jfr_schema {
     struct jfr_field *fields;
     size_t field_count, field_capacity;
     struct id_map type_ids;
-    const struct jfr_type *strings; // the pool that tagged strings may refer to, or NULL
-    struct buffer text;             // holds names that the chunk does not spell in UTF-8
-    bool failed;                    // memory ran out
+    struct jfr_type *small_ids[JFR_SMALL_TYPE_IDS]; // set by jfr_schema_link
+    const struct jfr_type *strings;                 // the pool that tagged strings may refer to, or NULL
+    struct buffer text;                             // holds names that the chunk does not spell in UTF-8
+    bool failed;                                    // memory ran out
 };
 
 // An id that no type has.
@@ -99,8 +107,22 @@ static inline struct jfr_type *jfr_schema_find(const struct jfr_schema *schema, 
     return entry && id != JFR_NO_TYPE ? &schema->types[entry->value] : NULL;
 }
 
+// The same for the id in a record's header, once the schema is linked.
+static inline struct jfr_type *jfr_event_type(const struct jfr_schema *schema, uint64_t id) {
+    return id < JFR_SMALL_TYPE_IDS ? schema->small_ids[id] : jfr_schema_find(schema, id);
+}
+
+// Returns the first type of that name, or NULL.
+struct jfr_type *jfr_type_named(const struct jfr_schema *schema, const char *name);
+
+// Returns NULL if the type has no such field, or the name is NULL.
+struct jfr_field *jfr_type_field(const struct jfr_type *type, const char *name);
+
+// Gives the role to one of the type's fields, unless that is NULL.
+void jfr_type_assign(struct jfr_type *type, enum jfr_role role, struct jfr_field *field);
+
 static inline bool jfr_has_stacks(const struct jfr_type *type) {
-    return type->roles[ROLE_STACK] && type->events.count > 0;
+    return type->roles[ROLE_STACK] && type->event_count > 0;
 }
 
 static inline bool jfr_is_number(const struct jfr_field *field) {

@@ -1,6 +1,9 @@
 #include "read/java/jfr/stacks.h"
 
-#include "profile/profile.h"
+// Stacks lie anywhere in megabytes of constants, so each is asked for this many events ahead.
+enum { PREFETCH_DISTANCE = 8 };
+
+#define FROM_ERROR ((uint64_t)1 << 32)
 
 // The frames of a stack that are still to be read, leaf first.
 struct frames {
@@ -10,23 +13,15 @@ struct frames {
     bool is_truncated;
 };
 
-void jfr_stacks_init(struct jfr_stacks *stacks, struct jfr_namer *namer, struct tree *tree) {
-    *stacks = (struct jfr_stacks){.namer = namer, .tree = tree};
-    if (!tree_init(&stacks->threadless, 0, false))
-        jfr_abort(namer->chunk, OUT_OF_MEMORY);
-}
-
 void jfr_stacks_destroy(struct jfr_stacks *stacks) {
-    tree_destroy(&stacks->threadless);
-    id_map_destroy(&stacks->nodes);
-    id_map_destroy(&stacks->threaded_nodes);
-    free(stacks->names.ids);
+    jfr_namer_destroy(&stacks->namer);
+    id_map_destroy(&stacks->known);
     free(stacks->steps);
 }
 
-static struct frames frames_of(struct jfr_chunk *chunk, const struct jfr_record *event) {
+static struct frames frames_of(struct jfr_chunk *chunk, const struct jfr_field *field, uint64_t key) {
     struct jfr_record stack;
-    if (!jfr_follow(chunk, event, ROLE_STACK, &stack) || !stack.type->roles[ROLE_FRAMES])
+    if (!jfr_resolve(chunk, field, key, &stack) || !stack.type->roles[ROLE_FRAMES])
         return (struct frames){0};
     struct frames frames = {.field = stack.type->roles[ROLE_FRAMES],
                             .cursor = cursor_over(jfr_slot_bytes(chunk, stack.slots[ROLE_FRAMES])),
@@ -44,17 +39,6 @@ static inline void take_frame(struct jfr_chunk *chunk, struct frames *frames, st
         jfr_read(chunk, &frames->cursor, field->type, field->type->field_count, frame);
     else if (!jfr_resolve(chunk, field, jfr_read_element(chunk, &frames->cursor, field), frame))
         frame->type = &jfr_null_type;
-}
-
-bool jfr_is_from_error(struct jfr_namer *namer, const struct jfr_record *event) {
-    for (struct frames frames = frames_of(namer->chunk, event); frames.count > 0;) {
-        struct jfr_record frame;
-        take_frame(namer->chunk, &frames, &frame);
-        const struct jfr_method *method = jfr_frame_method(namer, &frame);
-        if (!method->is_recorder)
-            return method->constructs_error;
-    }
-    return false;
 }
 
 static size_t common_suffix(struct span a, struct span b) {
@@ -80,8 +64,8 @@ static size_t name_frames(struct jfr_stacks *stacks, struct frames frames, size_
         if (left <= same_bytes && is_comparable && step->bytes_left == left)
             break;
         struct jfr_record frame;
-        take_frame(stacks->namer->chunk, &frames, &frame);
-        uint32_t name = jfr_frame_name(stacks->namer, &frame);
+        take_frame(stacks->namer.chunk, &frames, &frame);
+        uint32_t name = jfr_frame_name(&stacks->namer, &frame);
         shared = is_comparable && name != step->name ? frames.count : shared;
         step->bytes_left = (uint32_t)left;
         step->name = name;
@@ -89,69 +73,95 @@ static size_t name_frames(struct jfr_stacks *stacks, struct frames frames, size_
     return shared;
 }
 
-static uint32_t marker_node(struct jfr_stacks *stacks, struct tree *tree, struct span name) {
-    return tree_child(tree, ROOT, names_intern(stacks->namer->names, name, KIND_UNKNOWN));
+static uint32_t marker_node(struct builder *builder, struct span name) {
+    return builder_child(builder, ROOT, builder_name(builder, name, KIND_UNKNOWN));
 }
 
-static uint32_t decode_stack(struct jfr_stacks *stacks, struct tree *tree, const struct jfr_record *event) {
-    struct frames frames = frames_of(stacks->namer->chunk, event);
-    if (frames.count > MAX_STACK_DEPTH)
-        jfr_abort(stacks->namer->chunk, TOO_DEEP);
-    if (frames.count == 0 || stacks->namer->chunk->fault)
-        return ROOT;
+// Returns the node of the last of the frames, all of which are callers.
+static uint32_t find_callers(struct jfr_stacks *stacks, struct frames frames) {
+    struct builder *builder = stacks->namer.builder;
     if (!ARRAY_RESERVE(stacks->steps, stacks->step_capacity, frames.count)) {
-        jfr_abort(stacks->namer->chunk, OUT_OF_MEMORY);
+        jfr_abort(stacks->namer.chunk, OUT_OF_MEMORY);
         return ROOT;
     }
-    uint32_t base = frames.is_truncated ? marker_node(stacks, tree, SPAN("[truncated]")) : ROOT;
+    uint32_t base = frames.is_truncated ? marker_node(builder, SPAN("[truncated]")) : ROOT;
     size_t shared = name_frames(stacks, frames, base == stacks->last_base ? stacks->step_count : 0);
     stacks->last_base = base;
     stacks->step_count = frames.count;
 
     uint32_t node = shared ? stacks->steps[shared - 1].node : base;
-    for (struct jfr_step *step = &stacks->steps[shared]; step < &stacks->steps[frames.count]; step++)
-        step->node = node = step->name == NO_ITEM ? node : tree_child(tree, node, step->name);
+    for (size_t i = shared; i < frames.count; i++) {
+        struct jfr_step *step = &stacks->steps[i];
+        if (step->name != NO_ITEM)
+            node = builder_child(builder, node, step->name);
+        step->node = node;
+    }
     return node;
 }
 
-static uint32_t find_stack(struct jfr_stacks *stacks, struct tree *tree, const struct jfr_record *event) {
-    uint64_t key = jfr_slot(event, ROLE_STACK);
-    const struct id_map_entry *known = id_map_find(&stacks->nodes, key);
+// Returns what `known` holds.
+static uint64_t decode_stack(struct jfr_stacks *stacks, struct frames frames) {
+    struct jfr_namer *namer = &stacks->namer;
+    if (frames.count > MAX_STACK_DEPTH)
+        jfr_abort(namer->chunk, TOO_DEEP);
+    while (frames.count > 0 && !namer->chunk->fault) {
+        struct jfr_record frame;
+        take_frame(namer->chunk, &frames, &frame);
+        uint32_t leaf = jfr_leaf_name(namer, &frame);
+        if (leaf == NO_ITEM)
+            continue;
+        uint64_t flag = jfr_method_of(namer, &frame)->constructs_error ? FROM_ERROR : 0;
+        return builder_child(namer->builder, find_callers(stacks, frames), leaf) | flag;
+    }
+    return marker_node(namer->builder, SPAN(NO_STACK_NAME));
+}
+
+static uint64_t find_stack(struct jfr_stacks *stacks, const struct jfr_type *type, uint64_t key) {
+    const struct id_map_entry *known = id_map_find(&stacks->known, key);
     if (known)
-        return (uint32_t)known->value;
-    uint32_t node = decode_stack(stacks, tree, event);
-    node = node != ROOT ? node : marker_node(stacks, tree, SPAN(NO_STACK_NAME));
-    jfr_remember(stacks->namer->chunk, &stacks->nodes, key, node);
-    return node;
+        return known->value;
+    uint64_t found = decode_stack(stacks, frames_of(stacks->namer.chunk, type->roles[ROLE_STACK], key));
+    jfr_remember(stacks->namer.chunk, &stacks->known, key, found);
+    return found;
 }
 
-static uint32_t copy_under_thread(struct jfr_stacks *stacks, uint32_t leaf, uint32_t thread) {
-    const struct tree *from = &stacks->threadless;
-    struct jfr_chunk *chunk = stacks->namer->chunk;
-    stacks->names.count = 0;
-    for (uint32_t node = leaf; node != ROOT; node = from->nodes[node].parent)
-        id_list_push(&stacks->names, from->nodes[node].name);
-    id_list_push(&stacks->names, thread);
-    if (from->fault || stacks->names.failed)
-        jfr_abort(chunk, from->fault ? from->fault : OUT_OF_MEMORY);
-    jfr_spend(chunk, stacks->names.count);
-    return tree_descend_leaf_first(stacks->tree, ROOT, &stacks->names);
+// Returns the name of the frame that goes on top of an event's stack, or NO_ITEM.
+static uint32_t subject_name(struct jfr_namer *namer, const struct jfr_type *type, enum jfr_subject subject,
+                             uint64_t key) {
+    if (subject == SUBJECT_NONE || subject == SUBJECT_CLASS_LABEL)
+        return NO_ITEM;
+    struct jfr_record event, object;
+    if (subject == SUBJECT_CLASS_LEAF)
+        return jfr_class_name(namer, jfr_record_with(&event, type, ROLE_TYPE, key));
+    if (subject == SUBJECT_OBJECT_LEAF)
+        return jfr_resolve(namer->chunk, type->roles[ROLE_OBJECT], key, &object)
+                   ? jfr_class_name(namer, &object)
+                   : NO_ITEM;
+    // async-profiler names no method, and has it in the stack instead.
+    event = (struct jfr_record){.type = type, .slots[ROLE_METHOD] = key};
+    const struct jfr_method *method = jfr_method_of(namer, &event);
+    return method->is_known ? method->name : NO_ITEM;
 }
 
-uint32_t jfr_stack_node(struct jfr_stacks *stacks, const struct jfr_record *event, uint32_t thread) {
-    if (thread == NO_ITEM)
-        return find_stack(stacks, stacks->tree, event);
-    uint32_t leaf = find_stack(stacks, &stacks->threadless, event);
-    uint64_t key = (uint64_t)thread << 32 | leaf;
-    const struct id_map_entry *known = id_map_find(&stacks->threaded_nodes, key);
-    if (known)
-        return (uint32_t)known->value;
-    uint32_t node = copy_under_thread(stacks, leaf, thread);
-    jfr_remember(stacks->namer->chunk, &stacks->threaded_nodes, key, node);
-    return node;
+static void prefetch(const struct jfr_stacks *stacks, const struct jfr_event *event) {
+    const struct jfr_chunk *chunk = stacks->namer.chunk;
+    if (!id_map_find(&stacks->known, event->stack))
+        jfr_prefetch(chunk, chunk->schema.types[event->type].roles[ROLE_STACK], event->stack);
 }
 
-void jfr_stack_prefetch(const struct jfr_stacks *stacks, const struct jfr_record *event) {
-    if (!id_map_find(&stacks->nodes, jfr_slot(event, ROLE_STACK)))
-        jfr_prefetch(stacks->namer->chunk, event, ROLE_STACK);
+void jfr_find_nodes(struct jfr_stacks *stacks, const struct jfr_plan *plan, struct jfr_events *events) {
+    struct jfr_namer *namer = &stacks->namer;
+    for (size_t i = 0; i < events->count; i++) {
+        if (i + PREFETCH_DISTANCE < events->count)
+            prefetch(stacks, &events->items[i + PREFETCH_DISTANCE]);
+        struct jfr_event *event = &events->items[i];
+        const struct jfr_type *type = &namer->chunk->schema.types[event->type];
+        uint64_t stack = find_stack(stacks, type, event->stack);
+        uint32_t subject = subject_name(namer, type, plan->types[event->type].rule.subject, event->subject);
+        event->node =
+            subject == NO_ITEM ? (uint32_t)stack : builder_child(namer->builder, (uint32_t)stack, subject);
+        event->is_from_error = stack & FROM_ERROR;
+    }
+    if (profile_fault(&namer->builder->profile))
+        jfr_abort(namer->chunk, profile_fault(&namer->builder->profile));
 }

@@ -167,8 +167,8 @@ bool jfr_resolve(struct jfr_chunk *chunk, const struct jfr_field *field, uint64_
     return jfr_spend(chunk, jfr_slot_bytes(chunk, place).length);
 }
 
-void jfr_prefetch(const struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role) {
-    struct span bytes = jfr_slot_bytes(chunk, locate(record->type->roles[role], jfr_slot(record, role)));
+void jfr_prefetch(const struct jfr_chunk *chunk, const struct jfr_field *field, uint64_t slot) {
+    struct span bytes = jfr_slot_bytes(chunk, locate(field, slot));
     for (size_t at = 0; at < bytes.length && at < PREFETCHED_BYTES; at += CACHE_LINE_BYTES)
         __builtin_prefetch(bytes.at + at);
 }
@@ -195,4 +195,11 @@ struct span jfr_text(struct jfr_chunk *chunk, const struct jfr_record *record, e
     if (out->failed)
         jfr_abort(chunk, OUT_OF_MEMORY);
     return buffer_span(out);
+}
+
+struct span jfr_one_line(struct buffer *text) {
+    for (size_t i = 0; i < text->length; i++)
+        if (text->data[i] == '\n' || text->data[i] == '\r')
+            text->data[i] = ' ';
+    return buffer_span(text);
 }

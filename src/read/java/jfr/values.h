@@ -67,13 +67,26 @@ static inline bool jfr_follow(struct jfr_chunk *chunk, const struct jfr_record *
     return jfr_resolve(chunk, record->type->roles[role], jfr_slot(record, role), out);
 }
 
-// Asks the processor for the bytes that jfr_follow will lead to.
-void jfr_prefetch(const struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role);
+// Asks the processor for the bytes that jfr_resolve will lead to.
+void jfr_prefetch(const struct jfr_chunk *chunk, const struct jfr_field *field, uint64_t slot);
 
 // Returns 0 if there is no such number.
 static inline uint64_t jfr_number(const struct jfr_record *record, enum jfr_role role) {
     const struct jfr_field *field = record->type->roles[role];
     return field && jfr_is_number(field) ? record->slots[role] : 0;
+}
+
+// A signed number that should not be below 0, or 0.
+static inline uint64_t jfr_not_negative(uint64_t number) {
+    return (int64_t)number < 0 ? 0 : number;
+}
+
+// Makes `record` that of an event of the type, with only the slot of that role set. Returns it.
+static inline const struct jfr_record *jfr_record_with(struct jfr_record *record, const struct jfr_type *type,
+                                                       enum jfr_role role, uint64_t slot) {
+    record->type = type;
+    record->slots[role] = slot;
+    return record;
 }
 
 // Reads a tagged string, and appends it as UTF-8 unless `out` is NULL. If it lies in the string pool, returns
@@ -83,5 +96,8 @@ bool jfr_read_string(struct cursor *cursor, struct buffer *out, uint64_t *key);
 // Puts in `out` the string in a field, or the name of what the field refers to. Null is empty.
 struct span jfr_text(struct jfr_chunk *chunk, const struct jfr_record *record, enum jfr_role role,
                      struct buffer *out);
+
+// Turns the text's line breaks into spaces, and returns it.
+struct span jfr_one_line(struct buffer *text);
 
 #endif

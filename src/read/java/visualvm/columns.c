@@ -29,13 +29,6 @@ static const struct heading {
     {"samples", .role = ROLE_COUNT},
 };
 
-bool starts_in_any_case(struct span text, const char *words) {
-    size_t at = 0;
-    while (words[at] && at < text.length && words[at] == (text.at[at] | (is_letter(text.at[at]) ? 0x20 : 0)))
-        at++;
-    return !words[at];
-}
-
 static const struct heading *find_heading(struct span text) {
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         if ((headings[i].is_prefix ? starts_in_any_case : is_in_any_case)(text, headings[i].text))

@@ -2,6 +2,7 @@
 #ifndef FLAMEC_READ_VISUALVM_COLUMNS_H
 #define FLAMEC_READ_VISUALVM_COLUMNS_H
 
+#include "read/csv_record.h"
 #include "read/java/visualvm/measure.h"
 
 // A measure is also the role of the column that holds it.
@@ -43,12 +44,5 @@ static inline size_t column_place(const struct columns *columns, enum role role)
 
 // The view that an XML or HTML export names in its title.
 enum view view_named(struct span title);
-
-// Whether the text starts with these lower-case words, in any case.
-bool starts_in_any_case(struct span text, const char *words);
-
-static inline bool is_in_any_case(struct span text, const char *words) {
-    return text.length == strlen(words) && starts_in_any_case(text, words);
-}
 
 #endif

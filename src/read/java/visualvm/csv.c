@@ -168,10 +168,13 @@ static void read_row(struct table *table, struct span line) {
     size_t name_place = column_place(&rows->columns, ROLE_NAME);
     struct span name = record_cell(record, name_place);
     size_t indent = span_take(&name, is_space).length + (name_place == 0 ? record->indent : 0);
+    struct span cells[MEASURES];
+    for (enum measure measure = 0; measure < MEASURES; measure++)
+        cells[measure] = record_cell(record, column_place(&rows->columns, (enum role)measure));
     if (figure.length == 0 || (name.length == 0 && !is_digit(figure.at[0])))
         reading_skip_line(rows->reading, line, "it has no figure");
     else
-        rows_add(rows, indent, span_trim_end(name), figure);
+        rows_add(rows, indent, span_trim_end(name), cells);
 }
 
 bool read_csv_export(struct rows *rows) {

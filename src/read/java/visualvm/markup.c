@@ -27,7 +27,7 @@ struct page {
     struct columns header;
     bool has_header;
     size_t cell_count;
-    struct buffer name, figure;
+    struct buffer cells[ROLE_OTHER];
 
     bool in_element;
     struct buffer text; // of the element in hand
@@ -37,10 +37,9 @@ static void add_cell(struct page *page, struct span text) {
     const struct rows *rows = page->rows;
     const struct columns *columns = page->header.count ? &page->header : &rows->columns;
     size_t place = page->cell_count++;
-    if (place == column_place(columns, ROLE_NAME))
-        text_add_unescaped(buffer_clear(&page->name), text);
-    else if (place == column_place(columns, (enum role)rows->measure))
-        text_add_unescaped(buffer_clear(&page->figure), text);
+    for (enum role role = 0; role < ROLE_OTHER; role++)
+        if (place == column_place(columns, role))
+            text_add_unescaped(buffer_clear(&page->cells[role]), text);
 }
 
 static void add_labelled_cell(struct page *page, struct span label, struct span text) {
@@ -62,10 +61,13 @@ static void end_row(struct page *page) {
     page->cell_count = 0;
     if (cell_count == 0 || rows->reading->failed)
         return;
-    struct span name = span_trim(buffer_span(&page->name));
+    struct span name = span_trim(buffer_span(&page->cells[ROLE_NAME]));
     size_t indent = page->depth ? page->depth : span_take(&name, is_dot).length;
+    struct span figures[MEASURES];
+    for (size_t measure = 0; measure < MEASURES; measure++)
+        figures[measure] = buffer_span(&page->cells[measure]);
     if (cell_count == rows->columns.count)
-        rows_add(rows, indent, name, buffer_span(&page->figure));
+        rows_add(rows, indent, name, figures);
     else
         reading_fail_at_line(rows->reading, "a row has %zu cells, and the header %zu", cell_count,
                              rows->columns.count);
@@ -220,9 +222,11 @@ bool read_markup_export(struct rows *rows) {
             break;
         read_tag(&page, piece);
     }
-    reading->scratch.failed |= page.name.failed || page.figure.failed || page.text.failed;
-    buffer_destroy(&page.name);
-    buffer_destroy(&page.figure);
+    reading->scratch.failed |= page.text.failed;
+    for (size_t role = 0; role < ROLE_OTHER; role++) {
+        reading->scratch.failed |= page.cells[role].failed;
+        buffer_destroy(&page.cells[role]);
+    }
     buffer_destroy(&page.text);
     return page.is_complete ? !reading->failed
                             : reading_fail(reading, "the export is truncated: its closing tags are missing");

@@ -2,46 +2,78 @@
 
 enum { MICROSECOND_DECIMALS = 3 };
 
-bool measure_choose(struct reading *reading, enum measure *measure) {
-    flamec_weight weight = reading->options->weight;
-    *measure = weight == FLAMEC_WEIGHT_CPU     ? MEASURE_CPU
-               : weight == FLAMEC_WEIGHT_COUNT ? MEASURE_COUNT
-                                               : MEASURE_WALL;
-    const char *event = reading->options->event;
-    if (!event)
-        return true;
-    enum measure named = strcmp(event, "cpu") == 0 ? MEASURE_CPU : MEASURE_WALL;
-    if (named == MEASURE_WALL && strcmp(event, "wall") != 0)
-        return reading_fail(reading, "there is no event '%s'; VisualVM records wall and cpu", event);
-    if (weight != FLAMEC_WEIGHT_DEFAULT && *measure != named)
-        return reading_fail(reading, "--event %s and --weight ask for different figures; give one", event);
-    *measure = named;
-    return true;
+static struct metric time_metric(enum measure measure, struct offer offer) {
+    struct metric metric = {.name = measure == MEASURE_CPU ? "cpu" : "wall",
+                            .title = measure == MEASURE_CPU ? "CPU time" : "wall time",
+                            .unit = "ms",
+                            .decimals = MICROSECOND_DECIMALS,
+                            .rank = measure};
+    if (offer.has[MEASURE_COUNT]) {
+        metric.count_unit = offer.instrumented ? "calls" : "hits";
+        metric.count_title = offer.instrumented ? "invocations" : "hits (not time)";
+    }
+    return metric;
 }
 
-static void describe_weights(struct reading *reading, struct figures figures) {
-    reading_describe(reading, "weights", "(default)       wall time, waiting included");
-    if (figures.has_cpu)
-        reading_describe(reading, "weights", "--weight cpu    CPU time");
-    if (figures.has_counts)
-        reading_describe(reading, "weights", "--weight count  %s",
-                         figures.instrumented ? "invocations" : "hits: how often a method was seen to start");
+void measures_init(struct measures *measures, struct reading *reading) {
+    *measures = (struct measures){.reading = reading, .common.has = {true, true, true}};
+    struct metric wall = time_metric(MEASURE_WALL, measures->common),
+                  cpu = time_metric(MEASURE_CPU, measures->common);
+    measures->wall = builder_metric(reading->builder, &wall);
+    measures->cpu = builder_metric(reading->builder, &cpu);
 }
 
-bool measure_apply(struct reading *reading, enum measure measure, struct figures figures) {
-    if (measure == MEASURE_CPU && !figures.has_cpu)
-        return reading_fail(reading, "--weight cpu cannot apply: this file has no CPU times");
-    if (measure == MEASURE_COUNT && !figures.has_counts)
-        return reading_fail(reading, "--weight count cannot apply: this file has no Hits or Invocations");
-    describe_weights(reading, figures);
-    if (measure != MEASURE_COUNT)
-        profile_measure(reading->profile, "ms", MICROSECOND_DECIMALS,
-                        measure == MEASURE_CPU ? "CPU time" : "wall time");
-    else if (figures.instrumented)
-        profile_measure(reading->profile, "calls", 0, "invocations");
+void measures_add_offer(struct measures *measures, struct offer offer) {
+    struct offer *common = &measures->common;
+    if (measures->part_count++ == 0)
+        common->instrumented = offer.instrumented;
+    // Hits and invocations do not add up.
+    offer.has[MEASURE_COUNT] &= offer.instrumented == common->instrumented;
+    for (size_t measure = 0; measure < MEASURES; measure++)
+        common->has[measure] &= offer.has[measure];
+}
+
+void measures_add(struct measures *measures, uint32_t node, uint32_t labels, struct figures figures) {
+    struct builder *builder = measures->reading->builder;
+    struct sample sample = {.node = node,
+                            .labels = labels,
+                            .weight = figures.of[MEASURE_WALL],
+                            .count = figures.of[MEASURE_COUNT]};
+    if (sample.weight || sample.count)
+        builder_sample(builder, measures->wall, sample);
+    sample.weight = figures.of[MEASURE_CPU];
+    bool is_spared = builder->wants.main_metric_only && !builder->wants.metric;
+    if ((sample.weight || sample.count) && !is_spared)
+        builder_sample(builder, measures->cpu, sample);
+}
+
+static void settle(struct measures *measures, enum measure measure, uint32_t series) {
+    struct metric metric = time_metric(measure, measures->common);
+    if (measures->common.has[measure])
+        builder_restate(measures->reading->builder, series, &metric);
     else
-        profile_measure(reading->profile, "hits", 0, "hits (not time)");
+        builder_withdraw(measures->reading->builder, series);
+}
+
+bool measures_finish(struct measures *measures) {
+    struct reading *reading = measures->reading;
+    const bool *has = measures->common.has;
+    const char *subject = measures->part_count > 1 ? "a part of this file" : "this file";
+    if (!has[MEASURE_WALL] && builder_wants(reading->builder, measures->wall))
+        return reading_fail(reading, "%s has no Total Time column; for the CPU time, give --weight cpu",
+                            subject);
+    if (!has[MEASURE_CPU] && builder_wants(reading->builder, measures->cpu) &&
+        !builder_wants(reading->builder, measures->wall))
+        return reading_fail(reading, "%s has no CPU times", subject);
+    settle(measures, MEASURE_WALL, measures->wall);
+    settle(measures, MEASURE_CPU, measures->cpu);
     return true;
+}
+
+uint32_t thread_root_labels(struct reading *reading, struct span name, struct span id) {
+    struct label labels[] = {{SPAN(LABEL_THREAD), name.length ? name : SPAN("[unknown]"), true},
+                             {SPAN(LABEL_TID), id, false}};
+    return builder_labels(reading->builder, labels, COUNT_OF(labels));
 }
 
 bool refuse_export(struct reading *reading, const char *what) {

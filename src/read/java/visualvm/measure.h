@@ -1,25 +1,42 @@
-// Which of VisualVM's three figures gives the widths, for text exports and snapshots alike.
+// VisualVM's three figures, and the two metrics that they make, for text exports and snapshots alike.
 #ifndef FLAMEC_READ_VISUALVM_MEASURE_H
 #define FLAMEC_READ_VISUALVM_MEASURE_H
 
 #include "read/reader.h"
 
-// Times are added up as whole microseconds, and shown as milliseconds.
-enum measure { MEASURE_WALL, MEASURE_CPU, MEASURE_COUNT };
+// Times are whole microseconds.
+enum measure { MEASURE_WALL, MEASURE_CPU, MEASURE_COUNT, MEASURES };
 
-// What a file has to offer beside wall time.
 struct figures {
-    bool has_cpu, has_counts;
+    uint64_t of[MEASURES];
+};
+
+// What one export or snapshot has to offer.
+struct offer {
+    bool has[MEASURES];
     bool instrumented; // the counts are invocations, not the sampler's hits
 };
 
-enum { HONOURS_MEASURES = HONOURS_EVENT | HONOURS_WEIGHT_CPU | HONOURS_THREADS };
+struct measures {
+    struct reading *reading;
+    uint32_t wall, cpu;
+    size_t part_count;
+    struct offer common; // to all the parts of a joined file
+};
 
-// Follows --weight and --event. As for thread dumps, the events are cpu and wall.
-bool measure_choose(struct reading *reading, enum measure *measure);
+void measures_init(struct measures *measures, struct reading *reading);
 
-// Checks that the file has the measure, and sets the profile's unit and event.
-bool measure_apply(struct reading *reading, enum measure measure, struct figures figures);
+// Call it for each part, before or after its figures.
+void measures_add_offer(struct measures *measures, struct offer offer);
+
+// Adds what a node has of its own.
+void measures_add(struct measures *measures, uint32_t node, uint32_t labels, struct figures figures);
+
+// Takes back what some part lacks, since its sum would be too small. Fails if the user asked for that.
+bool measures_finish(struct measures *measures);
+
+// The labels of a thread that is drawn as a root.
+uint32_t thread_root_labels(struct reading *reading, struct span name, struct span id);
 
 // Fails on a file that holds no stacks, such as "a memory snapshot", and says what to save instead.
 bool refuse_export(struct reading *reading, const char *what);

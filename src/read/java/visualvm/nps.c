@@ -37,7 +37,7 @@ enum {
 
 struct snapshot {
     struct reading *reading;
-    enum measure measure;
+    struct measures measures;
     bool has_cpu, has_comment, is_instrumented;
     struct id_list methods; // their names
     bool has_descriptors;
@@ -45,6 +45,7 @@ struct snapshot {
 
     // The thread in hand.
     struct buffer nodes;
+    uint32_t labels;
     bool nodes_have_cpu;
     uint8_t *reached;       // a bit for each offset
     struct id_list pending; // pairs: a node's offset, and its parent in the tree
@@ -111,17 +112,17 @@ static bool read_methods(struct snapshot *snapshot) {
 
 // ---- Threads
 
-// Takes a node's figures, and returns the one that is wanted.
-static uint64_t take_weight(const struct snapshot *snapshot, struct cursor *node) {
-    uint64_t figures[MEASURE_COUNT + 1] = {0};
-    figures[MEASURE_COUNT] = cursor_big_endian(node, 4);
+// Takes a node's figures, and returns those that are its own.
+static struct figures take_figures(const struct snapshot *snapshot, struct cursor *node) {
+    struct figures figures = {0};
+    figures.of[MEASURE_COUNT] = cursor_big_endian(node, 4);
     cursor_bytes(node, TIME_BYTES);
-    figures[MEASURE_WALL] = cursor_big_endian(node, TIME_BYTES);
+    figures.of[MEASURE_WALL] = cursor_big_endian(node, TIME_BYTES);
     if (snapshot->nodes_have_cpu) {
         cursor_bytes(node, TIME_BYTES);
-        figures[MEASURE_CPU] = cursor_big_endian(node, TIME_BYTES);
+        figures.of[MEASURE_CPU] = cursor_big_endian(node, TIME_BYTES);
     }
-    return figures[snapshot->measure];
+    return figures;
 }
 
 // Since no node may be reached twice, a damaged file can neither loop nor multiply its nodes.
@@ -137,10 +138,10 @@ static bool queue_node(struct snapshot *snapshot, uint64_t offset, uint32_t pare
     return !snapshot->pending.failed || reading_fail(snapshot->reading, OUT_OF_MEMORY);
 }
 
-static bool read_node(struct snapshot *snapshot, uint32_t offset, uint32_t parent, uint32_t thread_name) {
-    struct tree *tree = &snapshot->reading->profile->tree;
+static bool read_node(struct snapshot *snapshot, uint32_t offset, uint32_t parent) {
     struct cursor cursor = cursor_over(span_from(buffer_span(&snapshot->nodes), offset));
-    uint64_t method = cursor_big_endian(&cursor, 2), weight = take_weight(snapshot, &cursor);
+    uint64_t method = cursor_big_endian(&cursor, 2);
+    struct figures figures = take_figures(snapshot, &cursor);
     uint64_t child_count = cursor_big_endian(&cursor, 2);
     size_t offset_bytes = snapshot->nodes.length > MAX_SHORT_OFFSET ? 4 : 3;
     if (cursor.overrun || child_count * offset_bytes > cursor_left(&cursor))
@@ -148,23 +149,25 @@ static bool read_node(struct snapshot *snapshot, uint32_t offset, uint32_t paren
     if (offset && method >= snapshot->methods.count)
         return fail_damaged(snapshot, "a node names a method that is not listed");
 
-    uint32_t node = tree_child(tree, parent, offset ? snapshot->methods.ids[method] : thread_name);
-    tree_add(tree, node, offset ? weight : 0, NULL);
+    uint32_t node = ROOT;
+    if (offset) {
+        node = builder_child(snapshot->reading->builder, parent, snapshot->methods.ids[method]);
+        measures_add(&snapshot->measures, node, snapshot->labels, figures);
+    }
     for (uint64_t i = 0; i < child_count; i++)
         if (!queue_node(snapshot, cursor_big_endian(&cursor, offset_bytes), node))
             return false;
     return true;
 }
 
-static bool read_nodes(struct snapshot *snapshot, uint32_t thread_name) {
+static bool read_nodes(struct snapshot *snapshot) {
     struct id_list *pending = &snapshot->pending;
     snapshot->reached = array_new(snapshot->nodes.length / 8 + 1, 1);
     bool read =
         snapshot->reached ? queue_node(snapshot, 0, ROOT) : reading_fail(snapshot->reading, OUT_OF_MEMORY);
     while (read && pending->count) {
         pending->count -= 2;
-        read =
-            read_node(snapshot, pending->ids[pending->count], pending->ids[pending->count + 1], thread_name);
+        read = read_node(snapshot, pending->ids[pending->count], pending->ids[pending->count + 1]);
     }
     free(snapshot->reached);
     return read;
@@ -173,7 +176,7 @@ static bool read_nodes(struct snapshot *snapshot, uint32_t thread_name) {
 static bool read_thread(struct snapshot *snapshot) {
     struct reading *reading = snapshot->reading;
     take_number(reading, 4);
-    uint32_t name = reading_name(reading, take_string(reading, &snapshot->text), KIND_UNKNOWN);
+    snapshot->labels = thread_root_labels(reading, take_string(reading, &snapshot->text), SPAN(""));
     snapshot->nodes_have_cpu = take_number(reading, 1);
     source_append(reading->source, buffer_clear(&snapshot->nodes), take_number(reading, 4));
     uint64_t node_size = take_number(reading, 4);
@@ -182,7 +185,7 @@ static bool read_thread(struct snapshot *snapshot) {
         return !reading->failed;
     if (node_size != (snapshot->nodes_have_cpu ? NODE_WITH_CPU_BYTES : NODE_BYTES))
         return fail_damaged(snapshot, "a thread's nodes have an unknown size");
-    return read_nodes(snapshot, name);
+    return read_nodes(snapshot);
 }
 
 // ---- The file
@@ -262,9 +265,10 @@ static bool read_snapshot(struct snapshot *snapshot) {
     if (!read_header(snapshot) || !read_body(snapshot))
         return false;
     read_trailer(snapshot);
-    struct figures figures = {snapshot->has_cpu, true, snapshot->is_instrumented};
-    reading_describe(reading, "recorded", "by %s", figures.instrumented ? "instrumenting" : "sampling");
-    return !reading->failed && measure_apply(reading, snapshot->measure, figures);
+    measures_add_offer(&snapshot->measures,
+                       (struct offer){{true, snapshot->has_cpu, true}, snapshot->is_instrumented});
+    reading_describe(reading, "recorded", "by %s", snapshot->is_instrumented ? "instrumenting" : "sampling");
+    return !reading->failed;
 }
 
 // Joined files add up.
@@ -284,7 +288,8 @@ static bool read_snapshots(struct snapshot *snapshot) {
 
 static bool read_nps(struct reading *reading) {
     struct snapshot snapshot = {.reading = reading};
-    bool read = measure_choose(reading, &snapshot.measure) && read_snapshots(&snapshot);
+    measures_init(&snapshot.measures, reading);
+    bool read = read_snapshots(&snapshot) && measures_finish(&snapshot.measures);
     buffer_destroy(&snapshot.text);
     buffer_destroy(&snapshot.class_name);
     buffer_destroy(&snapshot.method_name);
@@ -303,6 +308,6 @@ const struct reader nps_reader = {
     .format = {"nps", "a VisualVM or NetBeans CPU snapshot"},
     .bid = bid_nps,
     .read = read_nps,
-    .honours = HONOURS_MEASURES | HONOURS_WEIGHT_COUNT | HONOURS_SIGNATURES | HONOURS_RETURN_TYPES,
+    .honours = HONOURS_SIGNATURES | HONOURS_RETURN_TYPES,
     .is_binary = true,
 };

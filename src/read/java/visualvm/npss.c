@@ -8,17 +8,16 @@
 // A stack weighs the time up to the next sample, so the last sample weighs nothing.
 #include "base/id_map.h"
 #include "io/decode.h"
-#include "profile/waits.h"
+#include "read/amount.h"
 #include "read/java/java_frames.h"
 #include "read/java/java_names.h"
 #include "read/java/visualvm/measure.h"
 #include "read/java/visualvm/serial.h"
+#include "read/thread_series.h"
 
 #include <inttypes.h>
 
 #define MAGIC "NPSS"
-
-enum { NANOSECONDS_A_MICROSECOND = 1000 };
 
 enum key {
     THREAD_ID,
@@ -36,20 +35,28 @@ static const char *const keys[] = {"threadId",  "threadName", "threadState",  "s
 
 _Static_assert(COUNT_OF(keys) <= SERIAL_MAX_KEYS, "too many keys");
 
+// What one ThreadInfo says.
+struct thread_info {
+    uint32_t node; // where its stack ends; ROOT if it has none
+    uint32_t labels;
+    bool is_runnable;
+};
+
 struct thread {
-    uint64_t id;
-    uint32_t node;   // where its stack ends; ROOT if it has none, or does not count
+    uint32_t info;   // its place in `infos`
     uint64_t sample; // the latest that had it
 };
 
 struct sampler {
     struct reading *reading;
-    enum measure measure;
+    struct thread_series series;
     struct serial_stream stream;
     struct dictionary frame_names; // from a struct frame_key
     struct buffer text;
     struct java_details found;
     uint64_t frames_walked;
+    struct thread_info *infos;
+    size_t info_count, info_capacity;
 
     struct id_map thread_places;
     struct thread *threads;
@@ -97,14 +104,7 @@ static uint32_t frame_name(struct sampler *sampler, const struct serial_value *f
     return name;
 }
 
-static bool is_on_cpu(const struct sampler *sampler, struct serial_value state, uint32_t leaf) {
-    return state.kind == SERIAL_STRING &&
-           span_is(dictionary_key(&sampler->stream.strings, state.id), "RUNNABLE") &&
-           !is_wait(name_text(&sampler->reading->profile->names, leaf), WAITS_OF_THREAD_SAMPLERS);
-}
-
-static uint32_t stack_node(struct sampler *sampler, const struct serial_value *thread) {
-    struct serial_value stack = thread[STACK_TRACE];
+static uint32_t stack_node(struct sampler *sampler, struct serial_value stack) {
     if (stack.id == 0)
         return ROOT;
     // A real stream spells each stack out. One that shares a deep stack among many threads could fill memory.
@@ -114,23 +114,33 @@ static uint32_t stack_node(struct sampler *sampler, const struct serial_value *t
         return ROOT;
     }
     struct id_list frames = {.ids = sampler->stream.elements.ids + stack.number, .count = stack.id};
-    if (sampler->measure == MEASURE_CPU && !is_on_cpu(sampler, thread[THREAD_STATE], frames.ids[0]))
-        return ROOT;
-    // A string's value in the dictionary caches its name as a thread's.
-    uint32_t *name = &sampler->stream.strings.entries[thread[THREAD_NAME].id].value;
-    if (*name == ROOT_NAME)
-        *name = reading_name(sampler->reading, string_text(sampler, thread[THREAD_NAME].id), KIND_UNKNOWN);
-    struct tree *tree = &sampler->reading->profile->tree;
-    return tree_descend_leaf_first(tree, tree_child(tree, ROOT, *name), &frames);
+    return builder_descend_leaf_first(sampler->reading->builder, ROOT, &frames);
 }
 
-// A frame becomes its name, and a thread its id and the node where its stack ends.
+// Returns its place in `infos`.
+static uint32_t add_thread_info(struct sampler *sampler, const struct serial_value *thread) {
+    struct reading *reading = sampler->reading;
+    if (!ARRAY_RESERVE(sampler->infos, sampler->info_capacity, sampler->info_count + 1))
+        return reading_fail(reading, OUT_OF_MEMORY);
+    struct thread_info *info = &sampler->infos[sampler->info_count];
+    struct serial_value state = thread[THREAD_STATE];
+    info->is_runnable = state.kind == SERIAL_STRING &&
+                        span_is(dictionary_key(&sampler->stream.strings, state.id), "RUNNABLE");
+    info->node = stack_node(sampler, thread[STACK_TRACE]);
+    buffer_add_integer(buffer_clear(&reading->scratch), thread[THREAD_ID].number);
+    info->labels = thread_root_labels(reading, string_text(sampler, thread[THREAD_NAME].id),
+                                      buffer_span(&reading->scratch));
+    return (uint32_t)sampler->info_count++;
+}
+
+// A frame becomes its name, and a thread its id and the place of its info.
 static struct serial_value reduce_map(void *sampler, const struct serial_value *entries) {
     if (entries[CLASS_NAME].kind == SERIAL_STRING && entries[METHOD_NAME].kind == SERIAL_STRING)
         return (struct serial_value){SERIAL_ELEMENT, frame_name(sampler, entries), 0};
     if (entries[THREAD_ID].kind == SERIAL_NUMBER && entries[THREAD_NAME].kind == SERIAL_STRING &&
         entries[STACK_TRACE].kind == SERIAL_ARRAY)
-        return (struct serial_value){SERIAL_RECORD, stack_node(sampler, entries), entries[THREAD_ID].number};
+        return (struct serial_value){SERIAL_RECORD, add_thread_info(sampler, entries),
+                                     entries[THREAD_ID].number};
     return (struct serial_value){SERIAL_OTHER, 0, 0};
 }
 
@@ -161,23 +171,28 @@ static bool read_changed_thread(struct sampler *sampler) {
     if (!entry || !ARRAY_RESERVE(sampler->threads, sampler->thread_capacity, count + 1))
         return reading_fail(sampler->reading, OUT_OF_MEMORY);
     if (entry->value == count)
-        sampler->threads[count] = (struct thread){.id = thread.number};
-    sampler->threads[entry->value].node = thread.id;
+        sampler->threads[count] = (struct thread){0};
+    sampler->threads[entry->value].info = thread.id;
     mark_present(sampler, entry->value);
     return !sampler->reading->failed;
 }
 
-// Gives the threads of the latest sample the nanoseconds from it to `end` that lie in the time window.
+// Gives the threads of the latest sample the nanoseconds from it to `end`.
 static void weigh_sample(struct sampler *sampler, int64_t end) {
-    struct window window = reading_window(sampler->reading, sampler->first_time);
-    int64_t start = sampler->time > window.start ? sampler->time : window.start;
-    end = end < window.end ? end : window.end;
-    for (size_t i = 0; i < sampler->present.count && start < end; i++) {
-        const struct thread *thread = &sampler->threads[sampler->present.ids[i]];
-        struct moment moment = {thread->id, start, sampler->sample_count};
-        if (thread->node != ROOT)
-            tree_add(&sampler->reading->profile->tree, thread->node, (uint64_t)end - (uint64_t)start,
-                     &moment);
+    uint64_t duration = end > sampler->time ? (uint64_t)end - (uint64_t)sampler->time : 0;
+    for (size_t i = 0; i < sampler->present.count; i++) {
+        const struct thread_info *info = &sampler->infos[sampler->threads[sampler->present.ids[i]].info];
+        struct sample sample = {.node = info->node,
+                                .labels = info->labels,
+                                .weight = duration,
+                                .count = 1,
+                                .has_time = true,
+                                .time = sampler->time,
+                                .duration = duration,
+                                .place = sampler->sample_count};
+        if (info->node != ROOT)
+            reading_add_thread_sample(sampler->reading, sampler->series.cpu, sampler->series.wall, sample,
+                                      info->is_runnable);
     }
     sampler->present.count = 0;
 }
@@ -198,16 +213,6 @@ static bool read_sample(struct sampler *sampler) {
     sampler->time = time > sampler->time ? time : sampler->time;
     return read_threads(sampler, read_unchanged_thread) && read_threads(sampler, read_changed_thread) &&
            !reading_fault(sampler->reading);
-}
-
-// Only the sums are cut, so that many short samples lose nothing.
-static void cut_to_microseconds(struct tree *tree) {
-    if (tree->totals[0] > MAX_WEIGHT)
-        return;
-    tree->totals[0] = 0;
-    for (size_t stack = 0; stack < tree->stack_count; stack++)
-        tree->totals[0] += tree->weights[0][stack] /= NANOSECONDS_A_MICROSECOND;
-    tree_keep_columns(tree, 0, 1);
 }
 
 // ---- The file
@@ -245,9 +250,7 @@ static bool read_samples(struct sampler *sampler) {
         return reading_fail_empty(reading,
                                   "it takes two samples to span any time, and the stream has %" PRIu64,
                                   sampler->sample_count);
-    cut_to_microseconds(&reading->profile->tree);
-    reading_describe(reading, "duration", "%" PRIu64 " ms",
-                     ((uint64_t)sampler->time - (uint64_t)sampler->first_time) / 1000000);
+    builder_span(reading->builder, (struct window){sampler->first_time, sampler->time});
     reading_describe(reading, "dumps", "%" PRIu64, sampler->sample_count);
     reading_describe(reading, "threads", "%zu", sampler->thread_places.count);
     warn_of_missing_details(reading, HONOURS_LINES, sampler->found);
@@ -261,13 +264,25 @@ static bool read_npss(struct reading *reading) {
                                             .key_count = COUNT_OF(keys),
                                             .reduce_map = reduce_map,
                                             .context = &sampler};
-    bool read = measure_choose(reading, &sampler.measure) &&
-                measure_apply(reading, sampler.measure, (struct figures){.has_cpu = true}) &&
-                read_samples(&sampler);
+    struct metric wall = {.name = "wall",
+                          .title = "wall time",
+                          .unit = "ms",
+                          .decimals = MILLISECOND_DECIMALS,
+                          .count_unit = "samples"};
+    struct metric cpu = {.name = "cpu",
+                         .title = "CPU time",
+                         .unit = "ms",
+                         .decimals = MILLISECOND_DECIMALS,
+                         .count_unit = "samples",
+                         .rank = 1};
+    sampler.series.wall = builder_metric(reading->builder, &wall);
+    sampler.series.cpu = builder_metric(reading->builder, &cpu);
+    bool read = read_samples(&sampler);
     serial_destroy(&sampler.stream);
     dictionary_destroy(&sampler.frame_names);
     buffer_destroy(&sampler.text);
     id_map_destroy(&sampler.thread_places);
+    free(sampler.infos);
     free(sampler.threads);
     free(sampler.present.ids);
     return read;
@@ -281,6 +296,6 @@ const struct reader npss_reader = {
     .format = {"npss", "the NetBeans sampler's stream of thread dumps"},
     .bid = bid_npss,
     .read = read_npss,
-    .honours = HONOURS_MEASURES | HONOURS_ORDER | HONOURS_TIME | HONOURS_LINES,
+    .honours = HONOURS_LINES,
     .is_binary = true,
 };

@@ -28,20 +28,21 @@ struct call {
         uint32_t name;
         uint32_t node; // once it is in the tree
     };
-    uint64_t weight;
+    struct figures own;
 };
 
 struct open_call {
     size_t indent;
     uint32_t call;
-    uint64_t total, callees, self;
+    struct figures total, callees, self;
     size_t self_rows;
     bool has_callees, is_filtered;
 };
 
-bool rows_init(struct rows *rows, struct reading *reading) {
+void rows_init(struct rows *rows, struct reading *reading) {
     *rows = (struct rows){.reading = reading, .frames.has_arguments = true};
-    return measure_choose(reading, &rows->measure);
+    measures_init(&rows->measures, reading);
+    rows->main_measure = builder_wants(reading->builder, rows->measures.wall) ? MEASURE_WALL : MEASURE_CPU;
 }
 
 void rows_destroy(struct rows *rows) {
@@ -63,7 +64,6 @@ bool rows_set_view(struct rows *rows, enum view view) {
 
 bool rows_set_columns(struct rows *rows, const struct columns *columns) {
     struct reading *reading = rows->reading;
-    struct columns earlier = rows->columns;
     rows->columns = *columns;
     rows->first_indent_plus_one = 0;
     rows->frames.empty_lists_are_real = columns->instrumented;
@@ -71,54 +71,65 @@ bool rows_set_columns(struct rows *rows, const struct columns *columns) {
         return false;
     if (!columns_are_known(columns) || column_place(columns, ROLE_NAME) == NOT_FOUND)
         return refuse_export(reading, "a table without the columns Name and Total Time");
-    if (rows->measure == MEASURE_WALL && rows_figure_place(rows) == NOT_FOUND)
-        return reading_fail(reading, "there is no Total Time column; for the CPU time, give --weight cpu");
-    if (earlier.count) {
-        bool same_unit = rows->measure != MEASURE_COUNT || earlier.instrumented == columns->instrumented;
-        return (same_unit && rows_figure_place(rows) != NOT_FOUND) ||
-               reading_fail_at_line(reading, "this header lacks the column that was read so far");
-    }
-    return measure_apply(reading, rows->measure,
-                         (struct figures){.has_cpu = column_place(columns, ROLE_CPU) != NOT_FOUND,
-                                          .has_counts = column_place(columns, ROLE_COUNT) != NOT_FOUND,
-                                          .instrumented = columns->instrumented});
+    struct offer offer = {.instrumented = columns->instrumented};
+    for (enum measure measure = 0; measure < MEASURES; measure++)
+        offer.has[measure] = column_place(columns, (enum role)measure) != NOT_FOUND;
+    measures_add_offer(&rows->measures, offer);
+    if (offer.has[rows->main_measure])
+        return true;
+    // This fails with the cause, unless --event names neither metric.
+    rows->main_measure = rows->main_measure == MEASURE_WALL ? MEASURE_CPU : MEASURE_WALL;
+    return measures_finish(&rows->measures);
 }
 
 // ---- From rows to stacks
 
 static uint32_t method_name(struct rows *rows, struct span text) {
     return span_is(text, FILTERED_OUT) ? reading_name(rows->reading, text, KIND_UNKNOWN)
-                                       : java_frame_name(&rows->frames, rows->reading, text);
+                                       : java_frame_name(&rows->frames, rows->reading, text, false);
 }
 
 // The current layout puts a space before the first bracket of any name.
-static uint32_t thread_name(struct rows *rows, struct span text) {
+static uint32_t thread_labels(struct rows *rows, struct span text) {
     struct span head = span_head(text, rows->columns.is_old ? NOT_FOUND : span_find_byte(text, '('));
     struct span tail = span_from(text, head.length);
     span_skip_last(&head, " ");
     struct buffer *name = buffer_clear(&rows->reading->scratch);
     buffer_add(name, head);
     buffer_add(name, tail);
-    return reading_name(rows->reading, buffer_span(name), KIND_UNKNOWN);
+    return thread_root_labels(rows->reading, buffer_span(name), SPAN(""));
 }
 
-static void move_calls_to_tree(struct rows *rows, uint32_t top_name) {
-    struct tree *tree = &rows->reading->profile->tree;
+static void move_calls_to_tree(struct rows *rows, bool top_is_thread) {
+    struct builder *builder = rows->reading->builder;
     struct call *calls = rows->calls;
-    calls[0].name = top_name;
+    struct span top_name = buffer_span(&rows->top_name);
+    uint32_t labels = top_is_thread ? thread_labels(rows, top_name) : NO_LABELS;
+    calls[0].node = top_is_thread ? ROOT : builder_child(builder, ROOT, method_name(rows, top_name));
     for (size_t i = 0; i < rows->call_count; i++) {
-        calls[i].node = tree_child(tree, i ? calls[calls[i].parent].node : ROOT, calls[i].name);
-        tree_add(tree, calls[i].node, calls[i].weight, NULL);
+        if (i > 0)
+            calls[i].node = builder_child(builder, calls[calls[i].parent].node, calls[i].name);
+        measures_add(&rows->measures, calls[i].node, labels, calls[i].own);
     }
     rows->call_count = 0;
 }
 
-static uint64_t own_weight(const struct open_call *row, enum measure measure) {
-    if (measure == MEASURE_COUNT)
-        return row->total;
+static void add_figures(struct figures *sum, struct figures more) {
+    for (size_t measure = 0; measure < MEASURES; measure++)
+        sum->of[measure] = saturating_add(sum->of[measure], more.of[measure]);
+}
+
+static uint64_t own_time(const struct open_call *row, enum measure measure) {
     if (row->self_rows && !row->is_filtered)
-        return row->self;
-    return row->total > row->callees ? row->total - row->callees : 0;
+        return row->self.of[measure];
+    uint64_t total = row->total.of[measure], callees = row->callees.of[measure];
+    return total > callees ? total - callees : 0;
+}
+
+// A method's count never includes its callees'.
+static struct figures own_figures(const struct open_call *row) {
+    return (struct figures){
+        {own_time(row, MEASURE_WALL), own_time(row, MEASURE_CPU), row->total.of[MEASURE_COUNT]}};
 }
 
 // A spreadsheet's sum under the table would count everything again.
@@ -137,13 +148,14 @@ static void close_row(struct rows *rows) {
     if (rows->depth == 0 && !row->has_callees && skip_if_sum(rows))
         return;
     bool is_thread = rows->depth == 0 && row->has_callees && !row->self_rows && !row->is_filtered;
-    uint64_t weight = is_thread ? 0 : own_weight(row, rows->measure);
-    rows->calls[row->call].weight = weight;
+    struct figures own = is_thread ? (struct figures){0} : own_figures(row);
+    rows->calls[row->call].own = own;
     rows->thread_count += is_thread;
     rows->irregular_count += !is_thread && row->has_callees && row->self_rows != 1;
     if (rows->depth == 0)
-        move_calls_to_tree(rows, (is_thread ? thread_name : method_name)(rows, buffer_span(&rows->top_name)));
-    else if (weight == 0 && row->call == rows->call_count - 1)
+        move_calls_to_tree(rows, is_thread);
+    else if (!(own.of[MEASURE_WALL] || own.of[MEASURE_CPU] || own.of[MEASURE_COUNT]) &&
+             row->call == rows->call_count - 1)
         rows->call_count--;
 }
 
@@ -152,7 +164,7 @@ static void close_rows(struct rows *rows, size_t indent) {
         close_row(rows);
 }
 
-static bool open_row(struct rows *rows, size_t indent, struct span name, uint64_t total) {
+static bool open_row(struct rows *rows, size_t indent, struct span name, struct figures total) {
     if (rows->call_count == MAX_NODES ||
         !ARRAY_RESERVE(rows->calls, rows->call_capacity, rows->call_count + 1) ||
         !ARRAY_RESERVE(rows->path, rows->path_capacity, rows->depth + 1))
@@ -160,7 +172,7 @@ static bool open_row(struct rows *rows, size_t indent, struct span name, uint64_
     struct call call = {0};
     if (rows->depth) {
         struct open_call *parent = &rows->path[rows->depth - 1];
-        parent->callees = saturating_add(parent->callees, total);
+        add_figures(&parent->callees, total);
         parent->has_callees = true;
         call = (struct call){.parent = parent->call, .name = method_name(rows, name)};
     } else {
@@ -176,31 +188,51 @@ static bool open_row(struct rows *rows, size_t indent, struct span name, uint64_
     return !rows->top_name.failed || reading_fail(rows->reading, OUT_OF_MEMORY);
 }
 
-static bool add_self_time(struct rows *rows, uint64_t time) {
+static bool add_self_time(struct rows *rows, struct figures time) {
     if (rows->depth == 0)
         return reading_fail_at_line(rows->reading,
                                     "this " SELF_TIME " row has no method above it: the spaces in front of "
                                     "the names were trimmed, or the rows sorted. Use the export as saved");
     struct open_call *method = &rows->path[rows->depth - 1];
-    method->self = saturating_add(method->self, time);
+    add_figures(&method->self, time);
     method->self_rows++;
     rows->has_self_times = true;
     return true;
 }
 
-static bool parse_figure(struct rows *rows, struct span cell, uint64_t *value) {
-    bool is_count = rows->measure == MEASURE_COUNT, is_old = rows->columns.is_old;
-    if ((!is_count && cell_parse_time(cell, value)) ||
-        (cell_parse_whole(cell, value) && (is_count || is_old || *value == 0)))
-        return true;
+static bool parse_figure(const struct rows *rows, enum measure measure, struct span cell, uint64_t *value) {
+    if (measure == MEASURE_COUNT)
+        return cell_parse_whole(cell, value);
+    return cell_parse_time(cell, value) ||
+           (cell_parse_whole(cell, value) && (rows->columns.is_old || *value == 0));
+}
+
+static bool refuse_figure(struct rows *rows, enum measure measure, struct span cell) {
     if (cell_is_signed(cell) && !span_has(cell, "%"))
         return refuse_export(rows->reading,
                              "a comparison of two snapshots, which holds only their differences "
                              "(flamec --diff BEFORE AFTER draws those)");
     return reading_fail_at_line(rows->reading, "'%s' is not %s", text_excerpt(cell).text,
-                                is_count ? "a whole number"
-                                : is_old ? "a whole number of microseconds"
-                                         : "a time with its unit, such as '1,234 ms'");
+                                measure == MEASURE_COUNT ? "a whole number"
+                                : rows->columns.is_old   ? "a whole number of microseconds"
+                                                         : "a time with its unit, such as '1,234 ms'");
+}
+
+// A bad cell in a column that is not drawn costs only that column.
+static bool parse_figures(struct rows *rows, const struct span *cells, struct figures *figures) {
+    bool *is_usable = rows->measures.common.has;
+    bool draws_counts = rows->reading->options->weight == FLAMEC_WEIGHT_COUNT;
+    for (enum measure measure = 0; measure < MEASURES; measure++) {
+        struct span cell = span_trim(cells[measure]);
+        if (!is_usable[measure] || parse_figure(rows, measure, cell, &figures->of[measure]))
+            continue;
+        if (measure == rows->main_measure || (measure == MEASURE_COUNT && draws_counts))
+            return refuse_figure(rows, measure, cell);
+        reading_warn(rows->reading, "line %" PRIu64 ": '%s' is no figure, so its column is left out",
+                     rows->reading->place.line, text_excerpt(cell).text);
+        is_usable[measure] = false;
+    }
+    return true;
 }
 
 // The old layout starts with a row that stands for all threads. It has dummy figures in any language.
@@ -208,12 +240,11 @@ static bool is_old_root(struct span name, struct span figure) {
     return span_is(name, OLD_ROOT) || span_is(figure, "0") || span_is(figure, "N/A");
 }
 
-bool rows_add(struct rows *rows, size_t indent, struct span name, struct span figure) {
-    figure = span_trim(figure);
+bool rows_add(struct rows *rows, size_t indent, struct span name, const struct span *cells) {
     if (rows->first_indent_plus_one == 0) {
         rows->first_indent_plus_one = indent + 1;
         close_rows(rows, 0);
-        if (rows->columns.is_old && is_old_root(name, figure))
+        if (rows->columns.is_old && is_old_root(name, span_trim(cells[rows->main_measure])))
             return true;
     }
     if (indent + 1 < rows->first_indent_plus_one)
@@ -223,8 +254,8 @@ bool rows_add(struct rows *rows, size_t indent, struct span name, struct span fi
             "removed, or the spaces in front of a name changed",
             text_excerpt(name).text);
     close_rows(rows, indent);
-    uint64_t value;
-    if (!parse_figure(rows, figure, &value))
+    struct figures value = {0};
+    if (!parse_figures(rows, cells, &value))
         return false;
     rows->row_count++;
     return is_in_any_case(name, "self time") ? add_self_time(rows, value)
@@ -241,8 +272,6 @@ static void warn_of_doubts(struct rows *rows) {
         reading_note(reading, "Rows of %s seem to be missing or moved.",
                      span_basename(span_of(reading->name)).at);
     }
-    if (reading->options->threads && rows->thread_count == 0)
-        reading_warn(reading, "--threads has no effect: the threads were merged before the export");
     warn_of_missing_details(reading, HONOURS_LINES | HONOURS_SIGNATURES, rows->frames.found);
 }
 
@@ -258,5 +287,5 @@ bool rows_finish(struct rows *rows) {
     reading_describe(reading, "rows", "%" PRIu64, rows->row_count);
     reading_describe(reading, "threads", "%" PRIu64, rows->thread_count);
     warn_of_doubts(rows);
-    return !reading->failed;
+    return !reading->failed && measures_finish(&rows->measures);
 }

@@ -7,7 +7,8 @@
 
 struct rows {
     struct reading *reading;
-    enum measure measure;
+    struct measures measures;
+    enum measure main_measure; // the one without which a row cannot be used
     struct columns columns;
     enum view view;
     struct java_frames frames;
@@ -26,8 +27,9 @@ struct rows {
     bool has_self_times, is_filtered, has_three_levels;
 };
 
-// Each returns false once reading has failed.
-bool rows_init(struct rows *rows, struct reading *reading);
+void rows_init(struct rows *rows, struct reading *reading);
+
+// Each of the others returns false once reading has failed.
 
 // Refuses a view that holds no stacks.
 bool rows_set_view(struct rows *rows, enum view view);
@@ -35,13 +37,13 @@ bool rows_set_view(struct rows *rows, enum view view);
 // Takes a header, which must come before the first row. It may come again where exports were appended.
 bool rows_set_columns(struct rows *rows, const struct columns *columns);
 
-// The place in a row of the cell that rows_add needs beside the name.
+// The place in a row of the cell that tells a row of figures from any other line.
 static inline size_t rows_figure_place(const struct rows *rows) {
-    return column_place(&rows->columns, (enum role)rows->measure);
+    return column_place(&rows->columns, (enum role)rows->main_measure);
 }
 
-// Adds a row below the nearest earlier one that has less indent.
-bool rows_add(struct rows *rows, size_t indent, struct span name, struct span figure);
+// Adds a row below the nearest earlier one that has less indent. There is a cell for each measure.
+bool rows_add(struct rows *rows, size_t indent, struct span name, const struct span *cells);
 
 bool rows_finish(struct rows *rows);
 void rows_destroy(struct rows *rows);

@@ -12,8 +12,8 @@ static bool read_text(struct reading *reading) {
     struct span head = source_peek(reading->source, SNIFFED_BYTES);
     bool is_markup = is_markup_export(head) || (span_starts(span_trim(head), "<") && !is_csv_export(head));
     struct rows rows;
-    bool read = rows_init(&rows, reading) && (is_markup ? read_markup_export : read_csv_export)(&rows) &&
-                rows_finish(&rows);
+    rows_init(&rows, reading);
+    bool read = (is_markup ? read_markup_export : read_csv_export)(&rows) && rows_finish(&rows);
     rows_destroy(&rows);
     return read;
 }
@@ -22,5 +22,5 @@ const struct reader visualvm_reader = {
     .format = {"visualvm", "VisualVM's Forward Calls as CSV, XML or HTML"},
     .bid = bid_text,
     .read = read_text,
-    .honours = HONOURS_MEASURES | HONOURS_WEIGHT_COUNT | HONOURS_LINES | HONOURS_SIGNATURES,
+    .honours = HONOURS_LINES | HONOURS_SIGNATURES,
 };

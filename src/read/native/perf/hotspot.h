@@ -7,8 +7,8 @@
 #ifndef FLAMEC_READ_NATIVE_PERF_HOTSPOT_H
 #define FLAMEC_READ_NATIVE_PERF_HOTSPOT_H
 
+#include "read/native/native_frame.h"
 #include "read/native/perf/perf_header.h"
-#include "read/native/symbol.h"
 
 bool hotspot_parse_header(struct span line, struct perf_header *header);
 

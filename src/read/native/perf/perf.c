@@ -13,28 +13,32 @@
 #include "read/native/perf/hotspot.h"
 #include "read/native/perf/perf_events.h"
 #include "read/native/perf/perf_frame.h"
+#include "read/native/perf/perf_samples.h"
+#include "read/native/perf/perf_switches.h"
 
 #define RAW_MAGIC "PERFILE2"
 
-enum { FIRST_SAMPLE_WITHIN = 4 << 20, FIRST_SURVEY_BYTES = 128 << 10 };
+enum { FIRST_SURVEY_BYTES = 128 << 10, LAST_SURVEY_BYTES = 8 << 20 };
 
 struct perf {
     struct perf_layout layout;
-    struct window window;
-    bool needs_time;
-    struct perf_events events;
+    struct off_cpu *off_cpu; // NULL unless switches are paired
+    struct buffer head;      // a copy of the input's start
+
+    // Gathered from the threads.
+    struct perf_samples samples;
     bool has_lines, ends_in_chain;
 };
 
 struct worker {
     const struct perf *perf;
     struct frame_cache cache;
-    struct perf_events events;
+    struct perf_samples samples;
     bool has_lines, ends_in_chain;
 
     bool in_sample;
     struct perf_header header;
-    uint64_t sequence;
+    uint64_t place;
 };
 
 // A line that starts like a frame may be a header, as for a thread named `dd`, or prose such as `12 errors`.
@@ -62,65 +66,29 @@ static bool take_frame(struct reading *reading, struct worker *worker, struct sp
     size_t first = reading->frames.count;
     struct native_frame frame;
     if (!layout->is_hotspot)
-        symbol_push(reading, perf_parse_frame(line));
+        native_frame_push(reading, perf_parse_frame(line));
     else if (hotspot_parse_frame(line, &frame))
-        symbol_push(reading, frame);
+        native_frame_push(reading, frame);
     frame_cache_learn(&worker->cache, reading, line, first);
     return true;
 }
 
-// With `-F +srcline`, a line such as `  file.cc:20` follows each frame.
-static bool add_line_number(struct reading *reading, struct span location) {
-    span_skip_last(&location, " (inlined)");
-    struct span number = span_line_number(location);
-    if (number.length == 0 || reading->frames.count == 0)
-        return false;
-    const struct names *names = &reading->profile->names;
-    uint32_t *name = &reading->frames.ids[reading->frames.count - 1];
-    struct span shown = name_shown(names, *name), mark = span_from(name_text(names, *name), shown.length);
-    buffer_printf(buffer_clear(&reading->scratch), "%.*s:%.*s%.*s", SPAN_ARG(shown), SPAN_ARG(number),
-                  SPAN_ARG(mark));
-    *name = reading_name(reading, buffer_span(&reading->scratch), name_kind(names, *name));
-    return true;
-}
-
-static void push_task(struct reading *reading, const struct perf_header *header) {
-    struct buffer *name = buffer_clear(&reading->scratch);
-    buffer_add(name, header->comm);
-    for (size_t i = 0; i < name->length; i++)
-        if (name->data[i] == ' ')
-            name->data[i] = '_';
-    if (reading->options->pid || reading->options->tid)
-        buffer_printf(name, "-%.*s", SPAN_ARG(header->pid.length ? header->pid : SPAN("?")));
-    if (reading->options->tid)
-        buffer_printf(name, "/%.*s", SPAN_ARG(header->tid));
-    if (name->length)
-        id_list_push(&reading->frames, reading_name(reading, buffer_span(name), KIND_UNKNOWN));
-}
-
 static void push_frame_in_header(struct reading *reading, const struct worker *worker) {
-    struct span frame =
-        reading->frames.count ? SPAN("") : perf_frame_in_header(&worker->header, &worker->perf->layout);
+    if (reading->frames.count || worker->header.is_side_record)
+        return;
+    struct span frame = perf_frame_in_header(&worker->header, &worker->perf->layout);
     if (frame.length)
-        symbol_push(reading, perf_parse_frame(frame));
+        native_frame_push(reading, perf_parse_frame(frame));
 }
 
-static void add_sample(struct reading *reading, struct worker *worker) {
-    const struct perf_header *header = &worker->header;
+// With `-F +srcline`, the word `(inlined)` moves from a frame's line to its location's.
+static void take_location(struct reading *reading, struct worker *worker, struct span line) {
     push_frame_in_header(reading, worker);
-    push_task(reading, header);
-    perf_add_event_name(buffer_clear(&reading->scratch), header->event);
-    uint32_t event = reading_name(reading, buffer_span(&reading->scratch), KIND_UNKNOWN);
-    id_list_push(&reading->frames, event);
-    struct perf_event tally = {name_text(&reading->profile->names, event), worker->sequence, 1,
-                               header->has_period};
-    if (!perf_events_add(&worker->events, tally))
-        reading_fail(reading, OUT_OF_MEMORY);
-
-    struct moment moment = {.time = header->time, .sequence = worker->sequence};
-    integer_parse(header->tid, &moment.lane);
-    bool counts = !header->has_period || reading->options->weight == FLAMEC_WEIGHT_COUNT;
-    reading_add_frames(reading, counts ? 1 : header->period, &moment);
+    bool is_inlined = span_skip_last(&line, " (inlined)");
+    struct source_place place = {.may_be_foreign = true};
+    if (source_place_parse(span_trim(line), &place) || is_inlined)
+        native_frame_amend(reading, place, is_inlined);
+    worker->has_lines |= place.line > 0;
 }
 
 static void drop_sample(struct reading *reading, struct worker *worker) {
@@ -129,9 +97,10 @@ static void drop_sample(struct reading *reading, struct worker *worker) {
 }
 
 static void end_sample(struct reading *reading, struct worker *worker) {
-    if (worker->in_sample && !worker->header.is_side_record &&
-        window_holds(worker->perf->window, worker->header.time))
-        add_sample(reading, worker);
+    if (worker->in_sample) {
+        push_frame_in_header(reading, worker);
+        perf_samples_add(&worker->samples, reading, &worker->header, worker->place);
+    }
     drop_sample(reading, worker);
 }
 
@@ -139,10 +108,8 @@ static void start_sample(struct reading *reading, struct worker *worker, const s
     end_sample(reading, worker);
     worker->in_sample = true;
     worker->header = *header;
-    worker->sequence = reading_sequence(reading);
+    worker->place = reading_sequence(reading);
     reading->reported_losses += header->is_side_record && span_has(header->rest, "PERF_RECORD_LOST");
-    if (worker->perf->needs_time && !header->has_time)
-        reading_fail_at_line(reading, "this sample has no time; print it with perf script -F +time");
 }
 
 static struct span line_ahead(const struct reading *reading) {
@@ -232,9 +199,7 @@ static void parse_other_line(struct reading *reading, struct worker *worker, str
             start_sample(reading, worker, &header);
         }
     } else if (worker->in_sample && perf_is_location(line)) {
-        push_frame_in_header(reading, worker);
-        if (reading->options->lines)
-            worker->has_lines |= add_line_number(reading, line);
+        take_location(reading, worker, line);
     } else if (perf_is_trailer(line)) {
         end_sample(reading, worker);
     } else if (!is_harmless(line) && !notice_take(reading, line)) {
@@ -242,11 +207,33 @@ static void parse_other_line(struct reading *reading, struct worker *worker, str
     }
 }
 
+// Whether some call chain in the text ends with that frame.
+static bool is_outermost_in(struct span text, struct span frame) {
+    struct span previous = SPAN("");
+    for (struct span line; span_next_line(&text, &line); previous = line)
+        if (line.length == 0 && span_equal(previous, frame))
+            return true;
+    return false;
+}
+
+// Whether the input may have been cut between two frames. perf closes each call chain with a blank line,
+// which is also where blocks end, but a copy often lacks the last one.
+static bool ends_in_chain(const struct worker *worker, struct span block) {
+    const struct perf *perf = worker->perf;
+    if (!perf->layout.closes_chains || !worker->in_sample || worker->header.is_side_record ||
+        perf_frame_in_header(&worker->header, &perf->layout).length)
+        return false;
+    block = span_trim_end(block);
+    return !is_outermost_in(buffer_span(&perf->head), span_from(block, span_find_last_byte(block, '\n') + 1));
+}
+
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     static const struct perf_header no_header = {
         .comm = {"", 0}, .pid = {"", 0}, .tid = {"", 0}, .event = {"", 0}, .rest = {"", 0}};
     struct worker *worker = state;
     worker->perf = shared;
+    worker->samples.off_cpu = worker->perf->off_cpu;
+    struct span block = reading->unread;
     const struct perf_layout *layout = &worker->perf->layout;
     for (struct span line; reading_next_line(reading, &line);) {
         if (reading_line_is_cut(reading) && line.length && !is_complete(line) && !perf_is_location(line)) {
@@ -260,9 +247,7 @@ static void parse_block(struct reading *reading, void *state, const void *shared
         if (!worker->in_sample || line.length == 0 || !take_frame(reading, worker, line))
             parse_other_line(reading, worker, line);
     }
-    // Blocks end after a blank line where there are any, so this is the end of the input.
-    worker->ends_in_chain |= layout->closes_chains && worker->in_sample && !worker->header.is_side_record &&
-                             perf_frame_in_header(&worker->header, layout).length == 0;
+    worker->ends_in_chain |= ends_in_chain(worker, block);
     end_sample(reading, worker);
 }
 
@@ -293,33 +278,30 @@ static record_test *sample_test(const struct perf_layout *layout) {
 static void collect(struct reading *reading, void *state, void *shared) {
     struct worker *worker = state;
     struct perf *perf = shared;
-    for (size_t i = 0; i < worker->events.names.count; i++)
-        if (!perf_events_add(&perf->events, worker->events.items[i]))
-            reading_fail(reading, OUT_OF_MEMORY);
+    perf_samples_gather(&perf->samples, &worker->samples, reading);
     perf->has_lines |= worker->has_lines;
     perf->ends_in_chain |= worker->ends_in_chain;
-    perf_events_destroy(&worker->events);
+    perf_samples_destroy(&worker->samples);
     frame_cache_destroy(&worker->cache);
 }
 
-static int64_t first_sample_time(struct source *source) {
-    struct span head = source_peek(source, FIRST_SAMPLE_WITHIN);
-    struct perf_header header;
-    for (struct span line; span_next_line(&head, &line);)
-        if ((perf_split_timed(line, &header) || hotspot_parse_header(line, &header)) &&
-            !header.is_side_record)
-            return header.time;
-    return 0;
-}
-
 // Looks further while comments and side records are all that there is.
-static struct perf_layout survey(struct source *source) {
+static void survey(struct source *source, struct perf *perf) {
     for (size_t size = FIRST_SURVEY_BYTES;; size *= 4) {
         struct span head = source_peek(source, size);
-        struct perf_layout layout = perf_survey(head);
-        if (layout.has_samples || head.length < size || size >= FIRST_SAMPLE_WITHIN)
-            return layout;
+        perf->layout = perf_survey(head);
+        if (perf->layout.has_samples || head.length < size || size >= LAST_SURVEY_BYTES) {
+            buffer_add(&perf->head, head);
+            return;
+        }
     }
+}
+
+// Pairing needs the switches in order, and so one thread. It is not done for an input that shows none early
+// on, unless it is asked for.
+static bool pairs_switches(const struct reading *reading, const struct perf *perf) {
+    const char *asked = reading->builder->wants.metric;
+    return asked ? strcmp(asked, PERF_OFF_CPU) == 0 : perf_has_switches(buffer_span(&perf->head));
 }
 
 static void warn_of_doubts(struct reading *reading, const struct perf *perf) {
@@ -337,23 +319,29 @@ static void warn_of_doubts(struct reading *reading, const struct perf *perf) {
 }
 
 static bool read_perf(struct reading *reading) {
-    const flamec_read_options *options = reading->options;
     if (span_is(source_peek(reading->source, strlen(RAW_MAGIC)), RAW_MAGIC))
         return reading_fail(reading,
                             "this is raw perf data, whose symbols only perf can find; run: "
                             "perf script -i %s | flamec > out.svg",
                             span_has(span_of(reading->name), " ") ? "FILE" : reading->name);
-    bool has_window = asks_for_window(options);
-    int64_t start = has_window ? first_sample_time(reading->source) : 0;
-    struct perf perf = {.layout = survey(reading->source),
-                        .window = reading_window(reading, start),
-                        .needs_time = has_window || options->timed};
-    struct block_parser parser = {sizeof(struct worker), sample_test(&perf.layout), parse_block, collect};
-    bool read = reading_check_clock(reading, start) && read_in_parallel(reading, &parser, &perf) &&
-                perf_events_choose(&perf.events, reading);
+    struct perf perf = {0};
+    struct off_cpu off_cpu = {0};
+    survey(reading->source, &perf);
+    perf.off_cpu = pairs_switches(reading, &perf) ? &off_cpu : NULL;
+    struct block_parser parser = {.state_size = sizeof(struct worker),
+                                  .starts_record = sample_test(&perf.layout),
+                                  .parse = parse_block,
+                                  .collect = collect,
+                                  .needs_order = perf.off_cpu != NULL};
+    if (perf.head.failed)
+        reading_fail(reading, OUT_OF_MEMORY);
+    else
+        read_in_parallel(reading, &parser, &perf);
+    bool read = perf_samples_finish(&perf.samples, reading, &off_cpu);
     if (read)
         warn_of_doubts(reading, &perf);
-    perf_events_destroy(&perf.events);
+    perf_samples_destroy(&perf.samples);
+    buffer_destroy(&perf.head);
     return read;
 }
 
@@ -365,6 +353,7 @@ const struct reader perf_reader = {
     .format = {"perf", "the output of perf script"},
     .bid = bid_perf,
     .read = read_perf,
-    .honours = HONOURS_EVENT | HONOURS_WEIGHT_COUNT | HONOURS_ORDER | HONOURS_TIME | HONOURS_THREADS |
-               HONOURS_IDS | HONOURS_LINES | HONOURS_ADDRS | HONOURS_ANNOTATE,
+    .honours = NATIVE_HONOURS | HONOURS_LINES | HONOURS_ADDRS,
+    .keeps_order = true,
+    .names_other_metrics = true,
 };

@@ -1,19 +1,14 @@
 #include "read/native/perf/perf_events.h"
 
-#include <inttypes.h>
+// Added to the rank of an event that does not measure CPU. No place in an input is as large.
+#define AFTER_CPU_EVENTS ((uint64_t)1 << 62)
 
-#define UNNAMED_EVENT "samples"
-
-void perf_events_destroy(struct perf_events *events) {
-    dictionary_destroy(&events->names);
-    free(events->items);
-}
-
-void perf_add_event_name(struct buffer *out, struct span printed) {
+// On a hybrid CPU, cpu_core/cycles/ and cpu_atom/cycles/ are both `cycles`.
+static void add_event_name(struct buffer *out, struct span printed) {
     struct span rest = printed, pmu = span_cut(&rest, '/');
     bool is_core_type = span_starts(pmu, "cpu_") || span_starts(pmu, "armv8_") || span_starts(pmu, "armv9_");
     if (!is_core_type || !span_has(rest, "/")) {
-        buffer_add(out, printed.length ? printed : SPAN(UNNAMED_EVENT));
+        buffer_add(out, printed);
         return;
     }
     buffer_add(out, span_cut(&rest, '/'));
@@ -21,91 +16,52 @@ void perf_add_event_name(struct buffer *out, struct span printed) {
     buffer_add(out, rest);
 }
 
-bool perf_events_add(struct perf_events *events, struct perf_event event) {
-    uint32_t number = dictionary_find(&events->names, event.name);
-    if (number != NO_ITEM) {
-        struct perf_event *known = &events->items[number];
-        known->first = event.first < known->first ? event.first : known->first;
-        known->samples += event.samples;
-        known->has_period |= event.has_period;
-        return true;
-    }
-    if (!ARRAY_RESERVE(events->items, events->capacity, events->names.count + 1) ||
-        (number = dictionary_add(&events->names, event.name, 0)) == NO_ITEM)
-        return false;
-    event.name = dictionary_key(&events->names, number);
-    events->items[number] = event;
-    return true;
-}
-
-static bool goes_by(struct span event, const char *name) {
-    return span_skip(&event, name) && (event.length == 0 || event.at[0] == ':' || event.at[0] == '/');
-}
-
 static bool is_clock(struct span event) {
-    return goes_by(event, "cpu-clock") || goes_by(event, "task-clock");
+    return event_goes_by(event, "cpu-clock") || event_goes_by(event, "task-clock");
 }
 
 static bool is_cycles(struct span event) {
-    return goes_by(event, "cycles") || goes_by(event, "cpu-cycles");
+    return event_goes_by(event, "cycles") || event_goes_by(event, "cpu-cycles");
 }
 
-static bool measures_cpu(struct span event) {
-    return is_clock(event) || is_cycles(event);
+bool perf_event_is_off_cpu(struct span name) {
+    return event_goes_by(name, "offcpu-time");
 }
 
-struct choice {
-    const char *asked; // or NULL, and then:
-    struct span chosen;
-};
-
-static bool is_chosen(struct span event, const void *context) {
-    const struct choice *choice = context;
-    return choice->asked ? goes_by(event, choice->asked) : span_equal(event, choice->chosen);
+bool perf_event_is_context_switch(struct span name) {
+    return event_goes_by(name, "context-switches") || event_goes_by(name, "cs");
 }
 
-static int compare_by_first(const void *left, const void *right) {
-    const struct perf_event *a = left, *b = right;
-    return (a->first > b->first) - (a->first < b->first);
+// A sum of periods counts what the event counts.
+static const char *unit_of_periods(struct span event) {
+    if (is_clock(event) || perf_event_is_off_cpu(event))
+        return "ns";
+    return is_cycles(event) ? "cycles" : "events";
 }
 
-// A sum of periods counts what the event counts. Only without periods is the weight samples.
-static void set_unit(struct reading *reading, const struct perf_event *event, const char *title) {
-    bool sums_periods = event->has_period && reading->options->weight != FLAMEC_WEIGHT_COUNT;
-    const char *unit = "events";
-    if (measures_cpu(event->name) && sums_periods)
-        unit = is_clock(event->name) ? "ns" : "cycles";
-    else if (!sums_periods &&
-             (event->has_period || measures_cpu(event->name) || span_is(event->name, UNNAMED_EVENT)))
-        unit = "samples";
-    profile_measure(reading->profile, unit, 0, span_is(event->name, UNNAMED_EVENT) ? "" : title);
+uint32_t perf_event_series(struct reading *reading, struct perf_event event) {
+    add_event_name(buffer_clear(&reading->scratch), event.name);
+    const char *text = buffer_string(&reading->scratch);
+    struct span name = span_of(text);
+    bool measures_cpu = is_clock(name) || is_cycles(name), is_off_cpu = perf_event_is_off_cpu(name);
+    // A tracepoint has no period, and a sample for every event.
+    bool is_sampled = event.has_period || measures_cpu || is_off_cpu || name.length == 0;
+    struct metric metric = {.name = text,
+                            .alias = is_off_cpu ? PERF_OFF_CPU : "",
+                            .title = text,
+                            .count_unit = is_sampled ? "samples" : "events",
+                            .rank = event.place + (measures_cpu ? 0 : AFTER_CPU_EVENTS)};
+    metric.unit = event.has_period ? unit_of_periods(name) : metric.count_unit;
+    return builder_metric(reading->builder, &metric);
 }
 
-bool perf_events_choose(struct perf_events *events, struct reading *reading) {
-    struct perf_event *all = events->items;
-    size_t count = events->names.count, drawn_count = 0;
-    if (count == 0)
-        return reading_fail_without_samples(reading);
-    qsort(all, count, sizeof *all, compare_by_first);
-    struct choice choice = {reading->options->event, all[0].name};
-    for (size_t i = count; i-- > 0;)
-        choice.chosen = measures_cpu(all[i].name) ? all[i].name : choice.chosen;
-
-    const struct perf_event *drawn = NULL;
-    struct buffer *others = buffer_clear(&reading->scratch);
-    for (size_t i = 0; i < count; i++) {
-        reading_describe(reading, "events", "%10" PRIu64 " samples  --event %s", all[i].samples,
-                         all[i].name.at);
-        if (!is_chosen(all[i].name, &choice))
-            buffer_printf(others, "%s%s", others->length ? ", " : "", all[i].name.at);
-        else if (drawn_count++ == 0)
-            drawn = &all[i];
+void perf_place_off_cpu_sample(struct sample *sample) {
+    // The made-up times are the last 2^32 ns that 64 bits hold, or with the top bit cleared, that 63 do.
+    const uint64_t first_made_up_time = (uint64_t)INT64_MAX - UINT32_MAX;
+    uint64_t end = (uint64_t)sample->time;
+    sample->has_time &= end < first_made_up_time;
+    if (sample->has_time && sample->weight <= end) {
+        sample->time = (int64_t)(end - sample->weight);
+        sample->duration = sample->weight;
     }
-    if (!drawn)
-        return reading_fail(reading, "there is no event '%s'; the events are: %s", choice.asked,
-                            buffer_string(others));
-    reading_warn_of_others(reading, drawn->name.at, buffer_string(others));
-    set_unit(reading, drawn, drawn_count > 1 ? choice.asked : drawn->name.at);
-    reading_keep_events(reading, is_chosen, &choice);
-    return true;
 }

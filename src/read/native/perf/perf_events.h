@@ -1,33 +1,31 @@
-// The events in `perf script` output, and the choice of the one to draw.
+// perf's events as metrics, for its text and for perf.data alike.
 #ifndef FLAMEC_READ_NATIVE_PERF_EVENTS_H
 #define FLAMEC_READ_NATIVE_PERF_EVENTS_H
 
 #include "read/reader.h"
 
+// The name by which --event asks for the time that threads were blocked.
+#define PERF_OFF_CPU "off-cpu"
+
 struct perf_event {
-    struct span name;
-    uint64_t first; // the place of its first sample in the input
-    uint64_t samples;
-    bool has_period;
+    struct span name; // as perf prints it, such as cpu_core/cycles/P; empty if that is not known
+    bool has_period;  // otherwise each sample weighs 1
+    uint64_t place;   // of its first sample. The main event is the first that measures CPU, or else the first
 };
 
-// Starts zeroed.
-struct perf_events {
-    struct dictionary names; // in step with `items`
-    struct perf_event *items;
-    size_t capacity;
-};
+// Declares the event's metric, and returns its series. On a hybrid CPU, two events share one. This is too
+// slow to call for each sample, and uses the reading's `scratch`.
+uint32_t perf_event_series(struct reading *reading, struct perf_event event);
 
-void perf_events_destroy(struct perf_events *events);
+// Whether the event is that of `perf record --off-cpu`.
+bool perf_event_is_off_cpu(struct span name);
 
-// Appends the name that an event goes by: on a hybrid CPU, cpu_core/cycles/ and cpu_atom/cycles/ are one.
-void perf_add_event_name(struct buffer *out, struct span printed);
+// Makes a sample of that event, whose time is when its wait ended, last for its weight. Those that perf sums
+// up at the end have a made-up time, and lose it.
+void perf_place_off_cpu_sample(struct sample *sample);
 
-// Adds to an event's tally. Returns false when memory has run out.
-bool perf_events_add(struct perf_events *events, struct perf_event event);
-
-// Keeps the stacks of the event asked for, or else of the first that measures CPU, or else of the first.
-// Sets the unit to match.
-bool perf_events_choose(struct perf_events *events, struct reading *reading);
+// Whether the event is the kernel's count of context switches, whose samples have the stack that left the
+// CPU.
+bool perf_event_is_context_switch(struct span name);
 
 #endif

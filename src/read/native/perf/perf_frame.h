@@ -2,7 +2,7 @@
 #ifndef FLAMEC_READ_NATIVE_PERF_FRAME_H
 #define FLAMEC_READ_NATIVE_PERF_FRAME_H
 
-#include "read/native/symbol.h"
+#include "read/native/native_frame.h"
 
 // Whether the line has the shape `HEX [SYMBOL[+0xOFF]] [(MODULE)]`.
 bool perf_is_frame(struct span line);

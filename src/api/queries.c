@@ -1,0 +1,162 @@
+// What a program asks of a profile to draw it by itself: metrics, labels, time, and the frames of a view.
+#include "api/handle.h"
+
+#include "view/range.h"
+#include "write/captions.h"
+
+// ---- Metrics and time
+
+const flamec_metric_summary *flamec_metric_at(flamec_profile *handle, size_t index) {
+    const struct profile *profile = &handle->profile;
+    const struct series *series = profile->series, *end = series + profile->series_count;
+    while (series < end && (series->side != AFTER || index-- > 0))
+        series++;
+    struct selection whole = {0};
+    bool found =
+        series < end &&
+        selection_choose(&whole, profile, &(flamec_view){.event = series->metric.name}, &handle->report);
+    if (found)
+        handle->metric =
+            (flamec_metric_summary){.name = series->metric.name,
+                                    .title = whole.choice.measure.title,
+                                    .unit = whole.unit,
+                                    .decimals = whole.decimals,
+                                    .total = choice_value(&whole.choice, series->total),
+                                    .has_times = series_is_timed(series) && !profile->mixes_clocks};
+    selection_destroy(&whole);
+    return found ? &handle->metric : NULL;
+}
+
+bool flamec_time_span(const flamec_profile *handle, int64_t *start, int64_t *end) {
+    *start = handle->profile.spans[AFTER].start;
+    *end = handle->profile.spans[AFTER].end;
+    return *start < *end && !handle->profile.mixes_clocks;
+}
+
+// Either way, call choice_destroy.
+static bool choose(flamec_profile *handle, struct choice *choice) {
+    flamec_view view = view_for_profile(&handle->view, &handle->profile);
+    return choice_init(choice, &handle->profile, &view, &handle->report);
+}
+
+flamec_status flamec_timeline(flamec_profile *handle, uint64_t *weights, size_t count) {
+    struct choice choice;
+    bool summed = choose(handle, &choice) &&
+                  check_has_times(&handle->profile, choice.series[AFTER], "a timeline", &handle->report);
+    if (summed)
+        sum_over_time(weights, count, &choice, handle->profile.spans[AFTER]);
+    choice_destroy(&choice);
+    return status_of(summed);
+}
+
+// ---- Labels
+
+flamec_status flamec_label_keys(flamec_profile *handle, flamec_strings *keys) {
+    dictionary_destroy(&handle->keys);
+    handle->keys = (struct dictionary){0};
+    label_sets_list_keys(&handle->profile.labels, &handle->keys);
+    free(handle->key_list);
+    handle->key_list = array_new(handle->keys.count, sizeof *handle->key_list);
+    if (!handle->key_list || handle->keys.failed)
+        return status_of(report_fail(&handle->report, OUT_OF_MEMORY));
+    for (size_t i = 0; i < handle->keys.count; i++)
+        handle->key_list[i] = handle->keys.entries[i].text;
+    *keys = (flamec_strings){handle->key_list, handle->keys.count};
+    return FLAMEC_OK;
+}
+
+flamec_status flamec_label_values(flamec_profile *handle, const char *key, const flamec_label_weight **values,
+                                  size_t *count) {
+    struct label_weights weights = {0};
+    struct choice choice;
+    bool summed = choose(handle, &choice);
+    choice_destroy(&choice); // which leaves it its range, and no conditions
+    summed = summed && (sum_by_label(&weights, &choice, &handle->profile, span_of(key)) ||
+                        report_fail(&handle->report, OUT_OF_MEMORY));
+    label_weights_destroy(&handle->label_weights);
+    handle->label_weights = weights;
+    *values = weights.items;
+    *count = summed ? weights.count : 0;
+    return status_of(summed);
+}
+
+// ---- Graphs
+
+struct flamec_graph {
+    struct writing writing;
+    flamec_graph_summary summary;
+    struct buffer title, unit;
+    flamec_frame frame; // the answer to the last query
+};
+
+void flamec_graph_free(flamec_graph *graph) {
+    if (!graph)
+        return;
+    writing_destroy(&graph->writing);
+    buffer_destroy(&graph->title);
+    buffer_destroy(&graph->unit);
+    free(graph);
+}
+
+static bool describe(flamec_graph *graph) {
+    struct writing *writing = &graph->writing;
+    const struct selection *selection = &writing->selection;
+    captions_add_graph_title(writing, &graph->title);
+    add_user_text(&graph->unit, writing_unit(writing));
+    graph->summary = (flamec_graph_summary){.title = buffer_string(&graph->title),
+                                            .captions = buffer_string(&writing->captions),
+                                            .unit = buffer_string(&graph->unit),
+                                            .decimals = selection->decimals,
+                                            .is_differential = selection->differential,
+                                            .is_reversed = selection->reversed,
+                                            .is_chart = selection->view.chart};
+    // The graph outlives the call, and keeps no pointer to what was passed.
+    writing->options = NULL;
+    return (!graph->title.failed && !graph->unit.failed && !writing->captions.failed) ||
+           writing_fail(writing, OUT_OF_MEMORY);
+}
+
+static struct shown_part graph_shows(const struct writing *writing) {
+    return (struct shown_part){
+        .least_weight = writing_least_weight(writing, (double)selection_size(&writing->selection), 0)};
+}
+
+flamec_status flamec_graph_new(flamec_profile *handle, const flamec_write_options *options,
+                               flamec_graph **graph) {
+    static const struct writer any_drawing = {
+        .shown_part = graph_shows, .order = ORDER_WIDTH, .shows_reverse = true, .shows_chart = true};
+    struct write_job job = handle_to_show(handle, options);
+    job.writer = &any_drawing;
+    *graph = calloc(1, sizeof **graph);
+    if (!*graph)
+        return status_of(report_fail(&handle->report, OUT_OF_MEMORY));
+    flamec_status status = writing_init(&(*graph)->writing, &job);
+    if (status == FLAMEC_OK)
+        status = status_of(describe(*graph));
+    if (status != FLAMEC_OK) {
+        flamec_graph_free(*graph);
+        *graph = NULL;
+    }
+    return status;
+}
+
+const flamec_graph_summary *flamec_graph_describe(const flamec_graph *graph) {
+    return &graph->summary;
+}
+
+const flamec_frame *flamec_graph_frame(flamec_graph *graph, uint32_t number) {
+    const struct outline *outline = &graph->writing.outline;
+    if (number >= outline->node_count)
+        return NULL;
+    bool has_before = outline->column_count > 1;
+    graph->frame = (flamec_frame){.name = name_key(outline->names, frame_name(outline, number)).at,
+                                  .parent = outline->nodes[number].parent,
+                                  .first_child = outline->links[number].first_child,
+                                  .next_sibling = outline->links[number].next_sibling,
+                                  .total = frame_width(outline, number),
+                                  .self = frame_self(outline, number, AFTER),
+                                  .total_before = has_before ? outline->totals[BEFORE][number] : 0,
+                                  .self_before = has_before ? frame_self(outline, number, BEFORE) : 0,
+                                  .gap = outline->gaps && number != ROOT ? outline->gaps[number] : 0};
+    return &graph->frame;
+}

@@ -1,0 +1,205 @@
+// What goes into a series: totals, rows and buckets. rows.c finds and stores the rows.
+#include "profile/series.h"
+
+#include "base/sort.h"
+#include "profile/rows.h"
+
+#define MILLISECOND ((int64_t)1000000)
+#define SECOND ((int64_t)BILLION)
+#define FIRST_BUCKET (20 * MILLISECOND)
+
+// With fewer buckets than this a timeline shows nothing, and it is the stacks that are too many.
+enum { FEWEST_BUCKETS = 24 };
+
+void series_destroy(struct series *series) {
+    if (series->removed_rows)
+        rows_free_columns(series->removed_rows);
+    free(series->removed_rows);
+    rows_free_columns(series);
+    buffer_destroy(&series->notes);
+}
+
+// ---- Buckets
+
+int64_t next_bucket_width(int64_t width) {
+    static const int64_t widths[] = {1000,          10000,        100000,      MILLISECOND,  10 * MILLISECOND,
+                                     FIRST_BUCKET,  SECOND / 10,  SECOND / 5,  SECOND,       2 * SECOND,
+                                     10 * SECOND,   20 * SECOND,  60 * SECOND, 120 * SECOND, 600 * SECOND,
+                                     1200 * SECOND, 3600 * SECOND};
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        if (widths[i] > width)
+            return widths[i];
+    return 2 * width;
+}
+
+// The sample's time is no longer its own, unless it lasts into the next bucket.
+static void move_to_bucket(const struct series *series, struct sample *sample) {
+    int64_t start = series->bucket_origin + floor_time(sample->time - series->bucket_origin, series->bucket);
+    if (window_of(sample->time, sample->duration).end - start <= series->bucket) {
+        sample->time = clamp_time(start);
+        sample->duration = 0;
+    }
+}
+
+static void put_row(struct series *series, struct sample sample) {
+    if (series->bucket && series->some_have_time)
+        move_to_bucket(series, &sample);
+    rows_put(series, &sample);
+}
+
+// Both tests can only turn true as samples come, so the final width does not depend on their order, nor on
+// how threads shared them out.
+static bool needs_wider_buckets(const struct series *series) {
+    if (series->row_count <= series->most_rows || series->merging != MERGE_IN_BUCKETS ||
+        !series->some_have_time || series->fault)
+        return false;
+    return !series->bucket || (series->span.end - series->span.start) / series->bucket > 2 * FEWEST_BUCKETS;
+}
+
+// A row is put back at or before the place where it was read, so this needs no second copy.
+static void set_bucket(struct series *series, int64_t width) {
+    size_t count = series->row_count;
+    series->bucket = width;
+    series->row_count = 0;
+    series_drop_index(series);
+    for (size_t row = 0; row < count; row++)
+        put_row(series, series_row(series, row));
+}
+
+void series_use_buckets(struct series *series, int64_t least_width) {
+    if (least_width > series->bucket)
+        set_bucket(series, least_width);
+    while (needs_wider_buckets(series))
+        set_bucket(series, series->bucket ? next_bucket_width(series->bucket) : FIRST_BUCKET);
+}
+
+// ---- Adding
+
+static void add_amount(struct amount *sum, uint64_t weight, uint64_t count) {
+    sum->weight = saturating_add(sum->weight, weight);
+    sum->count = saturating_add(sum->count, count);
+}
+
+static void track_period(struct series *series, const struct sample *sample) {
+    if (!series->period && sample->count)
+        series->period = sample->weight / sample->count;
+    series->period_varies = !series->period || sample->billionths ||
+                            sample->weight != saturating_multiply(series->period, sample->count);
+}
+
+static void track_time(struct series *series, struct sample *sample) {
+    sample->time = clamp_time(sample->time);
+    if (sample->duration > (uint64_t)(LATEST_TIME - sample->time))
+        sample->duration = (uint64_t)(LATEST_TIME - sample->time);
+    series->some_have_time = true;
+    series->is_sorted = false;
+    series->span = window_union(series->span, window_of(sample->time, sample->duration));
+    if (sample->duration > series->longest)
+        series->longest = sample->duration;
+}
+
+void series_add(struct series *series, const struct sample *given) {
+    if (!given->weight && !given->count && !given->billionths)
+        return;
+    struct sample sample = *given;
+    add_amount(&series->total, sample.weight, sample.count);
+    if (!series->period_varies)
+        track_period(series, &sample);
+    if (sample.has_time) {
+        track_time(series, &sample);
+    } else {
+        series->some_lack_time = true;
+        sample.time = 0;
+        sample.duration = 0;
+    }
+    if (series->merging != MERGE_NOTHING)
+        sample.place = 0;
+    put_row(series, sample);
+    if (series->row_count > series->most_rows)
+        series_use_buckets(series, 0);
+}
+
+static struct sample mapped_row(const struct series *series, size_t row, const struct row_map *map) {
+    struct sample sample = series_row(series, row);
+    if (map->nodes)
+        sample.node = map->nodes[sample.node];
+    if (map->labels)
+        sample.labels = map->labels[sample.labels];
+    sample.place += map->first_place;
+    return sample;
+}
+
+static void remove_sample(struct series *series, struct sample sample) {
+    add_amount(&series->removed, sample.weight, sample.count);
+    if (!sample.labels && !sample.has_time)
+        return;
+    if (!series->removed_rows) {
+        series->removed_rows = malloc(sizeof *series->removed_rows);
+        if (!series->removed_rows) {
+            series->fault = OUT_OF_MEMORY;
+            return;
+        }
+        *series->removed_rows = (struct series){.merging = MERGE_UNTIMED_ONLY, .most_rows = SIZE_MAX};
+    }
+    sample.node = ROOT;
+    series_add(series->removed_rows, &sample);
+    if (series->removed_rows->fault)
+        series->fault = series->removed_rows->fault;
+}
+
+void series_add_all(struct series *into, const struct series *from, const struct row_map *map) {
+    enum { LOOK_AHEAD = 8 };
+    if (from->bucket > into->bucket) {
+        into->bucket_origin = into->bucket ? into->bucket_origin : from->bucket_origin;
+        series_use_buckets(into, from->bucket);
+    }
+    for (size_t row = 0; row < from->row_count; row++) {
+        if (map->nodes && row + LOOK_AHEAD < from->row_count)
+            rows_prefetch(into, map->nodes[from->nodes[row + LOOK_AHEAD]]);
+        struct sample sample = mapped_row(from, row, map);
+        if (sample.node == DROPPED)
+            remove_sample(into, sample);
+        else
+            series_add(into, &sample);
+    }
+    // The rest is what rows cannot tell once samples share them.
+    add_amount(&into->removed, from->removed.weight, from->removed.count);
+    into->period_varies |= from->period_varies;
+    into->span = window_union(into->span, from->span);
+    if (from->total.weight > MAX_WEIGHT) // a row's weight may have wrapped around
+        into->total.weight = UINT64_MAX;
+    if (from->fault)
+        into->fault = from->fault;
+    series_use_buckets(into, 0);
+}
+
+void series_remap(struct series *series, const struct row_map *map) {
+    size_t count = series->row_count;
+    series->row_count = 0;
+    series_drop_index(series);
+    for (size_t row = 0; row < count; row++) {
+        struct sample sample = mapped_row(series, row, map);
+        if (sample.node == DROPPED) {
+            series->total.weight -= sample.weight;
+            series->total.count -= sample.count;
+            remove_sample(series, sample);
+        } else {
+            rows_put(series, &sample);
+        }
+    }
+}
+
+void series_sort_by_time(struct series *series) {
+    if (series->is_sorted || !series->times)
+        return;
+    uint32_t *order = order_new(series->row_count);
+    uint64_t *keys = array_new(series->row_count, sizeof *keys);
+    for (size_t row = 0; keys && row < series->row_count; row++)
+        keys[row] = (uint64_t)(series->times[row] + LATEST_TIME);
+    series->is_sorted =
+        order && keys && order_sort(order, series->row_count, keys) && rows_reorder(series, order);
+    if (!series->is_sorted)
+        series->fault = OUT_OF_MEMORY;
+    free(order);
+    free(keys);
+}

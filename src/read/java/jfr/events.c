@@ -1,0 +1,155 @@
+#include "read/java/jfr/events.h"
+
+#include "base/pipeline.h"
+#include "read/java/jfr/records.h"
+
+// Format 0.9 gives every event an end, and some a start.
+static inline uint64_t start_ticks(const struct jfr_record *event) {
+    return jfr_number(event, event->type->roles[ROLE_START_TIME] ? ROLE_START_TIME : ROLE_END_TIME);
+}
+
+static inline uint64_t duration_ticks(const struct jfr_record *event) {
+    uint64_t ticks = event->type->roles[ROLE_END_TIME] ? jfr_number(event, ROLE_END_TIME) - start_ticks(event)
+                                                       : jfr_number(event, ROLE_DURATION);
+    return jfr_not_negative(ticks);
+}
+
+enum jfr_role jfr_subject_role(enum jfr_subject subject) {
+    if (subject == SUBJECT_OBJECT_LEAF)
+        return ROLE_OBJECT;
+    return subject == SUBJECT_METHOD_LEAF ? ROLE_METHOD : ROLE_TYPE;
+}
+
+static inline void add_event(struct jfr_events *events, struct jfr_chunk *chunk, const struct jfr_plan *plan,
+                             const struct jfr_record *record, uint32_t offset) {
+    if (!ARRAY_RESERVE(events->items, events->capacity, events->count + 1)) {
+        jfr_abort(chunk, OUT_OF_MEMORY);
+        return;
+    }
+    uint32_t type = (uint32_t)(record->type - chunk->schema.types);
+    events->items[events->count++] = (struct jfr_event){
+        .start = start_ticks(record),
+        .duration = duration_ticks(record),
+        .amount = jfr_number(record, ROLE_AMOUNT),
+        .detail = jfr_number(record, ROLE_DETAIL),
+        .stack = jfr_number(record, ROLE_STACK),
+        .thread = jfr_number(record, ROLE_THREAD),
+        .state = jfr_number(record, ROLE_STATE),
+        .subject = jfr_number(record, jfr_subject_role(plan->types[type].rule.subject)),
+        .offset = offset,
+        .type = type,
+    };
+}
+
+bool jfr_decode_events(struct jfr_events *events, struct jfr_chunk *chunk, const struct jfr_plan *plan) {
+    events->count = 0;
+    for (size_t i = 0; i < chunk->schema.type_count; i++) {
+        const struct jfr_type *type = &chunk->schema.types[i];
+        struct jfr_record record;
+        for (size_t event = 0;
+             plan->types[i].route_count && jfr_read_listed_event(chunk, type, event, &record); event++)
+            add_event(events, chunk, plan, &record, type->events.ids[event]);
+    }
+    return !chunk->fault;
+}
+
+// ---- Batches
+
+struct batching {
+    struct jfr_chunk *chunk;
+    struct jfr_chunk pattern; // for views, since the chunk changes while threads read
+    const struct jfr_plan *plan;
+    void (*consume)(void *context, struct jfr_events *events);
+    void *context;
+    size_t next_batch;
+};
+
+struct batch {
+    uint64_t start, end;
+    struct jfr_chunk view;
+    struct jfr_events events;
+};
+
+static enum taken take_batch(void *shared, void *worker) {
+    struct batching *batching = shared;
+    struct batch *batch = worker;
+    const struct id_list *starts = &batching->pattern.batch_starts;
+    if (batching->next_batch == starts->count)
+        return TAKEN_NOTHING;
+    batch->start = starts->ids[batching->next_batch++];
+    batch->end =
+        batching->next_batch < starts->count ? starts->ids[batching->next_batch] : batching->pattern.size;
+    return TAKEN_WANTS_HELP;
+}
+
+static bool decode_batch(void *shared, void *worker) {
+    const struct batching *batching = shared;
+    struct batch *batch = worker;
+    struct jfr_chunk *view = &batch->view;
+    jfr_view_part(view, &batching->pattern, batch->start, (size_t)(batch->end - batch->start));
+    batch->events.count = 0;
+    for (struct cursor cursor = jfr_cursor_at(view, 0); cursor_left(&cursor) && !view->fault;) {
+        uint32_t offset = (uint32_t)batch->start + jfr_offset_of(view, &cursor);
+        uint64_t type_id;
+        struct cursor body = jfr_take_record(view, &cursor, &type_id);
+        const struct jfr_type *type = jfr_event_type(&view->schema, type_id);
+        struct jfr_record record;
+        if (body.overrun) // the file has changed since it was skimmed
+            jfr_fail(view, JFR_IMPOSSIBLE_SIZE);
+        else if (type && batching->plan->types[type - view->schema.types].route_count &&
+                 jfr_read_event(view, type, body, &record))
+            add_event(&batch->events, view, batching->plan, &record, offset);
+    }
+    return true;
+}
+
+static bool consume_batch(void *shared, void *worker) {
+    const struct batching *batching = shared;
+    struct batch *batch = worker;
+    if (jfr_take_fault(batching->chunk, &batch->view))
+        batching->consume(batching->context, &batch->events);
+    return !batching->chunk->fault;
+}
+
+static void free_batches(void *shared, void *const *workers, size_t count) {
+    (void)shared;
+    for (size_t i = 0; i < count; i++) {
+        struct batch *batch = workers[i];
+        buffer_destroy(&batch->view.bytes);
+        free(batch->events.items);
+    }
+}
+
+void jfr_decode_batches(struct jfr_chunk *chunk, const struct jfr_plan *plan, unsigned jobs,
+                        void (*consume)(void *context, struct jfr_events *events), void *context) {
+    static const struct pipeline pipeline = {sizeof(struct batch), take_batch, decode_batch, consume_batch,
+                                             free_batches};
+    struct batching batching = {
+        .chunk = chunk, .pattern = *chunk, .plan = plan, .consume = consume, .context = context};
+    if (!pipeline_run(&pipeline, &batching, jobs))
+        jfr_abort(chunk, OUT_OF_MEMORY);
+}
+
+// ---- Listings
+
+struct jfr_listing jfr_list(struct jfr_chunk *chunk, const char *type, const char *amount,
+                            const char *detail) {
+    struct jfr_type *found = jfr_type_named(&chunk->schema, type);
+    if (found) {
+        jfr_type_assign(found, ROLE_AMOUNT, jfr_type_field(found, amount));
+        jfr_type_assign(found, ROLE_DETAIL, jfr_type_field(found, detail));
+    }
+    return (struct jfr_listing){.chunk = chunk, .type = found};
+}
+
+bool jfr_list_next(struct jfr_listing *listing) {
+    const struct jfr_clock *clock = &listing->chunk->clock;
+    if (!listing->type ||
+        !jfr_read_listed_event(listing->chunk, listing->type, listing->next++, &listing->record))
+        return false;
+    listing->time = jfr_time(clock, start_ticks(&listing->record));
+    listing->duration = jfr_duration(clock, duration_ticks(&listing->record));
+    listing->amount = jfr_number(&listing->record, ROLE_AMOUNT);
+    listing->detail = jfr_number(&listing->record, ROLE_DETAIL);
+    return true;
+}

@@ -1,0 +1,131 @@
+#include "reshape/fix_view.h"
+
+#include "base/id_map.h"
+#include "profile/rebuild.h"
+#include "view/choice.h"
+#include "view/granularity.h"
+#include "view/roots.h"
+
+void list_root_names(struct id_list *names, struct profile *profile, const flamec_view *given) {
+    flamec_view view = view_for_profile(given, profile);
+    for (uint32_t set = 0; view_has_roots(&view, profile) && set < label_sets_count(&profile->labels); set++)
+        push_root_names(names, profile, &view, set);
+    if (names->failed)
+        profile_fail(profile, OUT_OF_MEMORY);
+}
+
+void drop_roots(struct profile *profile, flamec_view *view) {
+    view->group_by = profile->stored_view.group_by = NULL;
+    view->pid = view->tid = profile->stored_view.pid = profile->stored_view.tid = false;
+    if (!profile->labels.has_roots)
+        return;
+    struct label_sets plain = {0};
+    uint32_t *set_map = array_new(label_sets_count(&profile->labels), sizeof *set_map);
+    for (uint32_t set = 0; set_map && set < label_sets_count(&profile->labels); set++) {
+        struct span text = labels_text(&profile->labels, set);
+        for (struct label label; labels_next(&text, &label);)
+            labels_add(&plain, (struct label){label.key, label.value, false});
+        set_map[set] = labels_end_set(&plain);
+    }
+    if (!set_map) {
+        profile_fail(profile, OUT_OF_MEMORY);
+        return;
+    }
+    for (struct series *series = profile->series; series < profile->series + profile->series_count;
+         series++) {
+        series_remap(series, &(struct row_map){.labels = set_map});
+        if (series->removed_rows)
+            series_remap(series->removed_rows, &(struct row_map){.labels = set_map});
+    }
+    label_sets_destroy(&profile->labels);
+    profile->labels = plain;
+    free(set_map);
+}
+
+struct rooting {
+    struct profile *profile;
+    flamec_view view;
+    struct tree tree;
+    struct id_map places; // from a set of labels and an old node to the new node
+    struct id_list pending;
+};
+
+static uint32_t place_roots(struct rooting *rooting, uint32_t set) {
+    uint32_t place = ROOT;
+    struct id_list names = {0};
+    push_root_names(&names, rooting->profile, &rooting->view, set);
+    for (size_t i = 0; i < names.count; i++)
+        place = tree_child(&rooting->tree, place, names.ids[i]);
+    rooting->pending.failed |= names.failed;
+    free(names.ids);
+    return place;
+}
+
+static uint32_t place_stack(struct rooting *rooting, uint32_t set, uint32_t node) {
+    const struct node *nodes = rooting->profile->tree.nodes;
+    uint64_t under_set = (uint64_t)set << 32;
+    const struct id_map_entry *known;
+    for (; !(known = id_map_find(&rooting->places, under_set | node)) && node != ROOT;
+         node = nodes[node].parent)
+        id_list_push(&rooting->pending, node);
+    uint32_t place = known ? (uint32_t)known->value : place_roots(rooting, set);
+    id_map_insert(&rooting->places, under_set | node, place);
+    while (rooting->pending.count > 0) {
+        node = rooting->pending.ids[--rooting->pending.count];
+        place = tree_child(&rooting->tree, place, nodes[node].name);
+        id_map_insert(&rooting->places, under_set | node, place);
+    }
+    return place;
+}
+
+void fix_roots(struct profile *profile, flamec_view *view) {
+    struct rooting rooting = {.profile = profile, .view = view_for_profile(view, profile)};
+    if (!tree_init(&rooting.tree)) {
+        profile_fail(profile, OUT_OF_MEMORY);
+        return;
+    }
+    for (struct series *series = profile->series; series < profile->series + profile->series_count;
+         series++) {
+        series_drop_index(series);
+        for (size_t row = 0; row < series->row_count; row++)
+            series->nodes[row] = place_stack(&rooting, series_row(series, row).labels, series->nodes[row]);
+    }
+    const char *fault = rooting.places.failed || rooting.pending.failed ? OUT_OF_MEMORY : profile->tree.fault;
+    tree_destroy(&profile->tree);
+    profile->tree = rooting.tree;
+    if (fault)
+        profile_fail(profile, fault);
+    id_map_destroy(&rooting.places);
+    free(rooting.pending.ids);
+    drop_roots(profile, view);
+}
+
+struct coarsening {
+    const uint32_t *name_map;
+    bool joins_neighbours;
+};
+
+static uint32_t place_coarsened(void *context, struct tree *tree, uint32_t parent, uint32_t name) {
+    const struct coarsening *coarsening = context;
+    name = coarsening->name_map[name];
+    bool joins = coarsening->joins_neighbours && parent != ROOT && tree->nodes[parent].name == name;
+    return joins ? parent : tree_child(tree, parent, name);
+}
+
+void fix_granularity(struct profile *profile, flamec_view *view) {
+    flamec_granularity granularity = view_for_profile(view, profile).granularity;
+    if (!granularity || granularity == FLAMEC_GRANULARITY_FUNCTION)
+        return;
+    size_t count = names_count(&profile->names);
+    uint32_t *name_map = array_new(count, sizeof *name_map);
+    for (uint32_t name = ROOT_NAME + 1; name_map && name < count; name++)
+        name_map[name] = name_at_granularity(profile, name, granularity);
+    if (name_map)
+        rebuild_tree(profile, ROOT, place_coarsened,
+                     &(struct coarsening){name_map, granularity_joins_neighbours(granularity)});
+    else
+        profile_fail(profile, OUT_OF_MEMORY);
+    free(name_map);
+    view->granularity = FLAMEC_GRANULARITY_DEFAULT;
+    profile->stored_view.granularity = FLAMEC_GRANULARITY_DEFAULT;
+}

@@ -1,0 +1,49 @@
+#include "view/granularity.h"
+
+const char *granularity_word(flamec_granularity granularity) {
+    static const char *const words[] = {NULL, "module", "file", "function", "line"};
+    return (size_t)granularity < COUNT_OF(words) ? words[granularity] : NULL;
+}
+
+flamec_granularity granularity_named(const char *word) {
+    for (flamec_granularity known = FLAMEC_GRANULARITY_MODULE; granularity_word(known); known++)
+        if (strcmp(word, granularity_word(known)) == 0)
+            return known;
+    return FLAMEC_GRANULARITY_DEFAULT;
+}
+
+bool granularity_renames(flamec_granularity granularity, const struct profile *profile) {
+    return profile->names.has_origins || granularity_joins_neighbours(granularity);
+}
+
+// The line goes in front of a mark such as _[j]. A reader that was asked for lines has put it there already.
+static void add_name_with_line(struct buffer *out, const struct names *names, uint32_t name, uint32_t line) {
+    struct span whole = name_text(names, name), shown = name_shown(names, name), before_bracket = shown;
+    span_skip_last(&before_bracket, ")");
+    uint64_t known;
+    buffer_add(out, shown);
+    if (line && !(integer_parse(span_line_number(before_bracket), &known) && known == line))
+        buffer_printf(out, ":%u", (unsigned)line);
+    buffer_add(out, span_from(whole, shown.length));
+}
+
+uint32_t name_at_granularity(struct profile *profile, uint32_t name, flamec_granularity granularity) {
+    struct names *names = &profile->names;
+    struct origin origin = name_origin(names, name);
+    struct span module = span_basename(origin.module), text = name_text(names, name);
+    struct buffer with_line = {0};
+    // A frame goes by the nearest thing that is known of it.
+    if (granularity == FLAMEC_GRANULARITY_FILE && origin.file.length) {
+        text = origin.file;
+    } else if (granularity_joins_neighbours(granularity) && (module.length || origin.file.length)) {
+        text = module.length ? module : origin.file;
+    } else if (granularity == FLAMEC_GRANULARITY_LINE) {
+        add_name_with_line(&with_line, names, name, origin.line);
+        text = buffer_span(&with_line);
+    }
+    profile_restore_name_index(profile);
+    uint32_t plain = names_intern(names, text, name_kind(names, name));
+    names->clean.failed |= with_line.failed;
+    buffer_destroy(&with_line);
+    return plain;
+}

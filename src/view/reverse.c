@@ -1,0 +1,167 @@
+#include "view/reverse.h"
+
+#define MAX_REVERSED_STEPS 2000000000U
+#define TOO_LARGE "too large to reverse: its distinct stacks hold more than 2,000,000,000 frames"
+
+enum { LOOK_AHEAD = 12 };
+
+// A stack on its way from its leaf to its root.
+struct climber {
+    uint32_t leaf;
+    uint32_t next;  // the frame that it takes next
+    uint32_t place; // in the reversed tree, so far
+};
+
+struct reversal {
+    const struct selection *selection;
+    struct shown_part part;
+    struct tree tree;
+    struct climber *climbers; // those before `active` are still climbing
+    size_t count, active;
+    uint64_t *row_totals; // for each frame of the newest row, a total for each side
+    size_t row_capacity;
+    uint64_t steps;
+};
+
+static bool has_weight(const struct selection *selection, size_t node) {
+    return selection->self[AFTER][node] || (selection->differential && selection->self[BEFORE][node]);
+}
+
+static bool list_climbers(struct reversal *reversal) {
+    const struct selection *selection = reversal->selection;
+    size_t capacity = 0;
+    for (uint32_t node = 1; node < selection->node_count; node++) {
+        if (!has_weight(selection, node))
+            continue;
+        if (!ARRAY_RESERVE(reversal->climbers, capacity, reversal->count + 1))
+            return false;
+        reversal->climbers[reversal->count++] = (struct climber){node, node, ROOT};
+    }
+    reversal->active = reversal->count;
+    return true;
+}
+
+// With nothing left out, the size is known beforehand and can be refused at once.
+static const char *check_whole_size(const struct reversal *reversal) {
+    uint32_t *depths = node_depths(reversal->selection->nodes, reversal->selection->node_count);
+    if (!depths)
+        return OUT_OF_MEMORY;
+    uint64_t steps = 0;
+    for (size_t i = 0; i < reversal->count; i++)
+        steps += depths[reversal->climbers[i].leaf];
+    free(depths);
+    return steps > MAX_REVERSED_STEPS ? TOO_LARGE : NULL;
+}
+
+static void add_row(struct reversal *reversal) {
+    const struct node *nodes = reversal->selection->nodes;
+    struct climber *climbers = reversal->climbers;
+    for (size_t i = 0; i < reversal->active; i++) {
+        if (i + LOOK_AHEAD < reversal->active) {
+            __builtin_prefetch(&nodes[climbers[i + LOOK_AHEAD].next]);
+            __builtin_prefetch(&reversal->tree.nodes[climbers[i + LOOK_AHEAD].place]);
+        }
+        const struct node *frame = &nodes[climbers[i].next];
+        climbers[i].place = tree_child(&reversal->tree, climbers[i].place, frame->name);
+        climbers[i].next = frame->parent;
+    }
+    reversal->steps += reversal->active;
+    // The next row's frames are all new, so nothing that is in this table will be looked up again.
+    hash_index_clear(&reversal->tree.later_children);
+}
+
+static bool sum_row(struct reversal *reversal, size_t first_frame) {
+    const struct selection *selection = reversal->selection;
+    size_t size = (reversal->tree.node_count - first_frame) * SIDES;
+    if (!ARRAY_RESERVE(reversal->row_totals, reversal->row_capacity, size + 1))
+        return false;
+    memset(reversal->row_totals, 0, size * sizeof *reversal->row_totals);
+    for (size_t i = 0; i < reversal->active; i++) {
+        const struct climber *climber = &reversal->climbers[i];
+        for (enum side side = AFTER; side < selection_side_count(selection); side++)
+            reversal->row_totals[(climber->place - first_frame) * SIDES + side] +=
+                selection->self[side][climber->leaf];
+    }
+    return true;
+}
+
+static bool goes_on(const struct reversal *reversal, const struct climber *climber, size_t first_frame) {
+    if (climber->next == ROOT || reversal->part.least_weight <= 0)
+        return climber->next != ROOT;
+    const uint64_t *totals = &reversal->row_totals[(climber->place - first_frame) * SIDES];
+    return (double)totals[AFTER] >= reversal->part.least_weight ||
+           (double)totals[BEFORE] >= reversal->part.least_weight;
+}
+
+// Those that go on keep their order, in which neighbours are near each other in memory.
+static void stop_climbers(struct reversal *reversal, size_t first_frame) {
+    size_t kept = 0;
+    for (size_t i = 0; i < reversal->active; i++) {
+        struct climber climber = reversal->climbers[i];
+        if (goes_on(reversal, &climber, first_frame)) {
+            reversal->climbers[i] = reversal->climbers[kept];
+            reversal->climbers[kept++] = climber;
+        }
+    }
+    reversal->active = kept;
+}
+
+static const char *climb(struct reversal *reversal) {
+    struct shown_part part = reversal->part;
+    for (size_t rows = 1; reversal->active > 0; rows++) {
+        size_t first_frame = reversal->tree.node_count;
+        if (rows == part.most_rows || (part.most_frames && rows > 1 && first_frame > part.most_frames))
+            break;
+        add_row(reversal);
+        if (reversal->tree.fault || reversal->steps > MAX_REVERSED_STEPS)
+            return reversal->tree.fault ? reversal->tree.fault : TOO_LARGE;
+        if (part.least_weight > 0 && !sum_row(reversal, first_frame))
+            return OUT_OF_MEMORY;
+        stop_climbers(reversal, first_frame);
+    }
+    return NULL;
+}
+
+static bool move_chart(struct selection *selection, const struct reversal *reversal) {
+    uint32_t *place_of_leaf = array_new(selection->node_count, sizeof *place_of_leaf);
+    if (!place_of_leaf)
+        return false;
+    for (size_t i = 0; i < reversal->count; i++)
+        place_of_leaf[reversal->climbers[i].leaf] = reversal->climbers[i].place;
+    for (size_t sample = 0; sample < selection->chart.count; sample++)
+        selection->chart.nodes[sample] = place_of_leaf[selection->chart.nodes[sample]];
+    free(place_of_leaf);
+    return true;
+}
+
+static bool move_weights(struct selection *selection, const struct reversal *reversal) {
+    for (enum side side = AFTER; side < selection_side_count(selection); side++) {
+        uint64_t *self = array_new(reversal->tree.node_count, sizeof *self);
+        if (!self)
+            return false;
+        for (size_t i = 0; i < reversal->count; i++)
+            self[reversal->climbers[i].place] += selection->self[side][reversal->climbers[i].leaf];
+        free(selection->self[side]);
+        selection->self[side] = self;
+    }
+    return selection->chart.count == 0 || move_chart(selection, reversal);
+}
+
+const char *selection_reverse(struct selection *selection, struct shown_part part) {
+    struct reversal reversal = {.selection = selection, .part = part};
+    const char *fault = tree_init(&reversal.tree) && list_climbers(&reversal) ? NULL : OUT_OF_MEMORY;
+    if (!fault && part.least_weight <= 0 && !part.most_rows)
+        fault = check_whole_size(&reversal);
+    fault = fault ? fault : climb(&reversal);
+    if (!fault && !move_weights(selection, &reversal))
+        fault = OUT_OF_MEMORY;
+    tree_destroy(&selection->own_tree);
+    selection->own_tree = reversal.tree;
+    selection->nodes = reversal.tree.nodes;
+    selection->node_count = reversal.tree.node_count;
+    selection->reversed = true;
+    selection->lacks_rows = reversal.active > 0;
+    free(reversal.climbers);
+    free(reversal.row_totals);
+    return fault;
+}

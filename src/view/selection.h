@@ -1,0 +1,65 @@
+// What a view selects from a profile: one tree, with a weight for each node on one or two sides. Layout and
+// the writers take this. Differentials, slices and charts are all selections.
+#ifndef FLAMEC_VIEW_SELECTION_H
+#define FLAMEC_VIEW_SELECTION_H
+
+#include "view/choice.h"
+
+// A chart's samples, in order.
+struct chart_samples {
+    size_t count;
+    uint32_t *nodes;
+    uint32_t *lanes; // frames continue from sample to sample only within one
+    uint64_t *weights[SIDES];
+};
+
+struct selection {
+    const struct profile *profile;
+    const struct names *names;
+    flamec_view view; // its texts are borrowed
+    struct choice choice;
+
+    // Copied from the choice, for short.
+    const char *unit;
+    unsigned decimals; // more than the metric's, if scaling needs them
+    bool differential;
+
+    const struct node *nodes; // the profile's own where they will do, and else those of `own_tree`
+    size_t node_count;
+    struct tree own_tree;
+    uint64_t *self[SIDES]; // by node. An outline takes these over
+    struct chart_samples chart;
+    struct id_list made_names; // of frames that stand for labels, files or modules
+
+    uint64_t totals[SIDES];
+    uint64_t whole[SIDES];  // before filters, ranges and conditions
+    uint64_t before_scaled; // if the before side has been scaled: what it was scaled from, in `decimals`
+    bool reversed;          // the leaves of the stacks are the roots here
+    bool lacks_rows;        // reversing stopped before the deepest stacks' ends
+};
+
+// Selects callers first; selection_reverse turns that over. The profile may gain names, and must not change
+// otherwise while the selection is in use. Either way, call selection_destroy.
+bool selection_init(struct selection *selection, struct profile *profile, const flamec_view *view,
+                    struct report *report);
+void selection_destroy(struct selection *selection);
+
+// The first half of selection_init: all but the tree and its weights.
+bool selection_choose(struct selection *selection, const struct profile *profile, const flamec_view *view,
+                      struct report *report);
+
+// Another second half, for storing the samples themselves: frames keep their origins, no label becomes a
+// frame, and a node weighs at least 1 if any sample ends there. Leaves the profile alone, so any thread may
+// call it. Returns the node of each row that rows_near gives, DROPPED for those not taken; NULL on failure.
+uint32_t *selection_place_facts(struct selection *selection);
+
+static inline unsigned selection_side_count(const struct selection *selection) {
+    return selection->differential ? 2 : 1;
+}
+
+// The total of the larger side.
+static inline uint64_t selection_size(const struct selection *selection) {
+    return selection->totals[selection->totals[BEFORE] > selection->totals[AFTER] ? BEFORE : AFTER];
+}
+
+#endif
