@@ -159,6 +159,7 @@ Test(gdb, gaps_and_cuts_warn) {
     struct result result = run_on("#0  f () at x.c:1\n#0  f () at x.c:1\n#1  0x1 in ma", "-f folded");
     cr_expect_str_eq(result.out, "f 1\n");
     expect_contains(result.err, "mid-line");
+    expect_contains(run_on("#0  f () at x.c:1", "").err, "lacks callers");
 }
 
 Test(native, tasks_and_keys_are_labels) {
@@ -175,4 +176,12 @@ Test(native, details_on_request) {
     expect_folded(stack, "--lines --signatures --annotate", "spin(int):14;mix:4_[i] 3\n");
     expect_folded("    vfs_read+0x9d [kernel]\n    -    a (1)\n      3\n", "--annotate",
                   "a;vfs_read_[k] 3\n");
+}
+
+Test(native, joined_outputs_add_up_only_if_alike) {
+    struct result result = run("cat samples/native/bcc.txt samples/native/dtrace.txt | flamec -f folded");
+    cr_expect_str_eq(result.out, output_of(run("flamec -f folded samples/native/bcc.txt")));
+    expect_contains(result.err, "skipped");
+    expect_failure(run("(cat samples/native/bcc.txt; echo 'Tracing off-CPU time (us)') | flamec"), 1,
+                   "measures something else");
 }

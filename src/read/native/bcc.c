@@ -52,13 +52,20 @@ static enum line_use take_offwaketime_role(struct reading *reading, struct count
     return take_task(reading, roots, line, true, LABEL_TID);
 }
 
-// Returns the time between samples that the banner states, or 0.
-static uint64_t sampling_period(struct span head) {
-    struct span rate = span_from(head, span_find(head, "Sampling at "));
-    uint64_t hertz;
-    if (!span_skip(&rate, "Sampling at ") || !integer_parse(span_take(&rate, is_digit), &hertz) || hertz == 0)
-        return 0;
-    return span_starts(rate, " Hertz") ? BILLION / hertz : 0;
+// What a banner says. Any smaller number is a rate of sampling, in Hertz.
+enum { MEASURE_WAITS = BILLION + 1, MEASURE_CALLS };
+
+static uint64_t measure_in(struct span text) {
+    for (struct span line; span_next_line(&text, &line);) {
+        uint64_t hertz;
+        if (span_skip(&line, "Sampling at ") && integer_parse(span_take(&line, is_digit), &hertz))
+            return hertz <= BILLION ? hertz : 0;
+        if (span_starts(line, "Tracing off-CPU time (us)") || span_starts(line, "Tracing blocked time (us)"))
+            return MEASURE_WAITS;
+        if (span_starts(line, "Tracing ") && span_has(line, " functions for "))
+            return MEASURE_CALLS;
+    }
+    return 0;
 }
 
 static bool read_bcc(struct reading *reading) {
@@ -72,17 +79,19 @@ static bool read_bcc(struct reading *reading) {
     struct span head = source_peek(reading->source, HEAD_BYTES);
     if (bcc_has_sizes(head) || span_has(head, " stacks with outstanding allocations:"))
         return bcc_read_sizes(reading);
-    struct counted_format format = {
-        .metric = reading_plain_metric(reading), .parse_frame = bcc_parse_frame, .take_line = take_process};
-    if (span_has(head, "Tracing off-CPU time (us)") || span_has(head, "Tracing blocked time (us)") ||
-        span_has(head, " waker: ")) {
+    struct counted_format format = {.metric = reading_plain_metric(reading),
+                                    .measure_in = measure_in,
+                                    .measure = measure_in(head),
+                                    .parse_frame = bcc_parse_frame,
+                                    .take_line = take_process};
+    if (format.measure == MEASURE_WAITS || span_has(head, "waker: ")) {
         format.metric = off_cpu;
         // offwaketime starts a stack with the waker, and wakeuptime with the target.
         format.take_line =
             span_find(head, "waker:") < span_find(head, "target:") ? take_offwaketime_role : take_thread;
-    } else if (sampling_period(head) && !reading->options->unit) {
+    } else if (format.measure && format.measure != MEASURE_CALLS && !reading->options->unit) {
         format.metric = cpu;
-        format.period = sampling_period(head);
+        format.period = BILLION / format.measure;
     }
     return read_counted(reading, format);
 }

@@ -79,6 +79,14 @@ static void take_place(struct span *text, struct native_frame *frame) {
     }
 }
 
+// DTrace's frames and probe lines, and SystemTap's frames, stand above a count too.
+static bool is_of_another_tracer(struct span text) {
+    struct span rest = text;
+    bool is_probe = span_take(&rest, is_digit).length && span_take(&rest, is_space).length &&
+                    span_take(&rest, is_digit).length && span_starts(rest, " ");
+    return is_probe || span_has(text, "`") || (span_starts(text, "0x") && span_has(text, " : "));
+}
+
 static void push_plain(struct reading *reading, struct span name) {
     id_list_push(&reading->frames, reading_name(reading, name, KIND_UNKNOWN));
 }
@@ -91,7 +99,7 @@ bool bcc_parse_frame(struct reading *reading, struct span line) {
         push_plain(reading, SPAN("-"));
     } else if (span_starts(text, "[Missed ")) { // an error code may follow
         push_plain(reading, span_head(text, span_find_byte(text, ']') + 1));
-    } else if (symbol_is_prose(text)) {
+    } else if (symbol_is_prose(text) || is_of_another_tracer(text)) {
         return false;
     } else {
         struct native_frame frame = {.address = take_address(&text)};

@@ -9,6 +9,7 @@ struct worker {
     struct counted_roots roots;
     uint32_t series;
     bool has_open_count;
+    bool has_foreign_frames; // indented lines were skipped since the last count
 };
 
 static bool is_count(struct span line) {
@@ -33,6 +34,11 @@ static void add_stack(struct reading *reading, struct worker *worker, const stru
     uint64_t count = 0;
     if (!integer_parse(span_take_last(&rest, is_not_space), &count))
         reading_skip_line(reading, line, "the count is negative");
+    if (worker->has_foreign_frames && reading->frames.count == 0) {
+        reading_skip_line(reading, line, "none of its stack's frames could be read");
+        count = 0;
+    }
+    worker->has_foreign_frames = false;
     struct counted_roots *roots = &worker->roots;
     struct sample sample = {.labels =
                                 roots->keys.length ? keys_take_labels(&roots->keys, reading) : roots->labels,
@@ -59,6 +65,11 @@ static bool take_indented_line(struct reading *reading, struct worker *worker,
     return true;
 }
 
+static bool starts_other_measure(const struct counted_format *format, struct span line) {
+    uint64_t measure = format->measure_in ? format->measure_in(line) : 0;
+    return measure && format->measure && measure != format->measure;
+}
+
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     struct worker *worker = state;
     const struct counted_format *format = shared;
@@ -69,7 +80,11 @@ static void parse_block(struct reading *reading, void *state, const void *shared
         if (is_indented(line) && take_indented_line(reading, worker, format, line)) {
             last_taken = line;
             worker->has_open_count = reading_line_is_cut(reading) && reading->frames.count == 0;
+        } else if (starts_other_measure(format, line)) {
+            reading_fail_at_line(reading, "output that measures something else, or at another rate, starts "
+                                          "here; keep it in a file of its own");
         } else if (line.length && !notice_take(reading, line)) {
+            worker->has_foreign_frames |= is_indented(line);
             reading_skip_line(reading, line, "it is neither a frame nor a count");
         }
     }

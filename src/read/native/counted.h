@@ -23,6 +23,10 @@ enum line_use {
 struct counted_format {
     struct metric metric;
     uint64_t period; // what a count of 1 weighs, if the metric has counts; otherwise the count is the weight
+    // May be NULL. Returns a number for what a banner says is measured, or 0 if the text has none. The counts
+    // of joined outputs add up only while it is `measure`.
+    uint64_t (*measure_in)(struct span text);
+    uint64_t measure;
     frame_parser *parse_frame;
     enum line_use (*take_line)(struct reading *reading, struct counted_roots *roots,
                                struct span line); // may be NULL

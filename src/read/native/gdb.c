@@ -14,6 +14,7 @@ struct worker {
     uint64_t place;
     uint64_t next_number; // of the frame that the stack in hand goes on with
     bool in_locals;
+    bool ends_in_frame; // and without a newline
 };
 
 // Removes `#N  0xADDR in `.
@@ -169,6 +170,11 @@ static void end_stack(struct reading *reading, struct worker *worker) {
     worker->labels = NO_LABELS;
 }
 
+static bool is_complete(struct span frame) {
+    return function_of(frame).length < frame.length &&
+           (span_ends(frame, ")") || span_has(frame, ") at ") || span_has(frame, ") from "));
+}
+
 static void take_frame(struct reading *reading, struct worker *worker, struct span line, struct span text,
                        uint64_t number) {
     if (number == 0) {
@@ -182,11 +188,12 @@ static void take_frame(struct reading *reading, struct worker *worker, struct sp
         reading_skip_line(reading, line, "frames are missing before it");
     }
     worker->next_number = number + 1;
-    if (reading_line_is_cut(reading) && function_of(text).length == text.length) {
+    if (reading_line_is_cut(reading) && !is_complete(text)) {
         reading_skip_line(reading, line, "the input ends in mid-line, so its last backtrace is left out");
         reading->frames.count = 0;
     } else {
         push_frame(reading, text);
+        worker->ends_in_frame = reading_line_is_cut(reading);
     }
 }
 
@@ -222,6 +229,15 @@ static void parse_block(struct reading *reading, void *state, const void *shared
     end_stack(reading, worker);
 }
 
+static void collect(struct reading *reading, void *state, void *shared) {
+    (void)shared;
+    const struct worker *worker = state;
+    if (worker->ends_in_frame)
+        reading_warn(
+            reading,
+            "the last line has no newline; if the input was cut there, its last backtrace lacks callers");
+}
+
 static bool starts_stack(struct span previous_line, struct span line) {
     line = span_trim(line);
     return thread_name(line).length ||
@@ -229,8 +245,10 @@ static bool starts_stack(struct span previous_line, struct span line) {
 }
 
 static bool read_gdb(struct reading *reading) {
-    static const struct block_parser parser = {
-        .state_size = sizeof(struct worker), .starts_record = starts_stack, .parse = parse_block};
+    static const struct block_parser parser = {.state_size = sizeof(struct worker),
+                                               .starts_record = starts_stack,
+                                               .parse = parse_block,
+                                               .collect = collect};
     return read_in_parallel(reading, &parser, NULL);
 }
 
