@@ -185,3 +185,15 @@ Test(native, joined_outputs_add_up_only_if_alike) {
     expect_failure(run("(cat samples/native/bcc.txt; echo 'Tracing off-CPU time (us)') | flamec"), 1,
                    "measures something else");
 }
+
+Test(native, text_that_only_looks_like_stacks_is_refused) {
+    static const char *const texts[] = {
+        "    Call `ratio` to get:\n    >>> s.ratio()\n    3\n",
+        "2d362db Wrapper: emit the signals\n372a884 Build: fix it all\n\n",
+        "#define UUID \\\nabf90cd012a519888fe42251221dc0550ddf984b\n\n",
+        "    lengths [8]\n    \"sizes\": [\n        256\n",
+        "Version 2 changes:\n\tA bug in init has been fixed.\n\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        cr_expect_neq(run_on(texts[i], "-f folded").status, 0, "%s", texts[i]);
+}

@@ -81,13 +81,14 @@ Test(perf, one_event_is_drawn_and_the_others_named) {
     struct result result = run_on(EVENTS, "");
     cr_expect_str_eq(xpath(result, "//*[@id='title']"), "Flame Graph: cycles");
     cr_expect_str_eq(rect_attribute(result, "g (30 cycles, 100.00%)", "x"), "10");
-    expect_contains(result.err, "page-faults/period=5/, cpu-clock");
+    expect_contains(run_on(EVENTS, "-f folded").err, "cpu-clock, page-faults/period=5/");
     cr_expect_str_eq(rect_attribute(run_on(EVENTS, "--event cpu-clock"), "all (40 ns,", "x"), "10");
     cr_expect_str_eq(rect_attribute(run_on(EVENTS, "--event page-faults"), "all (5 events,", "x"), "10");
     cr_expect_str_eq(rect_attribute(run_on(EVENTS, "--event cycles --weight count"), "all (2 samples,", "x"),
                      "10");
-    expect_failure(run_on(EVENTS, "--event page"), 1, "no event 'page'; the events are: page-faults");
-    expect_contains(output_of(run_on(EVENTS, "-f info")), " 2 samples  --event cycles\n");
+    expect_failure(run_on(EVENTS, "--event page"), 1,
+                   "no event 'page'; the events are: cycles, cpu-clock, page-faults");
+    expect_contains(output_of(run_on(EVENTS, "-f info")), " 30 cycles  --event cycles\n");
 }
 
 #define TIMED                                                                                                \
@@ -172,7 +173,7 @@ Test(perf, hotspots_imitation) {
 }
 
 Test(perf, one_graph_holds_every_event_thread_and_time) {
-    output_of(run_on(EVENTS, "-o all.svg"));
+    output_of(run_on(EVENTS, "-q -o all.svg"));
     cr_expect_str_eq(output_of(run("flamec all.svg -f folded --event page-faults")), "a;f 5\n");
     output_of(run_on(TIMED, "-o timed.svg"));
     cr_expect_str_eq(output_of(run("flamec timed.svg -f folded --where tid=8 --start 1 --group-by none")),
@@ -182,7 +183,6 @@ Test(perf, one_graph_holds_every_event_thread_and_time) {
 Test(perf, periods_and_counts_do_not_add_up) {
     const char *joined = "a 1 1.0: 900 cycles:\na 1 2.0: cycles:\n";
     expect_failure(run_on(joined, ""), 1, "some have none");
-    expect_folded(joined, "--weight count", "a 2\n");
 }
 
 Test(perf, raw_data_gets_the_command_to_run) {

@@ -15,8 +15,13 @@ enum { HEAD_BYTES = 8 << 10 };
 
 static bool is_bcc_line(struct span line) {
     struct bcc_task task;
-    return span_starts(line, "Sampling at") || span_starts(line, "Tracing") ||
-           (is_indented(line) && !span_has(line, "`") && bcc_parse_task(line, false, &task));
+    if (!is_indented(line))
+        return (span_starts(line, "Sampling ") || span_starts(line, "Tracing ")) &&
+               (span_has(line, " stack") || span_has(line, "Ctrl-C") || span_has(line, " (us)") ||
+                span_has(line, " for "));
+    // Other text has lists and targets too, but not a padded dash or a waker.
+    return bcc_parse_task(line, false, &task) &&
+           (span_starts(span_trim(line), "-  ") || (task.has_role && span_has(line, "waker:")));
 }
 
 static enum bid bid_bcc(struct span head) {

@@ -112,15 +112,22 @@ bool read_counted(struct reading *reading, struct counted_format format) {
 }
 
 enum bid bid_counted(struct span head, bool (*is_telling)(struct span line)) {
-    bool told = false, after_frame = false;
+    bool has_banner = false, is_stack_telling = false, after_frame = false;
     for (struct span line; span_next_line(&head, &line);) {
+        line = notice_without_interrupt(line);
+        if (!is_indented(line)) {
+            has_banner |= is_telling(line);
+            is_stack_telling &= line.length == 0;
+            after_frame &= line.length == 0;
+            continue;
+        }
         struct span keys = line;
         bool ends_in_count =
             span_take_last(&keys, is_digit).length && (is_count(line) || span_ends(keys, "  "));
-        if (told && after_frame && ends_in_count)
+        if ((has_banner || is_stack_telling) && after_frame && ends_in_count)
             return BID_LIKELY;
-        told = told || is_telling(line);
-        after_frame = line.length ? is_indented(line) && !is_count(line) : after_frame;
+        is_stack_telling |= is_telling(line);
+        after_frame = !is_count(line);
     }
     return BID_NONE;
 }

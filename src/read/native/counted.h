@@ -35,7 +35,7 @@ struct counted_format {
 
 bool read_counted(struct reading *reading, struct counted_format format);
 
-// Bids if a count closes a stack, and there is a line of the telling kind before it.
+// Bids if a count closes a stack, and a telling line is in that stack or is a banner before it.
 enum bid bid_counted(struct span head, bool (*is_telling)(struct span line));
 
 static inline bool is_indented(struct span line) {

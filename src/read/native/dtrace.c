@@ -99,8 +99,13 @@ static enum line_use take_line(struct reading *reading, struct counted_roots *ro
     return has_keys ? take_keys(reading, &roots->keys, line) : LINE_LEFT;
 }
 
+// Prose has backticks too, but in pairs or at the start of a word.
 static bool is_dtrace_line(struct span line) {
-    return (is_indented(line) && span_has(line, "`")) || is_heading(line);
+    struct span function = span_trim(line), module = span_cut(&function, '`');
+    bool is_frame = is_indented(line) && module.length && function.length && !span_has(function, "`");
+    bool has_offset = symbol_without_offset(function).length < function.length;
+    return is_heading(line) ||
+           (is_frame && (has_offset || (!span_has(module, " ") && !symbol_is_prose(function))));
 }
 
 static enum bid bid_dtrace(struct span head) {

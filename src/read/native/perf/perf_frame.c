@@ -6,8 +6,10 @@
 static const char *const trailer_starts[] = {" ilen: ", " insn: ", " ABI:", " IPC: "};
 
 bool perf_is_frame(struct span line) {
+    enum { MOST_DIGITS = 16 };
     span_take(&line, is_space);
-    return span_take(&line, is_hex).length && (line.length == 0 || is_space(line.at[0]));
+    size_t digits = span_take(&line, is_hex).length;
+    return digits > 0 && digits <= MOST_DIGITS && (line.length == 0 || is_space(line.at[0]));
 }
 
 bool perf_is_padded_frame(struct span line) {

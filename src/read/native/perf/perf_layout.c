@@ -78,8 +78,9 @@ struct shapes {
     size_t whole_samples, padded_samples; // untimed samples of one line
     size_t headless;                      // paragraphs that start with a frame
     size_t frames, indented_frames, tabbed_frames, padded_frames;
-    size_t telling_frames;  // not padded, but with a symbol after what can hardly be a word or a number
-    size_t counts;          // indented numbers, with which other profilers close a stack
+    size_t telling_frames; // not padded, but with a symbol after what can hardly be a word or a number
+    size_t counts;         // indented numbers, with which other profilers close a stack
+    size_t wordless_frames;
     size_t closed_chains;   // those that end in a blank line
     size_t unclosed_chains; // those that the next header follows at once
     size_t side_records, others;
@@ -101,8 +102,11 @@ static bool is_telling_frame(struct span line) {
     symbol = span_trim(symbol);
     if (symbol.length == 0 || is_digit(symbol.at[0]) || !is_address(address))
         return false;
-    return tabs_before(line) || (address.length >= LEAST_DIGITS && !span_is_digits(address)) ||
-           span_has(symbol, "+0x") || span_has(symbol, " (/");
+    if (span_has(symbol, "+0x") || span_has(symbol, " (/") || span_has(symbol, " (["))
+        return true;
+    // A list of commits has addresses of a kind too, with a sentence after each.
+    bool is_hexadecimal = address.length >= LEAST_DIGITS && !span_is_digits(address);
+    return tabs_before(line) ? !symbol_is_prose(symbol) : is_hexadecimal && !span_has(symbol, " ");
 }
 
 static void count_frame(struct shapes *shapes, const struct pair *pair) {
@@ -114,6 +118,8 @@ static void count_frame(struct shapes *shapes, const struct pair *pair) {
     shapes->indented_frames += indent_of(pair->line).length > 0;
     shapes->closed_chains +=
         pair->next.length == 0 || perf_is_trailer(pair->next) || perf_is_location(pair->next);
+    // A column of hashes is as wide, but has neither a tab nor symbols.
+    shapes->wordless_frames += !tabs_before(pair->line) && !span_has(span_trim(pair->line), " ");
     if (!perf_is_padded_frame(pair->line)) {
         shapes->telling_frames += is_telling_frame(pair->line);
         shapes->counts += indent_of(pair->line).length && span_is_digits(span_trim(pair->line));
@@ -262,6 +268,13 @@ struct perf_layout perf_survey(struct span head) {
     return layout;
 }
 
+static bool has_address_and_symbol(struct span line) {
+    struct span symbol = line;
+    take_column(&symbol);
+    return perf_is_frame(line) && symbol.length && !symbol_is_prose(span_trim(symbol)) &&
+           !span_ends(symbol, ".");
+}
+
 // A header with an id and a time proves the format if it is the first thing in the input.
 static enum bid bid_on_times(struct span head) {
     bool is_first = true;
@@ -272,7 +285,7 @@ static enum bid bid_on_times(struct span head) {
         bool has_ids = perf_read_lead(&header, &(struct perf_layout){.has_tid = true});
         if (has_ids && (header.event.length || header.is_side_record || span_ends(header.rest, ")")))
             return is_first ? BID_CERTAIN : BID_LIKELY;
-        if (perf_is_frame(pair.next) && span_has(span_trim(pair.next), " "))
+        if (has_address_and_symbol(pair.next))
             return BID_LIKELY;
         bool has_frame = frame_after_fields(pair.line).length > 0;
         if (header.event.length ? header.is_padded || has_frame : header.is_padded && has_frame)
@@ -285,7 +298,7 @@ static enum bid bid_on_times(struct span head) {
 static bool has_event_header(struct span head) {
     struct perf_header header;
     for (struct pair pair = {0}; next_pair(&head, &pair);) {
-        if (!span_ends(pair.line, ":") || !perf_is_frame(pair.next) || !span_has(span_trim(pair.next), " "))
+        if (!span_ends(pair.line, ":") || !has_address_and_symbol(pair.next))
             continue;
         perf_split_untimed(pair.line, true, &header);
         if (perf_read_lead(&header, &(struct perf_layout){.has_tid = true}) && header.event.length)
@@ -303,7 +316,8 @@ static bool are_whole_samples(const struct shapes *shapes) {
 
 static bool are_chains(const struct shapes *shapes) {
     size_t chains = shapes->untimed + shapes->headless;
-    bool are_frames = is_most(shapes->padded_frames + shapes->telling_frames, shapes->frames);
+    bool are_frames = is_most(shapes->padded_frames + shapes->telling_frames, shapes->frames) &&
+                      !is_most(shapes->wordless_frames, shapes->frames);
     bool are_closed = is_most(shapes->closed_chains, chains) && shapes->others <= chains;
     return are_frames && shapes->counts == 0 && (are_closed || (chains == 1 && shapes->others == 0));
 }

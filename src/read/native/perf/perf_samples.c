@@ -69,10 +69,10 @@ bool perf_samples_finish(struct perf_samples *samples, struct reading *reading, 
     off_cpu_finish(off_cpu, reading, has_off_cpu_event);
     if (reading->failed && !had_failed)
         reading_warn(reading, "perf script prints the switches only with --show-switch-events");
-    if (is_mixed && reading->options->weight != FLAMEC_WEIGHT_COUNT)
+    if (is_mixed)
         return reading_fail(reading,
                             "some samples of an event have a period and some have none, so their weights do "
-                            "not add up; print all with the same fields, or give --weight count");
+                            "not add up; print all with the same fields");
     if (counted->count + weighed->count == 0 && off_cpu->paired == 0)
         return reading_fail_without_samples(reading);
     return !reading->failed;
