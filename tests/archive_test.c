@@ -72,6 +72,19 @@ Test(archive, damage_fails_the_whole) {
     expect_failure(run("echo 'app;sort 1,5' > run/c.txt; flamec run"), 1, "run/c.txt, line 1");
 }
 
+Test(archive, what_follows_its_end_is_reported) {
+    static const char *const commands[] = {"xz < one",   "bzip2 < one",  "lz4 < one",
+                                           "zstd < one", "zip -q - one", "tar cf - one"};
+    write_file("one", SPAN(FIRST));
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        struct result result = run("(%s; echo 'a;b 1') | flamec -f folded", commands[i]);
+        cr_expect(strstr(result.err, "ignored what follows") || strstr(result.err, "cannot unpack"), "%s",
+                  commands[i]);
+    }
+    expect_contains(run("zip -q one.zip one; cat one.zip one.zip | flamec").err, "ignored what follows");
+    cr_expect_str_eq(folded_from("echo comment | zip -qz one.zip; cat one.zip"), FIRST);
+}
+
 Test(archive, nesting_is_bounded) {
     write_file("0", SPAN(FIRST));
     run("for n in 1 2 3 4 5; do tar cf $n $((n - 1)); done");

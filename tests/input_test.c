@@ -35,7 +35,7 @@ Test(input, bytes_after_gzip_are_a_warning) {
     write_file("clean", SPAN(CLEAN));
     struct result result = run("(gzip < clean; echo more 5) | flamec -f folded");
     cr_expect_str_eq(result.out, CLEAN);
-    expect_contains(result.err, "ignored what follows the end of the gzip data");
+    expect_contains(result.err, "ignored what follows the end of the packed data");
 }
 
 Test(input, colour_codes_are_ignored) {

@@ -1,6 +1,7 @@
 // Archives, and every compression but gzip, through libarchive.
 #include "io/archive.h"
 
+#include "base/cursor.h"
 #include "base/library.h"
 #include "io/decode.h"
 
@@ -17,6 +18,7 @@
     ROW(archive_entry_hardlink) \
     ROW(archive_entry_pathname) \
     ROW(archive_error_string) \
+    ROW(archive_filter_bytes) \
     ROW(archive_filter_count) \
     ROW(archive_read_data) \
     ROW(archive_read_free) \
@@ -38,6 +40,7 @@ struct unpacker {
     const char *format; // for messages
     struct archive *archive;
     size_t lent; // bytes of the inner source that libarchive is still using
+    uint64_t lent_in_all;
 };
 
 static la_ssize_t lend_input(struct archive *archive, void *context, const void **bytes) {
@@ -46,8 +49,19 @@ static la_ssize_t lend_input(struct archive *archive, void *context, const void 
     source_skip(unpacker->source.inner, unpacker->lent);
     struct span input = source_peek_some(unpacker->source.inner);
     unpacker->lent = input.length;
+    unpacker->lent_in_all += input.length;
     *bytes = input.at;
     return (la_ssize_t)input.length;
+}
+
+// Once libarchive has finished, leaves the inner source at the first byte that it has not used. Returns
+// whether there is any such byte.
+static bool take_back_input(struct unpacker *unpacker) {
+    uint64_t unused =
+        unpacker->lent_in_all - (uint64_t)libarchive.archive_filter_bytes(unpacker->archive, -1);
+    source_skip(unpacker->source.inner, unused < unpacker->lent ? unpacker->lent - (size_t)unused : 0);
+    unpacker->lent = 0;
+    return unused > 0 || source_peek(unpacker->source.inner, 1).length > 0;
 }
 
 static size_t fail_to_unpack(struct unpacker *unpacker) {
@@ -62,6 +76,13 @@ static size_t read_unpacked(struct source *source, char *into, size_t size) {
     return got < 0 ? fail_to_unpack(unpacker) : (size_t)got;
 }
 
+static size_t read_decompressed(struct source *source, char *into, size_t size) {
+    size_t got = read_unpacked(source, into, size);
+    if (got == 0 && !source->ended)
+        source->ignored_bytes = take_back_input((struct unpacker *)source);
+    return got;
+}
+
 static void destroy_unpacker(struct source *source) {
     struct unpacker *unpacker = (struct unpacker *)source;
     if (unpacker->archive)
@@ -69,7 +90,7 @@ static void destroy_unpacker(struct source *source) {
 }
 
 static struct unpacker *push_unpacker(struct source **source, const char *format) {
-    static const struct source_type type = {read_unpacked, destroy_unpacker};
+    static const struct source_type type = {read_decompressed, destroy_unpacker};
     const char *fault = libarchive_load();
     if (fault) {
         source_fail(*source, "%s input needs libarchive: %s", format, fault);
@@ -128,9 +149,11 @@ bool decode_lz4(struct source **source) {
 
 // ---- Archives
 
+#define ZIP_END "PK\5\6"
+
 static bool is_zip(struct source *source) {
     struct span head = source_peek(source, 4);
-    return span_is(head, "PK\3\4") || span_is(head, "PK\5\6"); // the second is an empty one
+    return span_is(head, "PK\3\4") || span_is(head, ZIP_END); // the second is an empty one
 }
 
 // POSIX's magic, or GNU's.
@@ -159,6 +182,22 @@ bool decode_archive(struct source **source) {
     bool supported = zip ? libarchive.archive_read_support_format_zip_streamable(archive) == ARCHIVE_OK
                          : support_tar(archive);
     return (supported && open_input(unpacker)) || fail_to_unpack(unpacker);
+}
+
+// libarchive stops at a zip's list of its files. The record that ends the list is 22 bytes and a comment:
+// see PKWARE's APPNOTE.TXT, section 4.3.16. Returns whether anything follows it, such as another archive.
+static bool skip_zip_directory(struct source *input) {
+    enum { WINDOW_BYTES = 1 << 16, COMMENT_LENGTH_AT = 20, RECORD_BYTES = 22 };
+    struct span window = source_peek(input, WINDOW_BYTES);
+    while (window.length == WINDOW_BYTES && !span_has(window, ZIP_END)) {
+        source_skip(input, window.length - strlen(ZIP_END));
+        window = source_peek(input, WINDOW_BYTES);
+    }
+    source_skip(input, span_head(window, span_find(window, ZIP_END)).length);
+    struct cursor comment = cursor_over(span_from(source_peek(input, RECORD_BYTES), COMMENT_LENGTH_AT));
+    size_t length = RECORD_BYTES + (size_t)cursor_little_endian(&comment, 2);
+    source_skip(input, source_peek(input, length).length);
+    return source_skip_zeros(input);
 }
 
 // A file in an archive. It does not own the archive, as a source does the one below it.
@@ -193,6 +232,8 @@ struct source *archive_next_file(struct source *archive, const char **path) {
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
             if (status != ARCHIVE_EOF)
                 fail_to_unpack(unpacker);
+            else if (strcmp(unpacker->format, "zip") == 0 && take_back_input(unpacker))
+                archive->ignored_bytes = skip_zip_directory(archive->inner);
             return NULL;
         }
     } while (libarchive.archive_entry_filetype(entry) != AE_IFREG ||

@@ -32,11 +32,10 @@ static void start_member(struct gunzip *gunzip) {
 
 // gzip allows zeros as padding after a member. As gzip does, we ignore anything else that is no member.
 static bool has_next_member(struct source *source) {
-    struct span next;
-    while ((next = source_peek(source->inner, 2)).length && next.at[0] == '\0')
-        source_skip(source->inner, 1);
-    source->ignored_bytes = next.length > 0 && !span_is(next, GZIP_MAGIC);
-    return span_is(next, GZIP_MAGIC);
+    if (!source_skip_zeros(source->inner))
+        return false;
+    source->ignored_bytes = !span_is(source_peek(source->inner, strlen(GZIP_MAGIC)), GZIP_MAGIC);
+    return !source->ignored_bytes;
 }
 
 static const char *damage(int result) {

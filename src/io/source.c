@@ -125,6 +125,13 @@ struct span source_peek_some(struct source *source) {
     return unread(source).length ? unread(source) : source_peek(source, SOME_BYTES);
 }
 
+bool source_skip_zeros(struct source *source) {
+    struct span next;
+    while ((next = source_peek_some(source)).length && next.at[0] == '\0')
+        source_skip(source, 1);
+    return next.length > 0;
+}
+
 // ---- Memory
 
 struct memory_source {

@@ -46,7 +46,7 @@ const char *source_error(const struct source *source);
 
 // Whether any decoder ignored the end of its input, and the words for a warning of that.
 bool source_ignored_bytes(const struct source *source);
-#define IGNORED_BYTES "ignored what follows the end of the gzip data"
+#define IGNORED_BYTES "ignored what follows the end of the packed data"
 
 // Reads `size` bytes; fewer only at the end or after an error.
 size_t source_read(struct source *source, void *into, size_t size);
@@ -63,6 +63,9 @@ struct span source_peek_some(struct source *source);
 
 // Consumes bytes that source_peek has returned.
 void source_skip(struct source *source, size_t size);
+
+// Consumes the zeros that pad a file to whole blocks. Returns whether anything follows.
+bool source_skip_zeros(struct source *source);
 
 // Puts bytes that have been read back in front of the stream.
 void source_unread(struct source *source, struct span bytes);
