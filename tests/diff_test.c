@@ -26,6 +26,16 @@ Test(diff, fills_and_titles_follow_own_change) {
     cr_expect_str_eq(rect_attribute(negated, "read (0.15 samples, 60.00%; -40.00%)", "fill"), "rgb(0,0,255)");
 }
 
+Test(diff, reversed_only_the_first_row_has_a_change_of_its_own) {
+    const char *stacks = "main;a;hot 10 60\nmain;b;hot 10 40\n";
+    struct result result = run_on(stacks, "--reverse");
+    cr_expect_str_eq(rect_attribute(result, "hot (100 samples, 100.00%; +80.00%)", "fill"), "rgb(255,0,0)");
+    cr_expect_str_eq(rect_attribute(result, "main (60 samples, 60.00%; 0.00%)", "fill"), "rgb(255,255,255)");
+    const char *json = output_of(run_on(stacks, "--reverse -f json"));
+    cr_expect(strstr(json, "\"hot\",\"value\":100,\"before\":20,\"delta\":80,"));
+    cr_expect(strstr(json, "\"main\",\"value\":60,\"before\":10,\"delta\":0,"));
+}
+
 // The root, 1,000 px wide, went from 100 to 200: half of it is new. `b` went from 80 to 40.
 Test(diff, bars_show_the_change_in_totals) {
     struct result result = run_on("a 20 160\nb 80 40\n", "--width 1020 --inverted");

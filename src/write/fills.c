@@ -23,8 +23,8 @@ static uint64_t random_salt(void) {
 }
 
 double frame_own_change(const struct writing *writing, uint32_t frame) {
-    uint64_t before = frame_self(&writing->outline, frame, writing_sides(writing).before);
-    uint64_t after = frame_self(&writing->outline, frame, writing_sides(writing).after);
+    uint64_t before = writing_self(writing, frame, writing_sides(writing).before);
+    uint64_t after = writing_self(writing, frame, writing_sides(writing).after);
     return (after < before ? -1 : 1) * (double)change_size(before, after);
 }
 

@@ -12,7 +12,7 @@ static void open_frame(struct writing *writing, uint32_t frame) {
     buffer_add_string(out, ",\"value\":");
     buffer_add_decimal(out, frame_width(outline, frame), decimals);
     if (writing->selection.differential) {
-        uint64_t before = frame_self(outline, frame, BEFORE), after = frame_self(outline, frame, AFTER);
+        uint64_t before = writing_self(writing, frame, BEFORE), after = writing_self(writing, frame, AFTER);
         buffer_add_string(out, ",\"before\":");
         buffer_add_decimal(out, outline->totals[BEFORE][frame], decimals);
         buffer_add_string(out, after < before ? ",\"delta\":-" : ",\"delta\":");

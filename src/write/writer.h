@@ -77,6 +77,14 @@ static inline struct sides writing_sides(const struct writing *writing) {
     return writing->options->negate ? (struct sides){AFTER, BEFORE} : (struct sides){BEFORE, AFTER};
 }
 
+// The weight of the stacks that have the frame as their leaf. Reversed, those are all in the first row.
+static inline uint64_t writing_self(const struct writing *writing, uint32_t frame, enum side side) {
+    const struct outline *outline = &writing->outline;
+    if (!writing->selection.reversed || frame == ROOT)
+        return frame_self(outline, frame, side);
+    return outline->nodes[frame].parent == ROOT ? outline->totals[side][frame] : 0;
+}
+
 // Appends text that the user gave as an option, made one clean line.
 void add_user_text(struct buffer *out, const char *text);
 

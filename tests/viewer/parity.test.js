@@ -76,7 +76,7 @@ test('a share that ends in an exact half is rounded as in the static picture', (
   );
 });
 
-for (const options of [[], ['--negate']]) {
+for (const options of [[], ['--negate'], ['--reverse']]) {
   test(`a differential's fills are the static picture's: ${options.join(' ') || 'no options'}`, async () => {
     const svg = flamec(randomStacks(2, 2), ...options);
     const scene = await sceneOf(svg);

@@ -69,8 +69,8 @@ static void add_title(const struct drawing *drawing, uint32_t frame) {
     if (frame != ROOT && graph->writing->selection.differential) {
         struct sides sides = writing_sides(graph->writing);
         buffer_add_string(out, "; ");
-        add_change_percent(out, frame_self(outline, frame, sides.before),
-                           frame_self(outline, frame, sides.after), (double)graph->full_width);
+        add_change_percent(out, writing_self(graph->writing, frame, sides.before),
+                           writing_self(graph->writing, frame, sides.after), (double)graph->full_width);
     }
     buffer_add_byte(out, ')');
 }
