@@ -11,6 +11,7 @@
 #include "read/frame_cache.h"
 #include "read/native/notices.h"
 #include "read/native/perf/hotspot.h"
+#include "read/native/perf/perf_bid.h"
 #include "read/native/perf/perf_events.h"
 #include "read/native/perf/perf_frame.h"
 #include "read/native/perf/perf_samples.h"

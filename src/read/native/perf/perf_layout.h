@@ -24,6 +24,4 @@ struct perf_layout perf_survey(struct span head);
 
 struct span perf_without_margin(struct span line, const struct perf_layout *layout);
 
-enum bid perf_bid(struct span head);
-
 #endif
