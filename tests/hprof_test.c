@@ -38,7 +38,7 @@ Test(hprof, samples_leave_out_waits_and_say_so) {
     expect_contains(output_of(run_on(TRACES SAMPLES, "")), "left out: 30.00%");
     expect_folded(TRACES SAMPLES, "--event wall",
                   "[no stack] 1\n" SPIN " 6\njava.net.PlainSocketImpl.socketAccept 3\n");
-    expect_failure(run_on(TRACES SAMPLES, "--event alloc"), 1, "cpu and wall");
+    expect_failure(run_on(TRACES SAMPLES, "--event alloc"), 1, "the events are: cpu, wall");
 }
 
 Test(hprof, threads_and_lines) {
@@ -55,7 +55,7 @@ Test(hprof, times_are_shares_of_the_total) {
     expect_folded(TRACES TIMES, "", SPIN " 77.4558\n");
     expect_contains(output_of(run_on(TRACES TIMES, "--weight count")), "all (600 calls, 100%)");
     expect_contains(output_of(run_on(TRACES TIMES, "")), "only its heaviest stacks: 23.26% of its total");
-    expect_failure(run_on(TRACES TIMES, "--event wall"), 1, "needs cpu=samples");
+    expect_failure(run_on(TRACES TIMES, "--event wall"), 1, "the events are: time");
 }
 
 Test(hprof, cpu_tables_add_up_and_the_last_sites_table_stands_alone) {
@@ -63,7 +63,19 @@ Test(hprof, cpu_tables_add_up_and_the_last_sites_table_stands_alone) {
     expect_folded(TRACES SITES("700") SITES("400"), "", SPIN ";char[] 400\n");
     expect_contains(output_of(run_on(TRACES SITES("400"), "--weight count")), "all (4 objects, 100%)");
     expect_folded(TRACES SITES("400") SAMPLES, "", "[no stack] 1\n" SPIN " 6\n");
-    expect_failure(run_on(TRACES SAMPLES TIMES, ""), 1, "cannot be added up");
+    expect_contains(run_on(TRACES SAMPLES TRACES TIMES, "").err, "cannot be added up");
+    expect_folded(TRACES SITES("700") TRACES SITES("400"), "", SPIN ";char[] 1100\n");
+}
+
+Test(hprof, each_table_is_a_metric) {
+    const char *all = TRACES SITES("400") SAMPLES "MONITOR TIME BEGIN (total = 50 ms) Wed May  1\n"
+                                                  "rank   self  accum   count trace monitor\n"
+                                                  "   1 100.00% 100.00%  7 1 a.B (Java)\nMONITOR TIME END\n";
+    expect_folded(all, "--event live", SPIN ";char[] 400\n");
+    expect_folded(all, "--event alloc", SPIN ";char[] 9000\n");
+    expect_folded(all, "--event alloc --weight count", SPIN ";char[] 90\n");
+    expect_contains(output_of(run_on(all, "--event alloc")), "cutoff=0");
+    expect_folded(all, "--event lock", SPIN " 50\n");
 }
 
 Test(hprof, an_appended_run_has_its_own_traces) {

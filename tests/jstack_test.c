@@ -19,7 +19,8 @@
 
 Test(jstack, only_running_threads_count_by_default) {
     expect_folded(DUMP DUMP, "", RUNNING " 2\n");
-    expect_folded(DUMP, "--lines --threads", RUNNING ":12 1\n");
+    expect_folded(DUMP, "--lines", RUNNING ":12 1\n");
+    expect_folded(DUMP, "--threads", "pool-1-thread-2;a.B$$Lambda.run;a.B.spin 1\n");
     const char *svg = output_of(run_on(DUMP, ""));
     expect_contains(svg, "Flame Graph: running threads");
     expect_contains(svg, "left out: 66.67%");
@@ -28,7 +29,18 @@ Test(jstack, only_running_threads_count_by_default) {
 Test(jstack, wall_keeps_every_thread_that_has_frames) {
     expect_folded(DUMP, "--event wall",
                   "acceptor;sun.nio.ch.Net.accept 1\nbill \"eu\": 7;a.B.spin 1\n" RUNNING " 1\n");
-    expect_failure(run_on(DUMP, "--event alloc"), 1, "cpu and wall");
+    expect_failure(run_on(DUMP, "--event alloc"), 1, "the events are: cpu, wall");
+}
+
+Test(jstack, threads_have_labels_and_the_time_of_their_dump) {
+    expect_folded(DUMP, "--event wall --where state=BLOCKED --group-by tid", "2;a.B.spin 1\n");
+    const char *dumps = DUMP "2024-05-01 12:00:07\nFull thread dump OpenJDK:\n\"late\" #1 nid=0x1f runnable\n"
+                             "\tat a.B.main(B.java:4)\n\n";
+    expect_folded(dumps, "--start 5 --group-by tid,thread", "31;late;a.B.main 1\n");
+    expect_folded(dumps, "--end '2024-05-01 12:00:07'", RUNNING " 1\n");
+    expect_folded(dumps, "--granularity line --where thread=late", "late;a.B.main:4 1\n");
+    expect_failure(run_on(DUMP "Full thread dump:\n\"t\" runnable\n\tat a.B.main(B.java:4)\n", "--start 0"),
+                   1, "without timestamps");
 }
 
 Test(jstack, the_programs_own_output_is_no_sample) {

@@ -28,6 +28,19 @@ Test(sample, a_stray_line_is_reported_and_costs_no_row) {
         "skipped 6 lines");
 }
 
+Test(sample, threads_and_lines_are_known) {
+    cr_expect_str_eq(output_of(run("flamec -f folded --group-by process,pid,tid --granularity line "
+                                   "samples/other/macos-sample.txt | grep total")),
+                     "shop;4242;1001;shop`main;shop`checkout;shop`Cart::total:20 112\n");
+}
+
+Test(instruments, columns_in_any_order_and_rows_for_threads) {
+    const char *tree = "symbol name,self weight,note\nshop (42),0 s,\n Main Thread  0x1b,0 s,\n"
+                       "\xc2\xa0 main,2 ms,x\n";
+    expect_folded(tree, "", "shop (42);Main Thread  0x1b;main 2\n");
+    expect_folded(tree, "--group-by pid", "42;main 2\n");
+}
+
 Test(instruments, self_weights_in_their_units) {
     expect_folded("Weight\tSelf Weight\tSymbol Names\n1 min\t0 s\t   main\n1 s\t1,50 s\t     a()\n1 "
                   "s\t846.00 ms\t    b\n"
@@ -46,6 +59,7 @@ Test(instruments, csv_exports_and_allocations) {
     const char *allocations = "Bytes Used\tCount\t\tSymbol Name\n   3.00 KB     100.0%\t3\t \tmain\n"
                               "   48 Bytes      1,6 %\t2\t \t grow\n";
     expect_folded(allocations, "", "main 3024\nmain;grow 48\n");
+    expect_folded(allocations, "--weight count", "main 1\nmain;grow 2\n");
     expect_contains(output_of(run_on(allocations, "")), "all (3,072 bytes");
 }
 
@@ -134,7 +148,7 @@ Test(pprof, sample_types_inlining_and_mappings) {
     cr_expect_str_eq(rect_attribute(run("flamec profile"), "all (25 ns,", "x"), "10");
     cr_expect_str_eq(output_of(run("flamec -f folded --event samples --lines profile")),
                      "[app];outer;in:ner:9 1\nouter;in:ner:9 2\n");
-    expect_failure(run("flamec --event alloc profile"), 1, "the types are: samples, cpu");
+    expect_failure(run("flamec --event alloc profile"), 1, "the events are: cpu, samples");
     expect_failure(run("head -c 90 profile | flamec"), 1, "truncated");
     write_file("profile", SPAN(PPROF "\x70\x01"));
     cr_expect_str_eq(rect_attribute(run("flamec profile"), "all (3 samples,", "x"), "10");
@@ -169,8 +183,26 @@ Test(pprof, a_delta_draws_its_growth_and_states_the_rest) {
     write_file("profile", SPAN(PPROF "\x12\x0f\x08\x02\x10\x01\x10\xf9\xff\xff\xff\xff\xff\xff\xff\xff\x01"));
     struct result result = run("flamec profile");
     expect_contains(result.out, "all (25 ns,");
-    expect_contains(result.out, "shrank by 7 n");
+    expect_contains(result.out, "negative, by 7 ns");
     expect_contains(result.err, "negative");
+}
+
+Test(pprof, negative_values_cancel_those_of_the_same_stack) {
+    write_file("profile", SPAN(PPROF "\x12\x0f\x08\x01\x10\x00\x10\xf9\xff\xff\xff\xff\xff\xff\xff\xff\x01"));
+    cr_expect_str_eq(output_of(run("flamec -f folded profile")), "[app];outer;in:ner 5\nouter;in:ner 13\n");
+}
+
+// The added sample has the labels cpu=outer and count=42.
+Test(pprof, labels_counts_lines_and_modules) {
+    write_file(
+        "profile",
+        SPAN(PPROF "\x12\x12\x08\x02\x10\x03\x10\x09\x1a\x04\x08\x03\x10\x06\x1a\x04\x08\x02\x18\x2a"));
+    cr_expect_str_eq(output_of(run("flamec -f folded --where cpu=outer --group-by count profile")),
+                     "42;[app] 9\n");
+    cr_expect_str_eq(output_of(run("flamec -f folded --where cpu=outer --weight count profile")),
+                     "[app] 3\n");
+    expect_contains(output_of(run("flamec -f folded --granularity line profile")), "\nouter;in:ner:9 20\n");
+    expect_contains(output_of(run("flamec -f folded --granularity module profile")), "app 9\n");
 }
 
 #define NODES                                                                                                \
@@ -179,15 +211,41 @@ Test(pprof, a_delta_draws_its_growth_and_states_the_rest) {
     " {\"id\":2,\"callFrame\":{\"functionName\":\"\",\"url\":\"file:///a/b.js\",\"lineNumber\":4}},\n"       \
     " {\"id\":3,\"callFrame\":{\"functionName\":\"\",\"url\":\"\"}}], \"startTime\": 5,"
 
-Test(cpuprofile, each_sample_weighs_one) {
-    const char *profile = NODES "\"samples\":[2, 3,2,7], \"timeDeltas\":[1,-2,3,4]}\n";
-    expect_folded(profile, "", "(anonymous) 1\ncafé 1\ncafé;(anonymous b.js:5) 2\n");
-    expect_folded(profile, "--flamechart",
-                  "café;(anonymous b.js:5) 1\n(anonymous) 1\ncafé;(anonymous b.js:5) 1\ncafé 1\n");
-    expect_folded(profile, "--start 2us --end 6us", "café;(anonymous b.js:5) 1\n");
+// The samples are taken at 6, 4, 7 and 11 µs.
+Test(cpuprofile, a_sample_weighs_the_time_to_the_next) {
+    const char *profile = NODES "\"samples\":[2, 3,2,7], \"timeDeltas\":[1,-2,3,4], \"endTime\":14}\n";
+    expect_folded(profile, "", "(anonymous) 2000\ncafé 3000\ncafé;(anonymous b.js:5) 5000\n");
+    expect_folded(profile, "--weight count", "(anonymous) 1\ncafé 1\ncafé;(anonymous b.js:5) 2\n");
+    expect_folded(
+        profile, "--flamechart",
+        "(anonymous) 2000\ncafé;(anonymous b.js:5) 1000\ncafé;(anonymous b.js:5) 4000\ncafé 3000\n");
+    expect_folded(profile, "--start 4us --end 8us", "café 1000\ncafé;(anonymous b.js:5) 3000\n");
+    expect_failure(run_on(NODES "\"samples\":[2,3], \"timeDeltas\":[1]}", ""), 1, "timeDeltas for only 1");
     expect_failure(run_on(profile, "--start 1"), 2, "between --start and --end");
     expect_failure(run_on(NODES "\"samples\":[2,", ""), 1, "truncated");
     expect_failure(run_on(NODES "\"samples\":[9]}", ""), 1, "node is missing");
     expect_failure(run_on("{\"nodes\":[{\"id\":1,\"callFrame\":{},\"children\":[1]}],\"samples\":[1]}", ""),
                    1, "its own ancestor");
+}
+
+Test(cpuprofile, hits_serve_where_there_are_no_samples) {
+    expect_folded(NODES "\"endTime\":104}", "", "café 99\n");
+    expect_folded(NODES "\"samples\":[3]}", "", "(anonymous) 1\n");
+}
+
+Test(cpuprofile, functions_of_one_name_in_two_files_stay_apart) {
+    expect_folded(
+        "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"f\",\"url\":\"file:///x/a.js\"}},"
+        "{\"id\":2,\"callFrame\":{\"functionName\":\"f\",\"url\":\"file:///y/a.js\",\"lineNumber\":6}}],"
+        "\"samples\":[1,2,2]}",
+        "", "f (x/a.js:1) 1\nf (y/a.js:7) 2\n");
+}
+
+Test(cpuprofile, the_old_layout_nests_its_nodes) {
+    expect_folded(
+        "{\"head\":{\"functionName\":\"(root)\",\"hitCount\":0,\"children\":[{\"functionName\":\"a\","
+        "\"children\":[{\"functionName\":\"b\",\"id\":3}],\"id\":2},{\"functionName\":\"\",\"url\":\"c.js\","
+        "\"lineNumber\":4,\"id\":4,\"children\":[]}],\"id\":1},\"startTime\":7,\"endTime\":7,"
+        "\"samples\":[3,2,4],\"timestamps\":[7000000,7000001,7000003]}",
+        "", "(anonymous c.js:4) 1000\na 2000\na;b 1000\n");
 }

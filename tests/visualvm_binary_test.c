@@ -131,16 +131,17 @@ static void write_npss(int version, const char *spelling) {
 
 Test(npss, a_stack_weighs_the_time_to_the_next_sample) {
     write_npss(2, "77 0c 00000004 00000000006acfc0" SAMPLES);
-    cr_expect_str_eq(folded(""),
-                     "t;a.B.main 3.998\nt;a.B.main;a.B.spin 3.001\nt;sun.nio.ch.Net.accept[native] 1\n");
-    cr_expect_str_eq(folded("--weight cpu"), "t;a.B.main;a.B.spin 3.001\n");
-    cr_expect_str_eq(folded("--weight cpu --lines"), "t;a.B.main:12;a.B.spin:12 3.001\n");
-    expect_failure(run("flamec --weight count input"), 1, "no event counts");
+    cr_expect_str_eq(
+        folded(""),
+        "t;a.B.main 3.9988\nt;a.B.main;a.B.spin 3.0012\nt;sun.nio.ch.Net.accept[native] 1.0006\n");
+    cr_expect_str_eq(folded("--weight cpu"), "t;a.B.main;a.B.spin 3.0012\n");
+    cr_expect_str_eq(folded("--weight cpu --lines"), "t;a.B.main:12;a.B.spin:12 3.0012\n");
+    cr_expect_str_eq(folded("--event cpu --weight count --group-by tid"), "1;a.B.main;a.B.spin 2\n");
 }
 
 Test(npss, a_time_window_cuts_the_samples_at_its_edges) {
     write_npss(1, SAMPLES);
-    cr_expect_str_eq(folded("--start 0.002 --end 0.005"), "t;a.B.main 1.998\nt;a.B.main;a.B.spin 1.001\n");
+    cr_expect_str_eq(folded("--start 0.002 --end 0.005"), "t;a.B.main 1.9988\nt;a.B.main;a.B.spin 1.0012\n");
     expect_contains(output_of(run("flamec --flamechart input")), "Flame Chart: wall time");
 }
 

@@ -227,10 +227,10 @@ Test(visualvm, views_without_stacks_are_refused_by_name) {
 
 Test(visualvm, a_missing_column_or_unknown_event_is_an_error) {
     expect_failure(run_on(one_row("1 ms"), "--weight cpu"), 1, "no CPU times");
-    expect_failure(run_on(one_row("1 ms"), "--weight count"), 1, "no Hits or Invocations");
+    expect_failure(run_on(one_row("1 ms"), "--weight count"), 1, "no event counts");
     expect_failure(run_on("Name,Total Time (CPU)\na,1 ms\n", ""), 1, "give --weight cpu");
     expect_failure(run_on(SHOP, "--event alloc"), 1, "no event 'alloc'");
-    expect_failure(run_on(SHOP, "--event wall --weight cpu"), 1, "different figures");
+    expect_failure(run_on(SHOP, "--event wall --weight cpu"), 1, "no event 'cpu'");
     expect_failure(run_on(SHOP, "--flamechart"), 1, "time order");
     expect_failure(run_on(HEADER, ""), 2, "no rows");
 }

@@ -44,7 +44,9 @@ void warn_of_idle_name_options(struct reading *reading, const struct reader *rea
 static void warn_of_missing_labels(struct reading *reading, const struct reader *reader) {
     const flamec_read_options *options = reading->options;
     struct id_options possible = id_options_for(&reading->builder->profile.labels);
-    if (options->threads && !possible.threads)
+    if (options->threads && !possible.threads && reader->why_no_threads)
+        reading_warn(reading, "--threads has no effect: %s", reader->why_no_threads);
+    else if (options->threads && !possible.threads)
         warn_of_no_effect(reading, "--threads", reader);
     if (options->pid && !possible.pid)
         warn_of_no_effect(reading, "--pid", reader);

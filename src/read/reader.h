@@ -37,9 +37,10 @@ struct reader {
     bool (*read)(struct reading *reading);
     unsigned honours;
     bool is_binary;
-    bool keeps_semicolons;    // in names; otherwise they become colons
-    bool keeps_order;         // samples without a time come in the order of a chart, and have their `place`
-    bool names_other_metrics; // users may not expect several, so a warning names those not drawn
+    bool keeps_semicolons;      // in names; otherwise they become colons
+    bool keeps_order;           // samples without a time come in the order of a chart, and have their `place`
+    bool names_other_metrics;   // users may not expect several, so a warning names those not drawn
+    const char *why_no_threads; // for a format that usually names its threads
 };
 
 // A place in text that threads have cut into blocks. With one thread, all of it is block 0.

@@ -172,4 +172,5 @@ const struct reader hprof_reader = {
     .bid = bid_hprof,
     .read = read_hprof,
     .honours = HONOURS_LINES,
+    .why_no_threads = "hprof ran without thread=y",
 };

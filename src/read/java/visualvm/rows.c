@@ -207,29 +207,28 @@ static bool parse_figure(const struct rows *rows, enum measure measure, struct s
            (cell_parse_whole(cell, value) && (rows->columns.is_old || *value == 0));
 }
 
-static bool refuse_figure(struct rows *rows, enum measure measure, struct span cell) {
+static bool refuse_time(struct rows *rows, struct span cell) {
     if (cell_is_signed(cell) && !span_has(cell, "%"))
         return refuse_export(rows->reading,
                              "a comparison of two snapshots, which holds only their differences "
                              "(flamec --diff BEFORE AFTER draws those)");
     return reading_fail_at_line(rows->reading, "'%s' is not %s", text_excerpt(cell).text,
-                                measure == MEASURE_COUNT ? "a whole number"
-                                : rows->columns.is_old   ? "a whole number of microseconds"
-                                                         : "a time with its unit, such as '1,234 ms'");
+                                rows->columns.is_old ? "a whole number of microseconds"
+                                                     : "a time with its unit, such as '1,234 ms'");
 }
 
 // A bad cell in a column that is not drawn costs only that column.
 static bool parse_figures(struct rows *rows, const struct span *cells, struct figures *figures) {
     bool *is_usable = rows->measures.common.has;
-    bool draws_counts = rows->reading->options->weight == FLAMEC_WEIGHT_COUNT;
     for (enum measure measure = 0; measure < MEASURES; measure++) {
         struct span cell = span_trim(cells[measure]);
         if (!is_usable[measure] || parse_figure(rows, measure, cell, &figures->of[measure]))
             continue;
-        if (measure == rows->main_measure || (measure == MEASURE_COUNT && draws_counts))
-            return refuse_figure(rows, measure, cell);
-        reading_warn(rows->reading, "line %" PRIu64 ": '%s' is no figure, so its column is left out",
-                     rows->reading->place.line, text_excerpt(cell).text);
+        if (measure == rows->main_measure)
+            return refuse_time(rows, cell);
+        reading_warn(rows->reading, "line %" PRIu64 ": '%s' is not %s, so its column is left out",
+                     rows->reading->place.line, text_excerpt(cell).text,
+                     measure == MEASURE_COUNT ? "a whole number" : "a time");
         is_usable[measure] = false;
     }
     return true;

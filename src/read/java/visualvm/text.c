@@ -23,4 +23,5 @@ const struct reader visualvm_reader = {
     .bid = bid_text,
     .read = read_text,
     .honours = HONOURS_LINES | HONOURS_SIGNATURES,
+    .why_no_threads = "the threads were merged before the export",
 };
