@@ -1,4 +1,5 @@
 // Holds the parts together: every change goes through `update`, and then each part draws itself.
+import {Call, Lane} from './calls.js';
 import {titleOf} from './captions.js';
 import {isDark, parseColor} from './color.js';
 import {Details} from './details.js';
@@ -6,12 +7,16 @@ import {div, element} from './dom.js';
 import {Graph} from './graph.js';
 import {ViewHistory} from './history.js';
 import {listenToKeys} from './keys.js';
+import {conditionFor} from './labels.js';
 import {Panel} from './panel.js';
 import {listenToPointer} from './pointer.js';
 import {Popups} from './popups.js';
 import {shownName} from './profile.js';
+import {setRange} from './ranges.js';
 import {listenToPrinting} from './save.js';
 import {sameView} from './state.js';
+import {LabelPanel} from './threads.js';
+import {Timeline} from './timeline.js';
 import {Toolbar} from './toolbar.js';
 
 /**
@@ -20,6 +25,11 @@ import {Toolbar} from './toolbar.js';
  */
 
 const MISSING_NAMED = 3;
+/** The style sheet's colours that are drawn on a canvas. */
+const THEME_COLORS = /** @type {const} */ ([
+  'faded', 'highlight', 'page', 'line', 'muted', 'bar', 'hot', 'baseline', 'chosen', 'pause',
+]);
+/** @typedef {Record<typeof THEME_COLORS[number], number> & {dark: boolean}} Theme */
 
 export class App {
   /** @type {TreeNode | null} */
@@ -30,7 +40,9 @@ export class App {
   hovered = null;
   /** @type {Uint8Array | null} The name of the row under the pointer, which outshines the search. */
   lit = null;
-  theme = {faded: 0, highlight: 0, dark: false};
+  theme = /** @type {Theme} */ ({dark: false});
+  /** Counts the changes asked for, so that one that has waited for its metric does not undo a later one. */
+  changeCount = 0;
   darkPreference = matchMedia('(prefers-color-scheme: dark)');
 
   /**
@@ -49,8 +61,11 @@ export class App {
     this.panel = new Panel(this);
     this.details = new Details(this);
     this.popups = new Popups(this);
-    const main = element('main', '', this.graph.element, this.panel.element);
-    this.element = div('app', this.toolbar.element, main, this.details.element, ...this.popups.elements);
+    this.timeline = scene.chosen.clock ? new Timeline(this) : null;
+    this.labels = scene.chosen.keys.length ? new LabelPanel(this) : null;
+    const main = element('main', '', this.graph.element, this.panel.element, this.labels?.element ?? false);
+    this.element = div('app', this.toolbar.element, this.timeline?.element ?? false, main,
+      this.details.element, ...this.popups.elements);
     this.element.tabIndex = -1;
     root.append(this.element);
     listenToKeys(this, ownsPage ? window : this.element);
@@ -63,7 +78,8 @@ export class App {
     });
     if (ownsPage) addEventListener('popstate', () => this.followLink(scene.state));
     this.darkPreference.onchange = () => this.render();
-    this.followLink();
+    /** Settles when the first view has been drawn. */
+    this.started = this.followLink();
   }
 
   /** The frame that the details describe, and that commands act on. */
@@ -85,14 +101,26 @@ export class App {
       const style = getComputedStyle(this.element);
       const chosen = background && isDark(parseColor(background[0])) === dark;
       this.graph.element.style.background = chosen ? `linear-gradient(${background})` : '';
-      const [faded, highlight] = ['--faded', '--highlight'].map((name) => parseColor(style.getPropertyValue(name)));
-      this.theme = {faded, highlight, dark};
+      const colors = THEME_COLORS.map((name) => [name, parseColor(style.getPropertyValue(`--${name}`))]);
+      this.theme = {...Object.fromEntries(colors), dark};
     });
   }
 
+  /**
+   * Returns null if a state can be shown at once. Otherwise, once its metric is ready, whether it is still wanted.
+   * @param {State} state
+   */
+  load(state) {
+    const count = ++this.changeCount;
+    return this.scene.chosen.loading(state)?.then(() => count === this.changeCount) ?? null;
+  }
+
   /** @param {State} [current] */
-  followLink(current) {
-    this.scene.show(this.history.follow(current));
+  async followLink(current) {
+    const linked = this.history.follow(current);
+    const loading = this.load(linked);
+    if (loading && !(await loading)) return;
+    this.scene.show(linked);
     this.render();
     if (this.scene.selection) this.graph.scrollTo(this.scene.selection);
     const missing = [...new Set(this.scene.missing)].map(shownName);
@@ -106,12 +134,17 @@ export class App {
    */
   update(change, kind = '') {
     const {state} = this.scene;
-    this.scene.show({...state, ...(change.zoom && {select: []}), ...change});
+    const wanted = {...state, ...(change.zoom && {select: []}), ...change};
+    const loading = this.load(wanted);
+    if (loading) return void loading.then((isWanted) => isWanted && this.update(change, kind));
+    this.scene.show(wanted);
     this.history.record(state, this.scene.state, kind);
-    this.render();
+    const {start, end, diffStart, diffEnd} = this.scene.state;
+    this.render(sameView({...state, start, end, diffStart, diffEnd}, this.scene.state));
   }
 
-  render() {
+  /** @param {boolean} isSameView See `Graph.render`. */
+  render(isSameView = false) {
     const {zooms: [zoom], selection, found} = this.scene;
     this.selected = selection ?? (zoom.name ? zoom : null);
     this.hovered = this.lit = null;
@@ -120,7 +153,8 @@ export class App {
     this.renderTheme();
     if (this.ownsTitle) document.title = titleOf(this.scene);
     // The graph comes last, because it takes the room that the others leave.
-    for (const part of [this.toolbar, this.panel, this.details, this.graph]) part.render();
+    for (const part of [this.toolbar, this.timeline, this.labels, this.panel, this.details]) part?.render();
+    this.graph.render(isSameView);
     this.scene.cached('awaited', [found], () => found?.pending?.then(() => this.render()));
   }
 
@@ -142,15 +176,30 @@ export class App {
    * @param {State} state
    */
   restore(state, kind = '') {
-    const {panel, theme} = this.scene.state;
-    this.update({...state, panel, theme}, kind);
+    const {panel, label, theme} = this.scene.state;
+    this.update({...state, panel, label, theme}, kind);
   }
 
   /** @param {TreeNode} node */
   zoomTo(node, kind = '') {
+    if (node instanceof Call) return this.zoomToCall(node);
     // What only one side of a differential has can be seen only at that side's widths.
     const {before} = this.scene.state;
     this.update({zoom: this.scene.stepsOf(node), before: node.weight ? before : !before}, kind);
+  }
+
+  /**
+   * A call's time becomes the range. A lane's thread becomes the only one.
+   * @param {Call} call
+   */
+  zoomToCall(call) {
+    const {chosen, state} = this.scene;
+    if (!(call instanceof Lane)) {
+      const range = {from: Math.floor(call.start), to: Math.ceil(call.end)};
+      return this.update({...setRange(chosen, 'range', range), select: this.scene.stepsOf(call)});
+    }
+    const key = ['tid', 'thread'].find((known) => call.labels.has(known));
+    if (key) this.update({where: [...new Set([...state.where, conditionFor(key, [call.labels.get(key) ?? ''])])]});
   }
 
   /**
@@ -177,6 +226,7 @@ export class App {
     Object.assign(this, {selected: node, hovered: null, isStepping});
     this.popups.showTooltip(null);
     this.toolbar.renderMatches();
+    this.timeline?.render();
     this.details.render();
     this.graph.renderMarks();
   }

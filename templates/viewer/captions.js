@@ -1,4 +1,6 @@
 // The title and the notes above the graph. flamec words them for the first view; here they follow the view.
+import {formatDuration} from './clock.js';
+import {BAR_COLORS, changeColor, cssColor} from './color.js';
 import {formatShare, groupDigits, signOf} from './format.js';
 import {fitLabel} from './label.js';
 
@@ -23,12 +25,38 @@ function kindOfGraph(order, icicle) {
 }
 
 /**
- * A title that names the kind of graph names the kind that is shown.
+ * A title that names the kind of graph names the kind that is shown, and likewise the metric.
  * @param {Scene} scene
  */
-export function titleOf({settings, initial, state, order}) {
+export function titleOf({settings, initial, state, order, chosen: {measure, firstMeasure}}) {
   const firstKind = new RegExp(`^${kindOfGraph(initial.order, initial.icicle)}(?=: |$)`);
-  return settings.title.replace(firstKind, kindOfGraph(order, state.icicle));
+  const kind = kindOfGraph(order, state.icicle);
+  if (measure === firstMeasure || !firstKind.test(settings.title)) return settings.title.replace(firstKind, kind);
+  return `${kind}: ${measure.what || measure.event}`;
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {[string, string][]} Labels and their colours.
+ */
+export function legendOf({settings, chosen}) {
+  if (!chosen.baseline) return settings.legend;
+  return [
+    ['self grew', cssColor(changeColor(1, 2))],
+    ['self shrank', cssColor(changeColor(-1, 2))],
+    ['total grew', cssColor(BAR_COLORS[1])],
+    ['total shrank', cssColor(BAR_COLORS[0])],
+  ];
+}
+
+/**
+ * What the timeline says of the view, for a picture that has none.
+ * @param {Scene} scene
+ */
+export function describeRanges({chosen: {clock, range, baseline, shownRange, baselineScale}, chart}) {
+  if (!clock || !(range || baseline || chart)) return '';
+  const against = baseline ? `, against ${clock.formatRange(baseline)}` : '';
+  return `Time: ${clock.formatRange(shownRange)}${against}${baselineScale === 1 ? '' : ', compared by rate'}`;
 }
 
 /**
@@ -84,18 +112,24 @@ export function differentialCaptions(scene) {
   const {total: after, totalBefore: before} = root;
   const change = before ? ` (${signOf(after - before)}${formatShare(Math.abs(after - before), before)})` : '';
   const totals = `Before: ${scene.format.withUnit(before)}. After: ${scene.format.withUnit(after)}${change}.`;
-  return [totals, ...describeWidthless(scene, root)];
+  // A line that came and went would move the timeline under the pointer that drags its ranges.
+  return scene.chosen.baseline ? [totals] : [totals, ...describeWidthless(scene, root)];
 }
 
 /** @param {Scene} scene */
 export function captionsOf(scene) {
-  const {settings, state, initial, format} = scene;
-  const isReshaped = scene.frames !== scene.profile.frames || !!state.focus;
-  let lines = settings.captions;
+  const {settings, state, initial, format, chosen, filters: {keep, drop, hide, fold}, givenTotal} = scene;
+  const isFiltered = keep.length + drop.length + hide.length > 0 || fold || !!state.focus;
+  const isReshaped = isFiltered || !chosen.isFirst || state.own || state.granularity !== initial.granularity;
+  let lines = chosen.measure === chosen.firstMeasure ? settings.captions : chosen.measure.captions;
+  const {exact, bucket} = chosen.metric.head;
+  if (scene.chart && !exact) {
+    lines = [...lines, `The order of calls within ${formatDuration(bucket)} is not stored; --flamechart keeps it.`];
+  }
   if (isReshaped) lines = lines.map((line) => line.replace(/^Filtered: this shows/, 'Filtered: the first view shows'));
   if (scene.isDiff && (isReshaped || state.reverse !== initial.reverse || state.before !== initial.before)) {
     const live = scene.cached('captions', [scene.trees], () => differentialCaptions(scene));
     lines = [...lines.filter((line) => !DIFFERENTIAL_CAPTION.test(line)), ...live];
   }
-  return settings.total ? [...lines, `Shares of all are of ${format.withUnit(settings.total)} (--total).`] : lines;
+  return givenTotal ? [...lines, `Shares of all are of ${format.withUnit(givenTotal)} (--total).`] : lines;
 }

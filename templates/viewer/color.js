@@ -2,6 +2,8 @@
 
 /** @typedef {import('./tree.js').TreeNode} TreeNode */
 
+/** Of a frame that stands for a label, such as a thread, and not for code. */
+const LABEL_COLOR = 0xd8d0c2;
 /** For shrinking, and for growth. */
 export const BAR_COLORS = [0x2166ac, 0xb2182b];
 
@@ -45,8 +47,10 @@ export function isDark(color) {
  * @param {import('./profile.js').Profile} profile
  * @param {number} name
  */
-export function nameColor({colors}, name) {
-  return (colors[name * 3] << 16) | (colors[name * 3 + 1] << 8) | colors[name * 3 + 2];
+export function nameColor(profile, name) {
+  const {colors} = profile;
+  const at = 3 * profile.lookOf(name);
+  return name && !at ? LABEL_COLOR : (colors[at] << 16) | (colors[at + 1] << 8) | colors[at + 2];
 }
 
 /**

@@ -1,5 +1,8 @@
 // Everything the user can ask for. The buttons, the menu, the keys and the help all come from these tables.
+import {Lane} from './calls.js';
 import {stepToHit} from './matches.js';
+import {capitalized, measureName, showGranularities, showMetrics} from './menus.js';
+import {firstBaseline, nextRange, setRange, stretch} from './ranges.js';
 import {saveFolded, savePng, saveSvg} from './save.js';
 
 /**
@@ -12,6 +15,7 @@ import {saveFolded, savePng, saveSvg} from './save.js';
  * @property {string} key
  * @property {string} hint
  * @property {(app: App) => void} run
+ * @property {(app: App) => string} [labelNow] For a button whose label follows the view.
  * @property {(app: App) => unknown} [pressed]
  * @property {(app: App) => unknown} [available]
  */
@@ -67,7 +71,7 @@ function ordering(order, key) {
 function onFrame(label, key, hint, act) {
   /** @param {App} app */
   const run = (app) => act(app, app.subject, app.scene.profile.names[app.subject.name]);
-  return command(label, key, hint, run, (app) => app.subject.name);
+  return command(label, key, hint, run, (app) => app.subject.name && !(app.subject instanceof Lane));
 }
 
 /**
@@ -111,6 +115,50 @@ function switchSearch(app) {
   app.update({searchAs: app.scene.found?.takenAs === 'text' ? 'pattern' : 'text'});
 }
 
+/** @param {App} app */
+function isTimed({scene}) {
+  return scene.chosen.isTimed;
+}
+
+/**
+ * A command that sets the range from the one in force. Several in a row are one step for Undo.
+ * @param {string} key
+ * @param {string} hint
+ * @param {(chosen: import('./selection.js').Selection) => import('./clock.js').Range} move
+ */
+function moving(key, hint, move) {
+  /** @param {App} app */
+  const run = (app) => app.update(setRange(app.scene.chosen, 'range', move(app.scene.chosen)), 'range');
+  return command('', key, hint, run, isTimed);
+}
+
+/** @param {App} app */
+function switchComparing(app) {
+  const {chosen} = app.scene;
+  app.update(setRange(chosen, 'baseline', chosen.baseline ? null : firstBaseline(chosen)));
+}
+
+/**
+ * Whether there is a range, and the timeline shows more than twice as much.
+ * @param {App} app
+ */
+function canZoomIn({scene: {chosen: {range, shownRange, window}}}) {
+  return !!range && window.to - window.from > 2 * (shownRange.to - shownRange.from);
+}
+
+/** @param {App} app */
+function zoomTimeline(app) {
+  const {chosen} = app.scene;
+  app.update(setRange(chosen, 'window', canZoomIn(app) ? stretch(chosen, chosen.shownRange, 1.25) : null));
+}
+
+const RANGE_COMMANDS = [
+  moving('[', 'Move the range earlier', (chosen) => nextRange(chosen, -1)),
+  moving(']', 'Move the range later', (chosen) => nextRange(chosen, 1)),
+  moving('+', 'Halve the range', (chosen) => stretch(chosen, chosen.shownRange, 0.5)),
+  moving('-', 'Double the range', (chosen) => stretch(chosen, chosen.shownRange, 2)),
+];
+
 export const ZOOM_COMMAND = command('Zoom', 'Enter', 'Zoom to the frame', (app) => app.zoomTo(app.subject));
 
 export const SAVE_COMMANDS = [
@@ -134,7 +182,10 @@ export const COMMANDS = {
       app.update({reverse: !isReversed(app), zoom: [], focus: ''})),
     pressed: isReversed,
   },
-  icicle: toggle('Icicle', 'i', 'Put the root at the top', 'icicle'),
+  icicle: {
+    ...toggle('Icicle', 'i', 'Put the root at the top', 'icicle'),
+    available: (/** @type {App} */ app) => !app.scene.chart,
+  },
   fold: toggle('Fold recursion', 'x', 'Merge a function with its calls to itself', 'fold'),
   byTime: ordering('time', 'm'),
   byWidth: ordering('width', 'w'),
@@ -145,6 +196,35 @@ export const COMMANDS = {
   },
   functions: toggle('Functions', 'f', 'List the hot functions', 'panel', 'functions'),
   callTree: toggle('Call tree', 't', 'Show the call tree', 'panel', 'tree'),
+  labels: {
+    ...toggle('Threads', 'p', 'List the threads and other labels', 'panel', 'labels'),
+    labelNow: (/** @type {App} */ app) => (app.scene.chosen.keys.includes('thread') ? 'Threads' : 'Labels'),
+    available: (/** @type {App} */ app) => app.scene.chosen.keys.length,
+  },
+  metric: {
+    ...command('Metric', 'e', 'Choose the metric', showMetrics, (app) => app.scene.chosen.measures.length > 1),
+    labelNow: (/** @type {App} */ app) => measureName(app.scene.chosen.measure),
+  },
+  own: {
+    ...toggle('My code', 'o', 'Hide libraries, so that their cost falls on your own callers', 'own'),
+    available: (/** @type {App} */ app) => app.scene.chosen.hasLibraries,
+  },
+  granularity: {
+    ...command('Frames', 'j', 'Choose what a frame stands for', showGranularities),
+    available: (/** @type {App} */ app) => app.scene.profile.hasOrigins,
+    labelNow: (/** @type {App} */ app) => capitalized(app.scene.state.granularity),
+  },
+  heat: {...toggle('Heat map', 'H', 'Show the heat map', 'heat'), available: isTimed},
+  compare: {
+    ...command('Compare', 'v', 'Compare the range with another; Shift-drag chooses which', switchComparing),
+    pressed: (/** @type {App} */ app) => !!app.scene.chosen.baseline,
+    available: (/** @type {App} */ app) => app.scene.chosen.range ?? app.scene.chosen.baseline,
+  },
+  zoomTime: {
+    ...command('Zoom in', 'z', 'Zoom the timeline to the range, or out again', zoomTimeline),
+    labelNow: (/** @type {App} */ app) => (canZoomIn(app) ? 'Zoom in' : 'Zoom out'),
+    available: (/** @type {App} */ app) => canZoomIn(app) || app.scene.chosen.zoomed,
+  },
   matchCase: toggle('Aa', 'Ctrl-I', 'Match case', 'matchCase'),
   searchAs: command('as text', '.', 'Take the search as text or as a pattern', switchSearch, (app) => app.scene.found),
   previous: command('‹', 'N', 'Previous match', (app) => stepToHit(app, -1), (app) => app.scene.hits),
@@ -157,7 +237,7 @@ export const COMMANDS = {
   help: command('?', '?', 'List the keys', (app) => app.popups.showHelp()),
 };
 
-export const ALL_COMMANDS = [...FRAME_COMMANDS, ...Object.values(COMMANDS), ...SAVE_COMMANDS];
+export const ALL_COMMANDS = [...FRAME_COMMANDS, ...Object.values(COMMANDS), ...RANGE_COMMANDS, ...SAVE_COMMANDS];
 
 /**
  * @param {App} app

@@ -1,4 +1,6 @@
 // The figures of the frame under the pointer, or else of the selected one.
+import {Call, Lane} from './calls.js';
+import {formatDuration} from './clock.js';
 import {cssColor} from './color.js';
 import {FRAME_COMMANDS} from './commands.js';
 import {button, div, element, fill, span, swatch} from './dom.js';
@@ -14,6 +16,7 @@ import {commandButton} from './toolbar.js';
 
 const KIND_NAMES = ['', 'native', 'C++', 'Java', 'JIT', 'inlined', 'kernel', 'waker'];
 const HOTTEST_COLUMNS = 36;
+const LINES_NAMED = 3;
 
 /**
  * @param {string} label
@@ -31,7 +34,9 @@ function figure(label, value, remark = '') {
 function weightFigure(scene, label, [after, before]) {
   const {format} = scene;
   if (!scene.isDiff) {
-    const exact = format.human(after) && `(${format.exact(after)}) `;
+    const {period} = scene.chosen.measure;
+    const aside = period ? after && formatDuration(after * period) : format.human(after) && format.exact(after);
+    const exact = aside ? `(${aside}) ` : '';
     return figure(label, format.withUnit(after), `${exact}${formatShare(after, scene.whole())} of all`);
   }
   const change = after - before;
@@ -41,11 +46,23 @@ function weightFigure(scene, label, [after, before]) {
 }
 
 /**
+ * @param {Scene} scene
+ * @param {Call} call
+ */
+function callFigures({chosen: {clock}}, {start, end}) {
+  const length = end - start;
+  return [figure('Start', clock?.format(start, length / 100) ?? ''), figure('Duration', formatDuration(length))];
+}
+
+/**
  * The frame's total and self weight, and its shares.
  * @param {Scene} scene
  * @param {TreeNode} node
  */
 export function frameFigures(scene, node) {
+  if (node instanceof Lane) return [figure('', scene.format.withUnit(node.total), 'in the whole recording')];
+  // A call may reach beyond the range, so it has no share of that.
+  if (node instanceof Call) return [...callFigures(scene, node), figure('Total', scene.format.withUnit(node.total))];
   const zoom = scene.zooms.find(({tree}) => tree === node.tree);
   const inZoom = zoom?.name && node !== zoom && node.path[zoom.depth] === zoom;
   // The function between its callers and callees has more self weight than its box leaves uncovered.
@@ -72,12 +89,34 @@ function functionFigure(scene, name) {
 }
 
 /**
+ * Where a function spent its own time.
+ * @param {Scene} scene
+ * @param {number} name
+ */
+function linesFigure(scene, name) {
+  const lines = scene.profile.hasOrigins && !scene.isDiff ? scene.activity.hottestLines(name) : [];
+  const named = lines.slice(0, LINES_NAMED).map(([line, weight]) => `${line} (${formatShare(weight, scene.whole())})`);
+  return lines.length > 0 && figure(lines.length > 1 ? 'Hottest lines' : 'Line', named.join(', '));
+}
+
+/**
+ * A function's kind, file and module, as far as they are known.
+ * @param {Scene} scene
+ * @param {number} name
+ */
+function describeFunction({profile, state}, name) {
+  const isCode = state.granularity === 'function' || state.granularity === 'line';
+  const {file, module, firstLine} = profile.originOf(isCode ? profile.lookOf(name) : 0);
+  const place = file && firstLine ? `${file}:${firstLine}` : file;
+  return [KIND_NAMES[profile.kindOf(name)], place, module].filter(Boolean).join(' · ');
+}
+
+/**
  * @param {Scene} scene
  * @param {TreeNode} node
  */
 export function frameName(scene, node) {
-  const {attributes, kinds} = scene.profile;
-  const remark = attributes[node.name]?.title ?? KIND_NAMES[kinds[node.name]];
+  const remark = scene.profile.attributes[node.name]?.title ?? describeFunction(scene, node.name);
   const {nameType} = scene.settings;
   return div('name', swatch(cssColor(scene.fill(node))), nameType && span('muted', `${nameType} `),
     element('b', '', scene.label(node.name)), !!remark && span('muted', `  ${remark}`));
@@ -107,6 +146,8 @@ function hottestFunction(app) {
  */
 function hintFor(scene, node) {
   if (!node.tree.root.weight) return 'No stacks are left to draw';
+  if (node instanceof Lane) return 'Click to see this thread alone, with all its rows';
+  if (scene.chart) return 'Click a call to zoom to its time, Esc to go back';
   if (matchMedia('(pointer: coarse)').matches) return 'Tap a frame to zoom, hold it for more';
   const click = linkOf(scene.profile, node.name) ? 'Click to follow the link, Ctrl-click' : 'Click a frame';
   return `${click} to zoom, right-click for more`;
@@ -127,10 +168,15 @@ export class Details {
     const name = frameName(scene, node);
     // A screen reader should follow the keys, but not every move of the mouse.
     this.element.ariaLive = hovered ? 'off' : 'polite';
+    const isFunction = node.name > 0 && !(node instanceof Lane);
+    /** @type {import('./dom.js').Child[]} */
+    const more = isFunction
+      ? [functionFigure(scene, node.name), linesFigure(scene, node.name)]
+      : [hottestFunction(app)];
     fill(this.element, [
       name,
-      node === selected && node.name ? this.actions : div('hint', hintFor(scene, node)),
-      div('figures', ...frameFigures(scene, node), node.name ? functionFigure(scene, node.name) : hottestFunction(app)),
+      node === selected && isFunction ? this.actions : div('hint', hintFor(scene, node)),
+      div('figures', ...frameFigures(scene, node), ...more),
     ]);
     if (name.scrollHeight > name.clientHeight) name.classList.add('long');
   }

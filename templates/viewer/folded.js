@@ -8,9 +8,10 @@ import {CallTree} from './tree.js';
  * @param {import('./scene.js').Scene} scene
  */
 export function foldedLines(scene) {
-  const {head, names} = scene.profile;
+  const {names} = scene.profile;
   const shape = {names, focus: 0, reversed: false, column: 0, order: 'name'};
-  const {root} = new CallTree(framesThrough(scene.zooms[0]), head.reversed, shape);
+  const frames = framesThrough(scene.zooms[0]);
+  const {root} = new CallTree(frames, !!frames.reversed, shape);
   const lines = [];
   const pending = [{node: root, stack: '[no stack]'}];
   for (let next; (next = pending.pop()); ) {

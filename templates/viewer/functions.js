@@ -6,20 +6,20 @@
  */
 
 /**
- * @param {import('./profile.js').Head} head
+ * @param {number} nameCount
  * @param {Frames} frames
  * @param {Float64Array} own The frames' self weights.
  * @param {Float64Array} weights Their totals.
  * @returns {Tally}
  */
-function tally(head, {name, parent, end}, own, weights) {
-  const self = new Float64Array(head.names);
-  const total = new Float64Array(head.names);
+function tally(nameCount, {name, parent, end, reversed}, own, weights) {
+  const self = new Float64Array(nameCount);
+  const total = new Float64Array(nameCount);
   // A recursive function counts once for each stack: only outside the frames that were counted already.
-  const countedUntil = new Int32Array(head.names);
+  const countedUntil = new Int32Array(nameCount);
   for (let frame = 1; frame < name.length; frame = weights[frame] ? frame + 1 : end[frame]) {
     const id = name[frame];
-    if (!head.reversed) self[id] += own[frame];
+    if (!reversed) self[id] += own[frame];
     else if (!parent[frame]) self[id] += weights[frame];
     if (frame < countedUntil[id]) continue;
     total[id] += weights[frame];
@@ -30,11 +30,11 @@ function tally(head, {name, parent, end}, own, weights) {
 
 /**
  * A tally for each column.
- * @param {import('./profile.js').Head} head
+ * @param {number} nameCount
  * @param {Frames} frames
  */
-export function tallyFunctions(head, frames) {
-  return frames.self.map((self, column) => tally(head, frames, self, frames.total[column]));
+export function tallyFunctions(nameCount, frames) {
+  return frames.self.map((self, column) => tally(nameCount, frames, self, frames.total[column]));
 }
 
 /**

@@ -3,6 +3,7 @@ import {cssColor} from './color.js';
 import {div, element, pointIn, setPixels} from './dom.js';
 import {boxOf, hitBoxes, layOut} from './layout.js';
 import {Painter} from './paint.js';
+import {AXIS_HEIGHT, paintAxis, ticksOf} from './strip.js';
 
 /**
  * @typedef {import('./tree.js').TreeNode} TreeNode
@@ -45,7 +46,6 @@ export class Graph {
     this.scene = app.scene;
     this.rowHeight = app.scene.settings.rowHeight;
     this.painter = new Painter(this.canvas, app.scene);
-    this.element.classList.toggle('diff', app.scene.isDiff);
     // A scroll bar that showed for a moment while the window shrank would shift the rows.
     if (!app.scene.settings.width) this.element.style.overflowX = 'hidden';
     this.element.tabIndex = 0;
@@ -55,12 +55,18 @@ export class Graph {
     new ResizeObserver(() => this.resize()).observe(this.element);
   }
 
-  render() {
+  /** @param {boolean} isSameView Whether only the samples are others, so that the rows should stay where they are. */
+  render(isSameView = false) {
     const {halves, scene} = this;
     const old = halves[0];
     const [zoom] = scene.zooms;
+    this.element.classList.toggle('diff', scene.isDiff);
     const sameWay = old?.zoom.tree === zoom.tree && old.up === scene.growsUp(zoom.tree);
     if (sameWay && old.zoom === zoom) return this.resize() || this.paint();
+    if (isSameView && old?.up === scene.growsUp(zoom.tree)) {
+      const farthest = Math.max(Math.abs(this.anchor), Math.abs(this.anchor - this.height));
+      return this.extend(Math.ceil(farthest / this.rowHeight) + 1 - zoom.depth);
+    }
     this.rowLimit = 0;
     this.place(sameWay && halves.length === scene.zooms.length && !!zoom.parent);
     // Labels are at the left, which a wide graph may have scrolled away from.
@@ -106,7 +112,7 @@ export class Graph {
     this.rowLimit = Math.max(this.rowLimit, Math.ceil(height / this.rowHeight) + 1);
     this.halves = scene.zooms.map((zoom) => {
       const scale = width / scene.widthOf(zoom);
-      return {zoom, scale, up: scene.growsUp(zoom.tree), rows: layOut(zoom, scale, this.rowLimit)};
+      return {zoom, scale, up: scene.growsUp(zoom.tree), rows: this.layOut(zoom, scale, this.rowLimit)};
     });
     const [above, below] = [true, false].map((up) => {
       const rows = this.halves.find((half) => half.up === up)?.rows.length ?? 0;
@@ -125,6 +131,15 @@ export class Graph {
     if (this.rowLimit < EAGER_ROWS && this.unfinished.length) {
       this.batchTimer = window.setTimeout(() => this.extend(this.rowLimit + ROW_BATCH), BATCH_MILLISECONDS);
     }
+  }
+
+  /**
+   * @param {TreeNode} zoom
+   * @param {number} scale
+   * @param {number} rowLimit
+   */
+  layOut(zoom, scale, rowLimit) {
+    return this.scene.chart?.layOut(this.width, rowLimit) ?? layOut(zoom, scale, rowLimit);
   }
 
   /** The halves that have more rows than have been placed. */
@@ -172,7 +187,7 @@ export class Graph {
    */
   rowsOf(halves, first = 0) {
     return halves.flatMap(({up, rows}) =>
-      rows.slice(first).map((boxes, index) => ({boxes, y: this.rowTop(up, first + index)})));
+      rows.slice(first).flatMap((boxes, index) => (boxes.length ? {boxes, y: this.rowTop(up, first + index)} : [])));
   }
 
   /** The rows that are at least partly in view, with their places in the window; and whether there are no others. */
@@ -188,7 +203,7 @@ export class Graph {
   /** The same for a window of any height. */
   allRows() {
     const {depth} = this.scene.zooms[0];
-    const halves = this.halves.map((half) => ({...half, rows: layOut(half.zoom, half.scale, SAVED_ROWS)}));
+    const halves = this.halves.map((half) => ({...half, rows: this.layOut(half.zoom, half.scale, SAVED_ROWS)}));
     const isWhole = depth <= SAVED_ROWS && halves.every(({rows}) => rows.length <= depth + SAVED_ROWS);
     return {rows: this.rowsOf(halves, Math.max(0, depth - SAVED_ROWS)), isWhole};
   }
@@ -218,8 +233,25 @@ export class Graph {
     const lit = app.lit ?? this.scene.hits;
     this.anchor = this.baseline - scrollTop;
     this.painter.paint(this.rowsInView().rows, app.theme, lit, this.width, height);
-    if (lit) for (const half of this.halves) this.paintRail(half, lit);
+    if (this.scene.chart) this.paintClock(this.scene.chart.range);
+    else if (lit) for (const half of this.halves) this.paintRail(half, lit);
     this.renderMarks();
+  }
+
+  /**
+   * A chart's axis stays at the top, and its ticks go on behind the calls.
+   * @param {import('./clock.js').Range} range
+   */
+  paintClock(range) {
+    const {width, painter: {context}, app: {theme}, scene: {chosen: {clock}}} = this;
+    const ticks = clock ? ticksOf(clock, range, width) : [];
+    context.globalCompositeOperation = 'destination-over';
+    context.fillStyle = cssColor(theme.faded);
+    for (const {x} of ticks) context.fillRect(x, 0, 1, this.height);
+    context.globalCompositeOperation = 'source-over';
+    context.fillStyle = cssColor(theme.page);
+    context.fillRect(0, 0, width, AXIS_HEIGHT + 6);
+    paintAxis(context, ticks, {top: 5, width}, theme);
   }
 
   /**
@@ -245,11 +277,12 @@ export class Graph {
 
   /** @param {TreeNode | null} node */
   halfOf(node) {
-    return this.halves.find(({zoom}) => zoom.tree === node?.tree);
+    return this.scene.chart ? this.halves[0] : this.halves.find(({zoom}) => zoom.tree === node?.tree);
   }
 
   /** @param {TreeNode | null} node */
   findBox(node) {
+    if (this.scene.chart) return node && this.scene.chart.boxOf(node);
     const half = this.halfOf(node);
     return half && node?.weight ? boxOf(node, half.zoom, half.scale) : null;
   }

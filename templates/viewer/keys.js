@@ -1,6 +1,8 @@
 // The keyboard.
+import {Lane} from './calls.js';
 import {ALL_COMMANDS, ZOOM_COMMAND, isAvailable} from './commands.js';
 import {stepToHit} from './matches.js';
+import {NO_RANGES} from './ranges.js';
 
 /**
  * @typedef {import('./app.js').App} App
@@ -16,11 +18,12 @@ const PAGING = {PageUp: -0.9, PageDown: 0.9, Home: -Infinity, End: Infinity};
  * @param {TreeNode} node
  * @param {number} step
  */
-function neighbour({graph}, node, step) {
+function neighbour({graph, scene}, node, step) {
   const half = graph.halfOf(node);
   const box = graph.findBox(node);
   if (!half || !box || !node.parent || node.depth <= half.zoom.depth) return node;
-  const siblings = node.parent.children.filter((child) => child.weight);
+  const family = node instanceof Lane ? scene.chart?.lanes ?? [] : node.parent.children;
+  const siblings = family.filter((child) => child.weight && (!scene.chart || graph.findBox(child)));
   const row = half.rows[node.depth] ?? [];
   const beyond = row.filter((other) => other.node.parent !== node.parent && (other.x - box.x) * step > 0);
   return siblings[siblings.indexOf(node) + step] ?? beyond.at(step > 0 ? 0 : -1)?.node ?? node;
@@ -32,6 +35,7 @@ function neighbour({graph}, node, step) {
  * @param {boolean} upward
  */
 function aboveOrBelow({scene}, node, upward) {
+  if (scene.chart) return scene.chart.aboveOrBelow(node, upward);
   const otherRoot = scene.zooms.find((root) => root.tree !== node.tree);
   if (upward !== scene.growsUp(node.tree)) return node.parent ?? otherRoot ?? node;
   const next = scene.zooms[0].path[node.depth + 1] ?? node.heaviestChildren[0];
@@ -44,7 +48,7 @@ function aboveOrBelow({scene}, node, upward) {
  */
 function walk(app, key) {
   let node = app.selected;
-  if (!node || !app.graph.findBox(node)) node = app.scene.zooms[0];
+  if (!node || !app.graph.findBox(node)) node = app.scene.chart?.lanes[0] ?? app.scene.zooms[0];
   else if (/Up|Down/.test(key)) node = aboveOrBelow(app, node, key === 'ArrowUp');
   else node = neighbour(app, node, key === 'ArrowRight' ? 1 : -1);
   app.select(node);
@@ -79,17 +83,21 @@ function page({graph: {element, height}}, windows) {
 }
 
 /**
- * Each press takes back one thing: a dialog, the search being typed, the zoom, the focus, the search.
+ * Each press takes back one thing: a dialog, the search being typed, the zoom, the focus, the search,
+ * the range.
  * @param {App} app
  * @param {boolean} typing
  */
 function escape(app, typing) {
-  const {zoom, focus} = app.scene.state;
+  const {state: {zoom, focus, search}, chart} = app.scene;
   if (app.popups.close()) return;
+  const hadSelection = !!app.scene.selection;
   if (!typing) app.select(null);
-  if (typing || !(zoom.length || focus)) app.update({search: '', searchAs: ''});
-  else if (zoom.length) app.update({zoom: []});
-  else app.leaveFocus();
+  if (typing) app.update({search: '', searchAs: ''});
+  else if (zoom.length && !chart) app.update({zoom: []});
+  else if (focus) app.leaveFocus();
+  else if (search) app.update({search: '', searchAs: ''});
+  else if (!hadSelection) app.update(NO_RANGES);
   app.graph.element.focus();
 }
 

@@ -1,6 +1,11 @@
 // Starts the viewer in the SVG that holds this script. The modules, from the data outward:
 //
-//   profile, frames          the embedded profile, as flat arrays
+//   sections, profile, metric  the embedded profile, as flat arrays
+//   labels, clock, measures  its threads, its times, and the ways to weigh it
+//   frames, stacks, rows     trees and samples, and the loops over them
+//   skeleton, selection      what is selected, summed into frames
+//   unroll, calls, chart     flame charts, without a clock and with one
+//   activity, ranges, picks  what the timeline and the list of threads show
 //   reshape, walks, tree     the live filters, and the trees that are shown
 //   functions                weights by function
 //   query, search            the names that a search means, and the nodes that have them
@@ -13,6 +18,8 @@
 //
 //   dom, mount, history      elements; the viewer's place in the page; the URL and Undo
 //   paint, graph             the canvas
+//   strip, timeline, dragging  the timeline
+//   menus, threads, sparkline  the lists of metrics and of threads
 //   pointer, commands, keys  input
 //   matches                  stepping through a search
 //   snapshot, save           the view as a picture, for files and paper
@@ -30,7 +37,7 @@ import {Scene} from './scene.js';
  * @param {string} section
  */
 function sectionText(svg, section) {
-  const parts = svg.querySelectorAll(`metadata[data-section=${section}]`);
+  const parts = svg.querySelectorAll(`metadata[data-section="${section}"]`);
   return [...parts].map((part) => part.textContent).join('');
 }
 
@@ -46,7 +53,7 @@ async function start(svg) {
     if (document.body && document.readyState === 'loading') {
       await new Promise((parsed) => document.addEventListener('readystatechange', parsed));
     }
-    new App(new Mount(svg, settings), scene);
+    await new App(new Mount(svg, settings), scene).started;
     svg.dataset.viewer = 'ready';
   } catch (error) {
     picture.style.display = '';

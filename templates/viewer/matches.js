@@ -43,6 +43,20 @@ function zoomToShow(app, node) {
 }
 
 /**
+ * In a chart, the matches are the calls in view.
+ * @param {App} app
+ * @param {TreeNode[]} calls
+ * @param {number} step
+ */
+function stepToCall(app, calls, step) {
+  const at = app.selected ? calls.indexOf(app.selected) : -1;
+  const call = calls.at((at < 0 ? Math.min(0, step) : at + step) % calls.length);
+  if (!call) return;
+  app.select(call, true);
+  app.graph.scrollTo(call);
+}
+
+/**
  * Selects the next or the previous match, and brings it into view.
  * @param {App} app
  * @param {number} step 1 or -1.
@@ -50,6 +64,7 @@ function zoomToShow(app, node) {
 export function stepToHit(app, step) {
   const {scene, graph} = app;
   if (scene.found?.pending) return void scene.found.pending.then(() => stepToHit(app, step));
+  if (scene.chart && scene.hits) return stepToCall(app, scene.chart.listHits(scene.hits), step);
   const hit = scene.hits && nextHit(scene, scene.hits, app.selected ?? scene.zooms[0], step);
   if (!hit) return;
   if ((graph.findBox(hit)?.width ?? 0) < MIN_SHOWN_WIDTH) zoomToShow(app, hit);
@@ -64,8 +79,9 @@ export function stepToHit(app, step) {
  * @param {TreeNode} node
  */
 export function placeAmongHits(scene, hits, node) {
-  const {nodes, isWhole} = scene.cached('hitList', [scene.trees, hits], () =>
-    listHits(scene.trees, hits, (tree) => scene.matcher(tree, hits)));
+  const {nodes, isWhole} = scene.cached('hitList', [scene.trees, scene.chart, hits], () => (scene.chart
+    ? {nodes: /** @type {TreeNode[]} */ (scene.chart.listHits(hits)), isWhole: true}
+    : listHits(scene.trees, hits, (tree) => scene.matcher(tree, hits))));
   const place = nodes.indexOf(node) + 1;
   return `${place ? groupDigits(place) : 'One'} of ${groupDigits(nodes.length)}${isWhole ? '' : '+'}`;
 }

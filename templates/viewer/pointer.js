@@ -4,7 +4,7 @@ import {element} from './dom.js';
 const SAFE_PROTOCOLS = ['http:', 'https:', 'file:', 'mailto:'];
 const LONG_PRESS_MILLISECONDS = 500;
 /** These stay where they are. Elsewhere, a double click's second half would hit what the first had moved there. */
-const REPEATABLE = '.bar [name], .more';
+const REPEATABLE = '.bar [name], .more, .labels';
 
 /**
  * A frame's --nameattr link, unless it could run script.

@@ -9,7 +9,7 @@ const FINGER_GAP = 20;
 const MOVING_KEYS = [
   ['← ↑ → ↓', 'Walk the frames'],
   ['Enter', 'Zoom to the selected frame'],
-  ['Esc', 'Reset the zoom, then the search'],
+  ['Esc', 'Reset the zoom, then the search, then the range'],
   ['PgUp PgDn', 'Scroll the graph'],
   ['Shift-click', 'Select without zooming'],
   ['/ Ctrl-F F3', 'Search names by text or pattern'],
@@ -84,32 +84,47 @@ export class Popups {
    */
   showTooltip(node, event) {
     const {scene} = this.app;
-    this.tooltip.hidden = !node;
-    if (!node || !event) return;
-    fill(this.tooltip, [frameName(scene, node), ...frameFigures(scene, node)]);
+    this.tooltip.hidden = true;
+    if (node && event) this.showTip([frameName(scene, node), ...frameFigures(scene, node)], event);
+  }
+
+  /**
+   * @param {import('./dom.js').Child[]} lines
+   * @param {MouseEvent} event
+   */
+  showTip(lines, event) {
+    fill(this.tooltip, lines).hidden = false;
     this.placeAt(this.tooltip, event, 14);
   }
 
   /** @param {import('./commands.js').Command[]} commands */
-  openMenu(commands) {
+  menuOf(commands) {
     const {app} = this;
     const items = commands.filter((command) => isAvailable(app, command)).map(({label, key, hint, run}) =>
       button(span('', label, element('kbd', '', key)), hint, () => this.close() && run(app)));
     for (const item of items) item.role = 'menuitem';
-    const menu = div('popup menu', ...items);
-    this.open(menu, 'menu');
-    return menu;
+    return div('popup menu', ...items);
   }
 
   /** @param {MouseEvent & {pointerType?: string}} event */
   showFrameMenu(event) {
-    const menu = this.openMenu([ZOOM_COMMAND, ...FRAME_COMMANDS]);
+    const menu = this.menuOf([ZOOM_COMMAND, ...FRAME_COMMANDS]);
+    this.open(menu, 'menu');
     this.placeAt(menu, event, event.pointerType === 'touch' ? FINGER_GAP : 2);
   }
 
+  /**
+   * @param {string} name That of a button in the toolbar.
+   * @param {HTMLElement} menu
+   */
+  openUnder(name, menu) {
+    const {left = 0, bottom = 0} = this.app.root.querySelector(`[name=${name}]`)?.getBoundingClientRect() ?? {};
+    this.open(menu, 'menu');
+    this.placeAt(menu, {clientX: left, clientY: bottom}, 2);
+  }
+
   showSaveMenu() {
-    const {left = 0, bottom = 0} = this.app.root.querySelector('[name=save]')?.getBoundingClientRect() ?? {};
-    this.placeAt(this.openMenu(SAVE_COMMANDS), {clientX: left, clientY: bottom}, 2);
+    this.openUnder('save', this.menuOf(SAVE_COMMANDS));
   }
 
   /**

@@ -1,29 +1,32 @@
-// Decodes the embedded profile, which docs/svg-format.md describes.
-import {makeFrames} from './frames.js';
+// The embedded profile, which docs/svg-format.md describes. Each metric is decoded when it is first wanted.
+import {parseLabelSet} from './labels.js';
+import {decodeMetric} from './metric.js';
+import {Varints, unpackAll} from './sections.js';
 
 /**
  * @typedef {object} Head
- * @property {number} frames
  * @property {number} names
- * @property {string[]} columns
- * @property {number} decimals
+ * @property {{start: string, length: number, from: number, to: number}} [clock]
+ * @property {FirstView} view
+ * @property {import('./metric.js').MetricHead[]} metrics
+ *
+ * @typedef {object} FirstView
  * @property {boolean} reversed
  * @property {boolean} chart
+ * @property {boolean} counts
+ * @property {string | null} groupBy
+ * @property {boolean} pid
+ * @property {boolean} tid
+ * @property {string} granularity
  *
  * @typedef {{href?: string, target?: string, title?: string}} Attributes
- *
- * @typedef {object} Profile
- * @property {Head} head
- * @property {string[]} names As stored, with any final `_[k]`.
- * @property {Uint8Array} kinds
- * @property {Uint8Array} colors
- * @property {Record<number, Attributes | undefined>} attributes
- * @property {import('./frames.js').Frames} frames
+ * @typedef {{file: string, module: string, line: number, firstLine: number}} Origin
  *
  * @typedef {object} Settings
  * @property {string} title
  * @property {string} subtitle
  * @property {string[]} captions
+ * @property {import('./measures.js').Shown[]} metrics
  * @property {[string, string][]} legend
  * @property {string} unit
  * @property {number} factor
@@ -40,108 +43,120 @@ import {makeFrames} from './frames.js';
  * @property {[string, string] | null} background
  */
 
-const SECTIONS = ['head', 'names', 'kinds', 'tree', 'references', 'weights', 'gaps', 'colors', 'attributes'];
-const RECENT_CALLEES = 4;
-const CODE_REFERENCE = 4;
-const HAS_SELF_WEIGHT = 8;
-
-/** @param {string} text */
-function fromBase64(text) {
-  // @ts-expect-error: newer than TypeScript's library, and several times faster than the loop.
-  if (Uint8Array.fromBase64) return /** @type {Uint8Array<ArrayBuffer>} */ (Uint8Array.fromBase64(text));
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
-}
-
-/** @param {string} text */
-async function unpack(text) {
-  if (!text) return new Uint8Array();
-  const packed = new ReadableStream({
-    start(controller) {
-      controller.enqueue(fromBase64(text));
-      controller.close();
-    },
-  });
-  return new Uint8Array(await new Response(packed.pipeThrough(new DecompressionStream('deflate'))).arrayBuffer());
-}
-
-class Varints {
-  at = 0;
-
-  /** @param {Uint8Array} bytes */
-  constructor(bytes) {
-    this.bytes = bytes;
-  }
-
-  next() {
-    let byte = this.bytes[this.at++];
-    let value = byte & 127;
-    for (let scale = 128; byte > 127; scale *= 128) {
-      byte = this.bytes[this.at++];
-      value += (byte & 127) * scale;
-    }
-    return value;
-  }
-
-  /** Whether exactly the bytes that are there have been read. */
-  get done() {
-    return this.at === this.bytes.length;
-  }
-}
+const SECTIONS = ['head', 'names', 'kinds', 'labels', 'pauses', 'colors', 'attributes'];
+const KIND_BITS = 15;
+const IS_LIBRARY = 128;
 
 /**
- * One loop, because it runs millions of times before anything can be shown.
- * @param {Head} head
- * @param {Varints[]} sections
+ * @param {Uint8Array} bytes
+ * @returns {import('./clock.js').Range[]}
  */
-function readFrames(head, [tree, references, weights, gaps]) {
-  const name = new Int32Array(head.frames);
-  const parent = new Int32Array(head.frames);
-  const self = head.columns.map(() => new Float64Array(head.frames));
-  const gap = head.chart ? new Float64Array(head.frames) : undefined;
-  const recent = new Int32Array(head.names * RECENT_CALLEES);
-  // A frame stands here once for each child that it still awaits.
-  const awaiting = new Int32Array(head.frames);
-  let awaited = 1;
-  let unusedName = 0;
-  for (let frame = 0; frame < name.length; frame++) {
-    const entry = tree.next();
-    const code = entry & 7;
-    parent[frame] = awaiting[--awaited];
-    const list = name[parent[frame]] * RECENT_CALLEES;
-    if (code < RECENT_CALLEES) {
-      name[frame] = recent[list + code];
-    } else {
-      for (let at = list + RECENT_CALLEES - 1; at > list; at--) recent[at] = recent[at - 1];
-      recent[list] = name[frame] = code === CODE_REFERENCE ? references.next() : unusedName++;
-    }
-    if (entry & HAS_SELF_WEIGHT) for (const column of self) column[frame] = weights.next();
-    if (gap && frame) gap[frame] = gaps.next();
-    for (let children = entry >>> 4; children > 0; children--) awaiting[awaited++] = frame;
+function readPauses(bytes) {
+  const section = new Varints(bytes);
+  const pauses = [];
+  for (let from = 0; section.at < bytes.length; ) {
+    from += section.step();
+    pauses.push({from, to: from + section.next()});
   }
-  if (awaited || !tree.done || !weights.done) throw new Error('the embedded profile is damaged');
-  return makeFrames(name, parent, self, gap);
+  return pauses;
 }
 
 /**
- * @param {(section: string) => string} textOf Gives a section's base64 text.
- * @returns {Promise<Profile>}
+ * A name's number is its place in `names`. The stored names come first, and a function that is stored with several
+ * lines goes by the first of them. Names that only a view makes, such as a thread's, are added as it makes them.
+ */
+export class Profile {
+  /** @type {(import('./metric.js').Metric | undefined)[]} Those that have been loaded. */
+  metrics = [];
+  /** @type {Promise<unknown>[]} */
+  loads = [];
+  /** @type {Map<string, number> | undefined} */
+  numbers = undefined;
+  /** @type {number[]} For each name that a view made, the name whose colour it has. */
+  lookalikes = [];
+
+  /**
+   * @param {import('./sections.js').TextOf} textOf
+   * @param {Uint8Array[]} sections
+   */
+  constructor(textOf, [head, names, kinds, labels, pauses, colors, attributes]) {
+    const decoder = new TextDecoder();
+    this.textOf = textOf;
+    /** @type {Head} */
+    this.head = JSON.parse(decoder.decode(head));
+    const nameText = decoder.decode(names);
+    this.lines = nameText.split('\n', this.head.names);
+    this.hasOrigins = nameText.includes('\t');
+    /** With any final `_[k]`. */
+    this.names = this.hasOrigins ? this.lines.map((line) => line.split('\t', 1)[0]) : [...this.lines];
+    this.marks = kinds;
+    this.colors = colors;
+    /** @type {Record<number, Attributes | undefined>} */
+    this.attributes = JSON.parse(decoder.decode(attributes) || '{}');
+    this.labelSets = decoder.decode(labels).replace(/\n$/, '').split('\n').map(parseLabelSet);
+    this.pauses = readPauses(pauses);
+  }
+
+  /** @param {number} index */
+  load(index) {
+    this.loads[index] ??= decodeMetric(this.textOf, this.head, index).then((metric) => (this.metrics[index] = metric));
+    return this.loads[index];
+  }
+
+  /**
+   * The number of a name, which is added if it is new.
+   * @param {string} text
+   * @param {number} lookalike The name whose colour and kind it then takes; 0 for none.
+   */
+  intern(text, lookalike = 0) {
+    const {names} = this;
+    if (!this.numbers) {
+      this.numbers = new Map();
+      for (let name = names.length - 1; name > 0; name--) this.numbers.set(names[name], name);
+    }
+    const known = this.numbers.get(text);
+    if (known) return known;
+    this.numbers.set(text, names.length);
+    this.lookalikes[names.length] = lookalike;
+    return names.push(text) - 1;
+  }
+
+  /**
+   * The stored name that gives a name its colour and its kind.
+   * @param {number} name
+   */
+  lookOf(name) {
+    return this.lookalikes[name] ?? name;
+  }
+
+  /** @param {number} name */
+  kindOf(name) {
+    return this.marks[this.lookOf(name)] & KIND_BITS;
+  }
+
+  /** @param {number} name */
+  isLibrary(name) {
+    return this.marks[name] >= IS_LIBRARY;
+  }
+
+  /**
+   * @param {number} name
+   * @returns {Origin}
+   */
+  originOf(name) {
+    const [, file = '', module = '', line = 0, firstLine = 0] = this.lines[name]?.split('\t') ?? [];
+    return {file, module, line: +line, firstLine: +firstLine};
+  }
+}
+
+/**
+ * Gives the profile once the metric that the graph opens on is ready.
+ * @param {import('./sections.js').TextOf} textOf
  */
 export async function decodeProfile(textOf) {
-  const sections = await Promise.all(SECTIONS.map((section) => unpack(textOf(section))));
-  const [headText, names, kinds, tree, references, weights, gaps, colors, attributes] = sections;
-  const decoder = new TextDecoder();
-  const head = JSON.parse(decoder.decode(headText));
-  return {
-    head,
-    names: decoder.decode(names).split('\n', head.names),
-    kinds,
-    colors,
-    attributes: JSON.parse(decoder.decode(attributes) || '{}'),
-    frames: readFrames(head, [tree, references, weights, gaps].map((bytes) => new Varints(bytes))),
-  };
+  const profile = new Profile(textOf, await unpackAll(textOf, SECTIONS));
+  await profile.load(0);
+  return profile;
 }
 
 /**

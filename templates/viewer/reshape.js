@@ -1,5 +1,5 @@
 // The live filters. Siblings that become equal stay apart here: a CallTree merges those that come into view.
-import {makeFrames} from './frames.js';
+import {makeFrames, pruneTree} from './frames.js';
 
 /** @typedef {import('./frames.js').Frames} Frames */
 
@@ -9,7 +9,8 @@ import {makeFrames} from './frames.js';
  * @param {number} wanted
  * @param {boolean} keep
  */
-function selectStacks({name, parent, end, self, gap}, wanted, keep) {
+function selectStacks(frames, wanted, keep) {
+  const {name, end, self} = frames;
   const kept = self.map((weights) => (keep ? new Float64Array(name.length) : weights.slice()));
   for (const frame of outermostFrames(name, end, wanted)) {
     kept.forEach((weights, column) => {
@@ -17,7 +18,7 @@ function selectStacks({name, parent, end, self, gap}, wanted, keep) {
       else weights.fill(0, frame, end[frame]);
     });
   }
-  return makeFrames(name, parent, kept, gap);
+  return makeFrames(frames, kept);
 }
 
 /**
@@ -33,7 +34,7 @@ export function framesThrough({tree: {frames, walk}, from, to}) {
     }
     return own;
   });
-  return makeFrames(frames.name, frames.parent, kept, frames.gap);
+  return {...makeFrames(frames, kept), reversed: frames.reversed};
 }
 
 /**
@@ -56,26 +57,15 @@ export function outermostFrames(name, end, wanted) {
  * @returns {Frames}
  */
 function removeFrames(frames, hidden, fold) {
-  const moved = new Int32Array(frames.name.length);
-  const name = frames.name.slice();
-  const parent = frames.parent.slice();
-  const start = frames.start?.slice();
-  let count = 1;
-  for (let frame = 1; frame < moved.length; frame++) {
-    const caller = moved[frames.parent[frame]];
-    const stays = !hidden.includes(name[frame]) && !(fold && name[frame] === name[caller]);
-    moved[frame] = stays ? count : caller;
-    if (!stays) continue;
-    if (start) start[count] = start[frame];
-    name[count] = name[frame];
-    parent[count++] = caller;
-  }
+  const {name} = frames;
+  const {tree, moved} = pruneTree(frames, (frame, callerName) =>
+    !hidden.includes(name[frame]) && !(fold && name[frame] === callerName));
   const self = frames.self.map((weights) => {
-    const merged = new Float64Array(count);
+    const merged = new Float64Array(tree.name.length);
     for (let frame = 0; frame < moved.length; frame++) merged[moved[frame]] += weights[frame];
     return merged;
   });
-  return {...makeFrames(name.subarray(0, count), parent.subarray(0, count), self), start};
+  return {...makeFrames(tree, self), moved};
 }
 
 /**

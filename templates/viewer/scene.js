@@ -1,13 +1,20 @@
 // Turns a state into trees and figures, and works out again only what a change touches.
+import {Activity} from './activity.js';
+import {Calls} from './calls.js';
+import {Chart} from './chart.js';
 import {changeColor, largestChange, nameColor} from './color.js';
 import {WeightFormat} from './format.js';
 import {tallyFunctions} from './functions.js';
+import {numberLanes} from './labels.js';
+import {Memo} from './memo.js';
 import {shownName} from './profile.js';
 import {NameFinder} from './query.js';
 import {framesThrough, reshape} from './reshape.js';
 import {weighHits} from './search.js';
-import {followSteps, initialState, stepsTo} from './state.js';
+import {Selection} from './selection.js';
+import {followSteps, initialState, nameOfStep, rowSpanOf, stepsTo} from './state.js';
 import {CallTree} from './tree.js';
+import {unrollChart} from './unroll.js';
 
 /**
  * @typedef {import('./state.js').State} State
@@ -19,9 +26,10 @@ export function sideOf(tree) {
   return tree.shape.reversed ? 'callers' : 'callees';
 }
 
-export class Scene {
-  /** @type {Map<string, {inputs: unknown[], value: any}>} */
-  cache = new Map();
+/** The members of the state that a link may ask for in vain. */
+const CHOICES = /** @type {const} */ (['start', 'end', 'diffStart', 'diffEnd', 'where', 'groupBy']);
+
+export class Scene extends Memo {
   /** @type {CallTree[]} One tree, or a function's callees and callers. */
   trees = [];
   /** @type {TreeNode[]} The nodes that span the width: the zoomed one, or else each tree's root. */
@@ -32,64 +40,106 @@ export class Scene {
   within;
   /** @type {string[]} The names that the state asked for in vain. */
   missing = [];
+  /** @type {{keep: number[], drop: number[], hide: number[], fold: boolean}} */
+  filters = {keep: [], drop: [], hide: [], fold: false};
+  /** @type {Chart | null} What is drawn in place of the tree, when timed samples are in the order of time. */
+  chart = null;
 
   /**
    * @param {import('./profile.js').Profile} profile
    * @param {import('./profile.js').Settings} settings
    */
   constructor(profile, settings) {
+    super();
     this.profile = profile;
     this.settings = settings;
-    this.frames = profile.frames;
-    this.isDiff = profile.head.columns.length > 1;
-    this.format = new WeightFormat(profile.head.decimals, settings);
-    this.finder = new NameFinder(profile.names);
-    // --negate says that the input has its sides swapped. From here on, the first column is always "after".
-    if (settings.negate) for (const columns of [this.frames.self, this.frames.total]) columns.reverse();
-    this.initial = initialState(profile.head, {...settings, negate: settings.negate && this.isDiff});
+    this.chosen = new Selection(profile, settings);
+    this.activity = new Activity(this);
+    this.frames = this.chosen.frames;
+    this.initial = initialState(this.chosen, settings);
     this.state = this.initial;
   }
 
-  /**
-   * @template T
-   * @param {string} slot
-   * @param {unknown[]} inputs
-   * @param {() => T} compute
-   * @returns {T}
-   */
-  cached(slot, inputs, compute) {
-    let entry = this.cache.get(slot);
-    if (!entry?.inputs.every((input, index) => input === inputs[index])) {
-      this.cache.set(slot, (entry = {inputs, value: compute()}));
-    }
-    return entry.value;
+  get isDiff() {
+    return this.frames.self.length > 1;
+  }
+
+  get format() {
+    const {measure, addedDecimals} = this.chosen;
+    return this.cached('format', [measure, addedDecimals], () =>
+      new WeightFormat(measure.decimals + addedDecimals, measure));
   }
 
   /**
-   * Shows a state. `this.state` is then the part of it that this profile can honour.
+   * Shows a state, once `chosen.loading` has nothing to wait for. `this.state` is then the part of it that this
+   * profile can honour.
    * @param {State} wanted
    */
   show(wanted) {
-    const {names, frames} = this.profile;
-    /** @param {string} name */
-    const idOf = (name) => Math.max(0, name ? names.indexOf(name, 1) : 0);
-    const state = (this.state = {...wanted, before: wanted.before && this.isDiff});
-    this.missing = [...wanted.keep, ...wanted.drop, ...wanted.hide, wanted.focus].filter((name) => name && !idOf(name));
-    const [keep, drop, hide] = /** @type {const} */ (['keep', 'drop', 'hide']).map((filter) =>
-      (state[filter] = [...new Set(wanted[filter])].filter(idOf)).map(idOf));
-    if (state.focus && (!idOf(state.focus) || [...state.hide, ...state.drop].includes(state.focus))) {
-      Object.assign(state, {focus: '', zoom: state.within, select: []});
-    }
-    const filters = {keep, drop, hide, fold: state.fold};
-    this.frames = this.cached('frames', [JSON.stringify(filters)], () => reshape(frames, filters));
+    const state = (this.state = {...wanted, ...this.chosen.choose(wanted)});
+    this.frames = this.chosen.frames;
+    state.before &&= this.isDiff;
+    this.missing = CHOICES.flatMap((key) => [wanted[key]].flat().filter((text) => ![state[key]].flat().includes(text)));
+    if (!this.chosen.has(wanted.event)) this.missing.push(wanted.event);
+    this.applyFilters();
     this.narrowFocus();
     const inputs = [this.frames, state.focus, state.reverse, state.before, this.order];
-    this.trees = this.cached('trees', inputs, () =>
-      (state.focus ? [false, true] : [state.reverse]).map((reversed) => this.plantTree(idOf(state.focus), reversed)));
-    const zoom = this.reach(this.follow(state.zoom));
+    this.trees = this.cached('trees', inputs, () => (state.focus ? [false, true] : [state.reverse]).map((reversed) =>
+      this.plantTree(this.idOf(state.focus), reversed)));
+    this.chart = this.order === 'time' && this.hasClockChart(state) ? this.makeChart() : null;
+    // A chart's zoom is its range. The tree's is kept for when that is back.
+    const zoom = this.chart ? this.trees[0].root : this.reach(this.follow(state.zoom));
     this.zooms = zoom.parent ? [zoom] : this.trees.map((tree) => tree.root);
-    state.zoom = this.stepsOf(zoom);
+    if (!this.chart) state.zoom = this.restate(state.zoom, zoom);
     this.findSelection();
+  }
+
+  /**
+   * A name's number, or 0 if there is no such name.
+   * @param {string} name
+   */
+  idOf(name) {
+    return Math.max(0, name ? this.profile.names.indexOf(name, 1) : 0);
+  }
+
+  applyFilters() {
+    const {state, chosen: {frames}} = this;
+    const named = [...state.keep, ...state.drop, ...state.hide, state.focus];
+    this.missing.push(...named.filter((name) => name && !this.idOf(name)));
+    const [keep, drop, hide] = /** @type {const} */ (['keep', 'drop', 'hide']).map((filter) =>
+      (state[filter] = [...new Set(state[filter])].filter((name) => this.idOf(name))).map((name) => this.idOf(name)));
+    if (state.focus && (!this.idOf(state.focus) || [...state.hide, ...state.drop].includes(state.focus))) {
+      Object.assign(state, {focus: '', zoom: state.within, select: []});
+    }
+    this.filters = {keep, drop, hide, fold: state.fold};
+    const unfocused = {...state, focus: ''};
+    this.frames = this.orderOf(unfocused) === 'time' && !this.hasClockChart(unfocused)
+      ? this.unrolled()
+      : this.cached('frames', [frames, JSON.stringify(this.filters)], () => reshape(frames, this.filters));
+  }
+
+  /** The frames of a chart that has no clock. */
+  unrolled() {
+    const {activity: {skeleton, sources}, column, state: {reverse}} = this;
+    return this.cached('unrolled', [skeleton, sources], () =>
+      unrollChart(skeleton, sources, column, numberLanes(this.profile.labelSets).numberOf, reverse));
+  }
+
+  makeChart() {
+    const {activity: {skeleton, sources: [source]}, chosen: {metric, shownRange}} = this;
+    const calls = this.cached('calls', [skeleton, source], () =>
+      new Calls(this.profile, metric.head, skeleton, source, this.trees[0].root));
+    return this.cached('chart', [calls, shownRange.from, shownRange.to], () => new Chart(calls, shownRange));
+  }
+
+  /**
+   * The steps to the node that some steps led to. Where calls are merged, these still say which call was meant.
+   * @param {string[]} steps
+   * @param {TreeNode} node
+   */
+  restate(steps, node) {
+    const found = this.stepsOf(node);
+    return rowSpanOf(steps) && steps.map(nameOfStep).join('\n') === found.join('\n') ? steps : found;
   }
 
   /**
@@ -97,8 +147,9 @@ export class Scene {
    * @param {boolean} reversed
    */
   plantTree(focus, reversed, order = this.order) {
-    const {head, names} = this.profile;
-    return new CallTree(this.frames, reversed !== head.reversed, {names, focus, reversed, column: this.column, order});
+    const {names} = this.profile;
+    const inward = reversed !== !!this.frames.reversed;
+    return new CallTree(this.frames, inward, {names, focus, reversed, column: this.column, order});
   }
 
   /** Leaves only the stacks through the zoom from which the focus was entered. */
@@ -121,10 +172,11 @@ export class Scene {
   /** The selection lasts for as long as its frame is there. */
   findSelection() {
     const {state} = this;
-    const node = this.reach(this.follow(state.select));
-    const isThere = node.parent && this.profile.names[node.name] === state.select.at(-1)?.split('\n')[0];
+    const lane = this.chart?.laneOf(rowSpanOf(state.select) ?? []);
+    const node = this.reach(lane ? this.followFrom(lane, state.select) : this.follow(state.select));
+    const isThere = node.parent && this.profile.names[node.name] === nameOfStep(state.select.at(-1) ?? '');
     this.selection = isThere && node !== this.zooms[0] ? node : null;
-    state.select = this.selection ? this.stepsOf(node) : [];
+    state.select = this.selection ? this.restate(state.select, node) : [];
   }
 
   /**
@@ -168,12 +220,22 @@ export class Scene {
   }
 
   /**
-   * Only a chart's own direction and widths have an order in time.
+   * Whether the samples can be drawn along the recording's clock.
    * @param {State} state
    */
-  orderOf({order, reverse, focus, before}) {
-    const {initial} = this;
-    const hasTime = this.profile.head.chart && reverse === initial.reverse && before === initial.before && !focus;
+  hasClockChart({reverse, focus}) {
+    return this.chosen.isTimed && !reverse && !focus && !this.isDiff;
+  }
+
+  /**
+   * Without a clock, only a chart's own samples, direction and widths have an order in time.
+   * @param {State} state
+   */
+  orderOf(state) {
+    const {order, reverse, focus, before} = state;
+    const {initial, chosen: {metric, range, baseline}} = this;
+    const isAsStored = reverse === initial.reverse && before === initial.before && !focus && !range && !baseline;
+    const hasTime = this.hasClockChart(state) || (metric.head.ordered && isAsStored);
     return order === 'name' || (order === 'time' && hasTime) ? order : 'width';
   }
 
@@ -185,9 +247,14 @@ export class Scene {
     return this.orderOf(this.state);
   }
 
-  /** What "of all" is a share of: --total or the whole profile, whatever the live filters have left. */
+  /** The weight that --total gave the graph's width, which holds for the first view's samples only. */
+  get givenTotal() {
+    return this.chosen.isFirst ? this.settings.total : 0;
+  }
+
+  /** What "of all" is a share of: --total or all that is selected, whatever the live filters have left. */
   whole(column = this.column) {
-    return Math.max(this.settings.total, this.profile.frames.total[column][0]);
+    return Math.max(this.givenTotal, this.chosen.frames.total[column][0]);
   }
 
   /**
@@ -195,12 +262,12 @@ export class Scene {
    * @param {TreeNode} zoom
    */
   widthOf(zoom) {
-    return this.settings.total && !zoom.name ? this.whole() : zoom.weight;
+    return this.givenTotal && !zoom.name ? this.whole() : zoom.weight;
   }
 
   /** @param {CallTree} tree */
   growsUp(tree) {
-    return this.state.icicle === (tree === this.trees[1]);
+    return !this.chart && this.state.icicle === (tree === this.trees[1]);
   }
 
   /** @param {number} name */
@@ -211,7 +278,9 @@ export class Scene {
   /** What the search has found; null without a search. */
   get found() {
     const {search, searchAs, matchCase} = this.state;
-    return this.cached('found', [search, searchAs, matchCase], () => this.finder.find(this.state));
+    const {names} = this.profile;
+    const finder = this.cached('finder', [names.length], () => new NameFinder(names));
+    return this.cached('found', [finder, search, searchAs, matchCase], () => finder.find(this.state));
   }
 
   get hits() {
@@ -236,8 +305,9 @@ export class Scene {
    * @param {TreeNode} [node]
    */
   tallies(node) {
-    return this.cached(node ? 'zoomTally' : 'tally', [this.frames, node], () =>
-      tallyFunctions(this.profile.head, node ? framesThrough(node) : this.frames));
+    const {length} = this.profile.names;
+    return this.cached(node ? 'zoomTally' : 'tally', [this.frames, node, length], () =>
+      tallyFunctions(length, node ? framesThrough(node) : this.frames));
   }
 
   /**
@@ -268,9 +338,9 @@ export class Scene {
    * @param {boolean} merged Whether a box may hold all of a function's self weight.
    */
   changeScale(merged) {
-    const {head, frames} = this.profile;
+    const {frames} = this.chosen;
     return this.cached('changeScale', [frames, merged], () => {
-      const columns = merged ? tallyFunctions(head, frames).map(({self}) => self) : frames.self;
+      const columns = merged ? tallyFunctions(this.profile.names.length, frames).map(({self}) => self) : frames.self;
       return largestChange(columns, 10 ** this.format.decimals);
     });
   }

@@ -1,5 +1,5 @@
 // Draws the view as a plain SVG picture, for paper and for saving.
-import {captionsOf, titleOf} from './captions.js';
+import {captionsOf, describeRanges, legendOf, titleOf} from './captions.js';
 import {changeBar, cssColor, isDark} from './color.js';
 import {frameFigures} from './details.js';
 import {svgElement} from './dom.js';
@@ -51,7 +51,9 @@ function describeView({scene, toolbar}) {
   const joined = (parts) => [...parts].filter((part) => !!part).map((part) => part.textContent.trim()).join(' · ');
   const modes = [
     state.reverse && !state.focus && 'Reversed',
+    describeRanges(scene),
     state.fold && 'Recursion folded',
+    state.own && 'Libraries hidden',
     state.before && 'Widths before the change',
     joined(toolbar.chips.querySelectorAll('span')),
   ];
@@ -92,7 +94,7 @@ class Snapshot {
 
   addLegend() {
     let x = Infinity;
-    for (const [label, fill] of this.scene.settings.legend) {
+    for (const [label, fill] of legendOf(this.scene)) {
       const width = SWATCH_WIDTH + (label.length + 1) * CHARACTER_WIDTH;
       if (x + width > this.width) [x, this.top] = [PADDING, this.top + LINE_HEIGHT];
       const height = label.startsWith('total ') ? BAR_HEIGHT : 10;

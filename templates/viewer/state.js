@@ -4,6 +4,18 @@
  * @typedef {import('./tree.js').TreeNode} TreeNode
  *
  * @typedef {object} State
+ * @property {string} event This and the next eight mean what the options of their names do.
+ * @property {string} weight
+ * @property {string} start
+ * @property {string} end
+ * @property {string} diffStart
+ * @property {string} diffEnd
+ * @property {string[]} where
+ * @property {string} groupBy
+ * @property {string} granularity
+ * @property {boolean} own Whether libraries are hidden.
+ * @property {string[]} window The start and the end of what the timeline is zoomed to.
+ * @property {boolean} heat
  * @property {string[]} zoom The call path. With a focus, it begins with `callers` or `callees`.
  * @property {string} focus The function whose callers and callees are shown.
  * @property {string[]} within The zoom from which the focus was entered. Only the stacks through it are merged.
@@ -19,34 +31,46 @@
  * @property {string[]} keep
  * @property {string[]} drop
  * @property {string} panel
+ * @property {string} label The key whose values the panel lists; empty for the first.
  * @property {string[]} select The path of the selected frame, if that is not the zoomed one.
  * @property {string} theme `light` or `dark`; empty to go by the system.
  */
 
 /**
  * The view that the static picture shows.
- * @param {import('./profile.js').Head} head
+ * @param {import('./selection.js').Selection} chosen
  * @param {import('./profile.js').Settings} settings
  * @returns {State}
  */
-export function initialState(head, settings) {
+export function initialState({profile: {head}, measure, shape}, settings) {
   return {
+    event: measure.event,
+    weight: measure.weight,
+    start: '',
+    end: '',
+    diffStart: '',
+    diffEnd: '',
+    where: [],
+    ...shape,
+    window: [],
+    heat: false,
     zoom: [],
     focus: '',
     within: [],
     search: '',
     searchAs: '',
     matchCase: false,
-    reverse: head.reversed,
+    reverse: head.view.reversed,
     icicle: settings.inverted,
-    order: head.chart ? 'time' : settings.sort,
+    order: head.view.chart ? 'time' : settings.sort,
     fold: false,
     // With --negate, the picture's widths are those of the earlier profile.
-    before: settings.negate,
+    before: settings.negate && head.metrics[0].columns.length > 1,
     hide: [],
     keep: [],
     drop: [],
     panel: '',
+    label: '',
     select: [],
     theme: '',
   };
@@ -56,7 +80,7 @@ export function initialState(head, settings) {
 function encodeValue(value) {
   // A lone surrogate, which a half-deleted emoji leaves, cannot be encoded.
   const items = [value].flat().map((item) => encodeURIComponent(String(item).replace(/\p{Cs}/gu, '')));
-  return items.join('/').replaceAll('%3A', ':');
+  return items.join('/').replace(/%3A|%3D|%2C|%40/g, decodeURIComponent);
 }
 
 /**
@@ -67,7 +91,10 @@ function encodeValue(value) {
 export function encodeState(state, defaults) {
   const keys = /** @type {(keyof State)[]} */ (Object.keys(defaults));
   const changed = keys.filter((key) => encodeValue(state[key]) !== encodeValue(defaults[key]));
-  return changed.map((key) => `${key}=${encodeValue(state[key])}`).join('&');
+  // A pattern may hold a slash, so each condition has a field of its own.
+  /** @param {keyof State} key */
+  const valuesOf = (key) => (key === 'where' && state.where.length ? state.where : [state[key]]);
+  return changed.flatMap((key) => valuesOf(key).map((value) => `${key}=${encodeValue(value)}`)).join('&');
 }
 
 /**
@@ -76,7 +103,8 @@ export function encodeState(state, defaults) {
  * @param {State} other
  */
 export function sameView(state, other) {
-  return !encodeState({...state, panel: other.panel, select: other.select, theme: other.theme}, other);
+  const {panel, label, select, theme} = other;
+  return !encodeState({...state, panel, label, select, theme}, other);
 }
 
 /**
@@ -88,10 +116,11 @@ export function sameView(state, other) {
 export function decodeState(text, defaults) {
   /** @type {Record<string, unknown>} */
   const state = {...defaults};
-  for (const [key, value = ''] of text.split('&').map((field) => field.split('='))) {
+  for (const [key, value = ''] of text.split('&').map((field) => field.split(/=(.*)/s))) {
     if (!Object.hasOwn(defaults, key)) continue;
     try {
-      if (Array.isArray(state[key])) state[key] = value.split('/').filter(Boolean).map(decodeURIComponent);
+      if (key === 'where') state.where = [state.where, decodeURIComponent(value)].flat().filter(Boolean);
+      else if (Array.isArray(state[key])) state[key] = value.split('/').filter(Boolean).map(decodeURIComponent);
       else state[key] = typeof state[key] === 'boolean' ? value !== 'false' : decodeURIComponent(value);
     } catch {
       // A link that was cut off in the middle of an escape.
@@ -101,23 +130,35 @@ export function decodeState(text, defaults) {
 }
 
 /**
- * @param {TreeNode} parent
- * @param {string} name
+ * The names from the root to a node.
+ * @param {TreeNode} node
  */
-function childrenNamed(parent, name) {
-  return parent.children.filter((child) => parent.tree.shape.names[child.name] === name);
+export function namesTo({path, tree}) {
+  return path.slice(1).map(({name}) => tree.shape.names[name]);
 }
 
 /**
- * The steps from the root to a node. In a chart a name may repeat; then a line feed and its ordinal follow.
+ * The steps from the root to a node. In a chart a name may repeat, so the last step goes on with a line feed and
+ * the call's first and last row of samples, which no filter changes.
  * @param {TreeNode} node
  */
-export function stepsTo({path, tree}) {
-  return path.slice(1).map((node, index) => {
-    const name = tree.shape.names[node.name];
-    const ordinal = childrenNamed(path[index], name).indexOf(node);
-    return ordinal ? `${name}\n${ordinal}` : name;
-  });
+export function stepsTo(node) {
+  const steps = namesTo(node);
+  if (steps.length && node.rowSpan) steps.push(`${steps.pop()}\n${node.rowSpan.join('-')}`);
+  return steps;
+}
+
+/** @param {string} step */
+export function nameOfStep(step) {
+  return step.split('\n')[0];
+}
+
+/**
+ * The rows of samples that steps name, if any.
+ * @param {string[]} steps
+ */
+export function rowSpanOf(steps) {
+  return /\n(\d+)-(\d+)$/.exec(steps.at(-1) ?? '')?.slice(1).map(Number);
 }
 
 /**
@@ -127,11 +168,13 @@ export function stepsTo({path, tree}) {
  * @param {(name: string, node: TreeNode) => boolean} isGone Whether a filter took a step out.
  */
 export function followSteps(node, steps, isGone) {
-  for (const step of steps) {
-    const [name, ordinal] = step.split('\n');
+  const [first, last] = rowSpanOf(steps) ?? [0, Infinity];
+  const {names} = node.tree.shape;
+  /** @param {TreeNode} call */
+  const isMeant = ({rowSpan}) => !rowSpan || (rowSpan[0] <= last && rowSpan[1] >= first);
+  for (const name of steps.map(nameOfStep)) {
     if (isGone(name, node)) continue;
-    const named = childrenNamed(node, name);
-    const child = named[+ordinal] ?? named[0];
+    const child = node.children.find((other) => names[other.name] === name && isMeant(other));
     if (!child?.weight) return {node, missing: name};
     node = child;
   }

@@ -1,10 +1,11 @@
 // The headings, the search box, the view's buttons and the list of filters in force.
-import {captionsOf, titleOf} from './captions.js';
+import {captionsOf, legendOf, titleOf} from './captions.js';
 import {BAR_COLORS, parseColor} from './color.js';
 import {COMMANDS, isAvailable} from './commands.js';
 import {button, div, element, fill, span, swatch} from './dom.js';
 import {formatShare} from './format.js';
 import {fitLabel} from './label.js';
+import {describeCondition} from './labels.js';
 import {placeAmongHits} from './matches.js';
 import {shownName} from './profile.js';
 import {sideOf} from './scene.js';
@@ -70,9 +71,10 @@ export class Toolbar {
     this.heading = div('heading', this.title, span('subtitle', subtitle));
     const order = this.group('group', 'byTime', 'byWidth', 'byName');
     this.element = element('header', '',
-      div('bar', this.heading, search, this.group('group', 'functions', 'callTree'),
+      div('bar', this.heading, search, this.group('group', 'functions', 'callTree', 'labels'),
         this.group('plain', 'theme', 'help'), this.moreButton()),
-      div('bar', this.group('group', 'reverse', 'icicle', 'fold', 'before'), order, this.chips, this.matches,
+      div('bar', this.group('group metric', 'metric'), this.group('group', 'reverse', 'icicle', 'fold', 'before'),
+        order, this.group('group', 'own', 'granularity'), this.chips, this.matches,
         this.group('plain', 'undo', 'reset', 'link', 'save')),
       this.notes);
   }
@@ -109,27 +111,30 @@ export class Toolbar {
     const {state, found, within} = app.scene;
     for (const [made, command] of this.buttons) {
       made.disabled = !isAvailable(app, command);
+      if (command.labelNow) made.textContent = command.labelNow(app);
       if (command.pressed) made.ariaPressed = String(command.pressed(app));
     }
     if (this.input.value !== state.search) this.input.value = state.search;
     this.searchAs.textContent = `as ${found?.takenAs}`;
     this.renderHeadings();
     this.renderMatches();
+    const isZoomed = state.zoom.length > 0 && !app.scene.chart;
     fill(this.chips, [
+      ...state.where.map((condition) => this.conditionChip(condition)),
       !!state.focus && this.chip('Callers & callees of', state.focus, {focus: '', zoom: state.within}),
       !!within && this.chip('Only under', app.scene.profile.names[within.name], {within: []}),
       ...FILTER_LABELS.flatMap(([list, label]) =>
         state[list].map((name) => this.chip(label, name, {[list]: state[list].filter((other) => other !== name)}))),
-      state.zoom.length > 0 && button('Reset zoom', 'Reset zoom (Esc)', () => app.update({zoom: []}), 'chip'),
+      isZoomed && button('Reset zoom', 'Reset zoom (Esc)', () => app.update({zoom: []}), 'chip'),
     ]);
   }
 
   renderHeadings() {
     const {scene} = this.app;
-    const {subtitle, legend} = scene.settings;
+    const {subtitle} = scene.settings;
     this.title.textContent = titleOf(scene);
     this.heading.title = `${this.title.textContent}\n${subtitle}`;
-    const keys = legend.map(([label, color]) =>
+    const keys = legendOf(scene).map(([label, color]) =>
       span(BAR_COLORS.includes(parseColor(color)) ? 'change-bar' : '', swatch(color), label));
     fill(this.notes, [...keys, ...captionsOf(scene).map((text) => span('', text))]);
   }
@@ -140,6 +145,14 @@ export class Toolbar {
     scene.cached('matches', [found?.hits, found?.problem, scene.zooms[0]], () =>
       fill(this.matches, found ? describeHits(scene, found) : []));
     this.place.textContent = found && selected && isStepping ? placeAmongHits(scene, found.hits, selected) : '';
+  }
+
+  /** @param {string} condition */
+  conditionChip(condition) {
+    const where = this.app.scene.state.where.filter((other) => other !== condition);
+    const [label, values] = describeCondition(condition);
+    const text = span('', `${label} `, element('b', '', values));
+    return button(text, `Remove: ${condition}`, () => this.app.update({where}), 'chip');
   }
 
   /**

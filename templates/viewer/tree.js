@@ -57,6 +57,15 @@ export class TreeNode {
     return this.children.toSorted((a, b) => b.weight - a.weight);
   }
 
+  /**
+   * In a chart, the first and the last row of the samples in this call.
+   * @returns {number[] | undefined}
+   */
+  get rowSpan() {
+    const {frames, walk, shape} = this.tree;
+    return shape.order === 'time' ? frames.rows?.map((rows) => rows[walk.members[this.from]]) : undefined;
+  }
+
   /** The nodes from the root to this one. */
   get path() {
     const path = [];
@@ -96,7 +105,7 @@ export class CallTree {
   }
 
   /**
-   * Groups the members beyond a node by name. In time order, only those that touch are grouped.
+   * Groups the members beyond a node by name. In time order, each is a call of its own.
    * @param {TreeNode} node
    */
   expand(node) {
@@ -107,11 +116,10 @@ export class CallTree {
     const children = [];
     const owners = onward.map((member) => {
       const name = frames.name[walk.frameOf(member)];
-      const offset = start ? start[member] - start[walk.members[node.from]] : 0;
       let child = newest[name];
-      if (child?.parent !== node || (start && child.offset + child.total !== offset)) {
+      if (child?.parent !== node || start) {
         children.push((child = newest[name] = new TreeNode(this, node, name)));
-        child.offset = offset;
+        if (start) child.offset = start[member] - start[walk.members[node.from]];
       }
       child.to++;
       walk.absorb(child, member);

@@ -134,7 +134,7 @@ test('a page that forbids workers still has patterns, except those that might ne
 });
 
 test('a damaged profile leaves the static picture', async () => {
-  const page = await visit(save('svg', flamec(LOCKS).replace(/(data-section="tree">)[^<]{8}/, '$1AAAAAAAA')));
+  const page = await visit(save('svg', flamec(LOCKS).replace(/(data-section="0.tree">)[^<]{8}/, '$1AAAAAAAA')));
   await page.locator('[data-viewer=failed]').waitFor();
   assert.ok(await page.locator('#frames').isVisible());
 });

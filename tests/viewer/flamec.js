@@ -23,7 +23,7 @@ export function save(extension, content) {
 }
 
 export function flamec(lines, ...options) {
-  const input = lines.join('\n') + '\n';
+  const input = lines.map((line) => line + '\n').join('');
   return execFileSync(FLAMEC, options, {input, encoding: 'utf8', maxBuffer: 2 ** 30, stdio: 'pipe'});
 }
 
@@ -42,6 +42,7 @@ export async function sceneOf(svg, change = {}) {
     [...svg.matchAll(new RegExp(`data-section="${section}">([^<]*)`, 'g'))].map((match) => match[1]).join('');
   const settings = JSON.parse(unescapeXml(/data-settings=(["'])(.*?)\1/s.exec(svg)[2]));
   const scene = new Scene(await decodeProfile(textOf), settings);
+  await scene.chosen.loading({...scene.state, ...change});
   scene.show({...scene.state, ...change});
   return scene;
 }

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {WeightFormat, formatShare} from '../../templates/viewer/format.js';
-import {decodeState, encodeState, initialState} from '../../templates/viewer/state.js';
+import {decodeState, encodeState} from '../../templates/viewer/state.js';
+import {flamec, sceneOf} from './flamec.js';
 
 const formatIn = (unit, decimals = 0, factor = 1) => new WeightFormat(decimals, {unit, factor});
 
@@ -35,8 +36,8 @@ test('times and sizes come in human units', () => {
   assert.equal(formatIn('constructor').withUnit(5000), '5,000 constructor');
 });
 
-test('any name survives the URL, and nonsense in it is passed over', () => {
-  const defaults = initialState({reversed: true, chart: false}, {inverted: false, sort: 'width'});
+test('any name survives the URL, and nonsense in it is passed over', async () => {
+  const defaults = (await sceneOf(flamec(['a 1'], '--reverse'))).initial;
   const state = {...defaults, zoom: ['a/b', 'x=1&y', '100%', 'é #'], hide: ['a,b'], reverse: false, search: '^a+'};
   assert.deepEqual(decodeState(encodeState(state, defaults), defaults), state);
   assert.notEqual(encodeState({...state, hide: ['a', 'b']}, state), '');

@@ -1,0 +1,74 @@
+// The menus that choose a metric and a granularity.
+import {button, div, fill, span} from './dom.js';
+import {WeightFormat} from './format.js';
+import {binRows, sumOf, sumRows} from './rows.js';
+import {GRANULARITIES} from './skeleton.js';
+import {sparkGrid, sparkline} from './sparkline.js';
+
+/**
+ * @typedef {import('./app.js').App} App
+ * @typedef {import('./measures.js').Measure} Measure
+ */
+
+/** @param {string} text */
+export function capitalized(text) {
+  return text.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+}
+
+/** @param {Measure} measure */
+export function measureName({what, event, unit}) {
+  return capitalized(what || event || unit);
+}
+
+/**
+ * @param {App} app
+ * @param {HTMLElement} content
+ * @param {boolean} isChosen
+ * @param {Partial<import('./state.js').State>} change
+ */
+function choice(app, content, isChosen, change) {
+  const item = button(content, '', () => app.popups.close() && app.update(change));
+  return Object.assign(item, {role: 'menuitemradio', ariaChecked: String(isChosen)});
+}
+
+/**
+ * A metric's small timeline, and the total that choosing it would show.
+ * @param {import('./selection.js').Selection} chosen
+ * @param {Measure} measure One that has been loaded.
+ */
+function describeMeasure(chosen, measure) {
+  const {head, labelSets} = chosen.profile;
+  const metric = head.metrics[measure.metric];
+  const [source] = chosen.sourcesOf(measure, chosen.where);
+  const total = sumOf(sumRows(source, metric.timed ? chosen.range : null, source.rows.labels, labelSets.length));
+  const grid = metric.timed && sparkGrid(chosen, metric);
+  return [
+    grid ? sparkline(chosen, grid, binRows(source, grid)[0]) : span(''),
+    span('amount', new WeightFormat(measure.decimals, measure).withUnit(total)),
+  ];
+}
+
+/**
+ * The metrics are decoded one after the other while the menu is open. Side by side, they show which of them rose
+ * when the program was slow.
+ * @param {App} app
+ */
+export async function showMetrics(app) {
+  const {chosen, profile} = app.scene;
+  const rows = chosen.measures.map((measure) => span('measure', measureName(measure)));
+  const menu = div('popup menu metrics', ...chosen.measures.map((measure, index) =>
+    choice(app, rows[index], measure === chosen.measure, {event: measure.event, weight: measure.weight})));
+  menu.classList.toggle('timed', !!chosen.clock);
+  app.popups.openUnder('metric', menu);
+  for (const [index, measure] of chosen.measures.entries()) {
+    await profile.load(measure.metric);
+    if (!app.popups.isOpen || !menu.isConnected) return;
+    fill(rows[index], [measureName(measure), ...describeMeasure(chosen, measure)]);
+  }
+}
+
+/** @param {App} app */
+export function showGranularities(app) {
+  app.popups.openUnder('granularity', div('popup menu', ...GRANULARITIES.map((granularity) =>
+    choice(app, span('', capitalized(granularity)), granularity === app.scene.state.granularity, {granularity}))));
+}

@@ -1,0 +1,238 @@
+// The part of the profile that a state selects: a metric, its rows with some labels, a range or two. It is summed
+// into frames here, ahead of the live filters.
+import {Clock, lengthOf} from './clock.js';
+import {WeightFormat} from './format.js';
+import {makeFrames} from './frames.js';
+import {labelKeys, parseCondition, passingSets, rootKeys} from './labels.js';
+import {amountsOf, findMeasure, findMetric, listMeasures} from './measures.js';
+import {Memo} from './memo.js';
+import {GRANULARITIES, addRoots, coarsen} from './skeleton.js';
+import {narrow, sumOf, sumRows} from './rows.js';
+
+/**
+ * @typedef {import('./clock.js').Range} Range
+ * @typedef {import('./state.js').State} State
+ * @typedef {import('./measures.js').Measure} Measure
+ */
+
+/** A baseline of another length is scaled, and gets decimals unless its weights are too large to need them. */
+const SCALED_DECIMALS = 3;
+const LARGE_TOTAL = 1e9;
+
+export class Selection extends Memo {
+  /** @type {Range | null} */
+  range = null;
+  /** @type {Range | null} The range that the first is compared with. */
+  baseline = null;
+  /** @type {Range | null} The part of the recording that the timeline is zoomed to. */
+  zoomed = null;
+  /** @type {string[]} */
+  where = [];
+
+  /**
+   * @param {import('./profile.js').Profile} profile
+   * @param {import('./profile.js').Settings} settings
+   */
+  constructor(profile, settings) {
+    super();
+    const {head} = profile;
+    this.profile = profile;
+    this.negate = settings.negate;
+    this.measures = listMeasures(head, settings);
+    this.measure = this.measureFor({event: head.metrics[0].name, weight: head.view.counts ? 'count' : ''});
+    this.firstMeasure = this.measure;
+    this.clock = head.clock && new Clock(head.clock);
+    this.keys = labelKeys(profile.labelSets);
+    this.hasLibraries = profile.lines.some((line, name) => profile.isLibrary(name));
+    // The ids are part of the thread's frame, so they bring that in where the format has no root of its own.
+    const needsThread = (head.view.pid || head.view.tid) && this.keys.includes('thread') && !this.keysAtRoot('').length;
+    const groupBy = head.view.groupBy ?? (needsThread ? 'thread' : '');
+    this.shape = {granularity: head.view.granularity || 'function', own: false, groupBy};
+  }
+
+  /** @param {{event: string, weight: string}} state */
+  measureFor(state) {
+    return findMeasure(this.profile.head, this.measures, state);
+  }
+
+  /**
+   * Whether --event would find a metric by this name.
+   * @param {string} event
+   */
+  has(event) {
+    return findMetric(this.profile.head, event) >= 0;
+  }
+
+  /**
+   * What must be waited for before a state can be chosen, if anything.
+   * @param {State} state
+   */
+  loading(state) {
+    const {metric} = this.measureFor(state);
+    return this.profile.metrics[metric] ? null : this.profile.load(metric);
+  }
+
+  /**
+   * Selects what a state asks for, and returns the part of it that this profile can honour.
+   * @param {State} state
+   */
+  choose(state) {
+    const {keys} = this;
+    const {event, weight} = (this.measure = this.measureFor(state));
+    const clock = this.isTimed ? this.clock : undefined;
+    this.range = clock?.parseRange(state.start, state.end) ?? null;
+    this.baseline = clock?.parseRange(state.diffStart, state.diffEnd) ?? null;
+    this.zoomed = clock?.parseRange(state.window[0] ?? '', state.window[1] ?? '') ?? null;
+    this.where = state.where.filter((text) => keys.includes(parseCondition(text)?.key ?? ''));
+    const canGroup = this.keysAtRoot(state.groupBy).every((key) => keys.includes(key));
+    this.shape = {
+      granularity: GRANULARITIES.includes(state.granularity) ? state.granularity : 'function',
+      own: state.own && this.hasLibraries,
+      groupBy: canGroup ? state.groupBy : '',
+    };
+    return {
+      event,
+      weight,
+      where: this.where,
+      ...this.shape,
+      ...(!this.range && {start: '', end: ''}),
+      ...(!this.baseline && {diffStart: '', diffEnd: ''}),
+      ...(!this.zoomed && {window: []}),
+    };
+  }
+
+  get metric() {
+    return /** @type {import('./metric.js').Metric} */ (this.profile.metrics[this.measure.metric]);
+  }
+
+  get isTimed() {
+    return !!this.clock && this.metric.head.timed;
+  }
+
+  /** The time that the file holds. */
+  get span() {
+    return this.clock?.span ?? {from: 0, to: 0};
+  }
+
+  /** The time that the graph shows. */
+  get shownRange() {
+    return (this.range && this.clock?.clip(this.range)) ?? this.span;
+  }
+
+  /** The time that the timeline shows. */
+  get window() {
+    return (this.zoomed && this.clock?.clip(this.zoomed)) ?? this.span;
+  }
+
+  /**
+   * The keys of the labels that a grouping puts at the root.
+   * @param {string} groupBy
+   */
+  keysAtRoot(groupBy = this.shape.groupBy) {
+    return [...new Set(this.profile.labelSets.flatMap((set) => rootKeys(set, groupBy)))];
+  }
+
+  /**
+   * The opposite.
+   * @param {string[]} keys
+   */
+  groupingFor(keys) {
+    return keys.join() === this.keysAtRoot('').join() ? '' : keys.join() || 'none';
+  }
+
+  get skeleton() {
+    const {profile, metric, shape} = this;
+    const coarse = this.cached('coarse', [metric, shape.granularity, shape.own], () => coarsen(profile, metric, shape));
+    return this.cached('skeleton', [coarse, shape.groupBy], () =>
+      addRoots(profile, coarse, metric.rows.labels, shape.groupBy));
+  }
+
+  /**
+   * A loaded measure's rows that pass some conditions, for each stored column.
+   * @param {Measure} measure
+   * @param {string[]} where
+   * @returns {import('./rows.js').Source[]}
+   */
+  sourcesOf(measure, where) {
+    const metric = /** @type {import('./metric.js').Metric} */ (this.profile.metrics[measure.metric]);
+    const {rows} = metric;
+    const sources = amountsOf(metric, measure).map((amounts) => ({rows, amounts, counts: measure.counts}));
+    // --negate says that the input has its sides swapped. From here on, the first column is always "after".
+    if (this.negate) sources.reverse();
+    if (!where.length) return sources;
+    const passing = passingSets(this.profile.labelSets, where);
+    return sources.map((source) => narrow(source, rows.labels, passing));
+  }
+
+  get sources() {
+    const {measure, where} = this;
+    return this.cached('sources', [measure, JSON.stringify(where)], () => this.sourcesOf(measure, where));
+  }
+
+  /** The measure's weight before any range or label is chosen. */
+  get storedTotal() {
+    return this.cached('storedTotal', [this.measure], () => sumOf(this.sourcesOf(this.measure, [])[0].amounts));
+  }
+
+  /** Whether this is all that the command line's picture shows, and no more. */
+  get isFirst() {
+    return this.measure === this.firstMeasure && !this.range && !this.baseline && !this.where.length;
+  }
+
+  /** Writes the rows' weights. The frames' may have more decimals. */
+  get measureFormat() {
+    return this.cached('format', [this.measure], () => new WeightFormat(this.measure.decimals, this.measure));
+  }
+
+  /** @param {Range | null} range */
+  sum(range) {
+    const {tree, frameOf} = this.skeleton;
+    return this.sources.map((source) => sumRows(source, range, frameOf, tree.name.length));
+  }
+
+  /** The frames of the whole recording, whatever the ranges. */
+  get allTime() {
+    return this.cached('allTime', [this.skeleton, this.sources], () => makeFrames(this.skeleton.tree, this.sum(null)));
+  }
+
+  /** What the baseline's weights are multiplied by, so that two ranges of different lengths compare by rate. */
+  get baselineScale() {
+    const {clock, baseline} = this;
+    return clock && baseline ? lengthOf(this.shownRange) / lengthOf(clock.clip(baseline)) : 1;
+  }
+
+  /** How many more decimals the frames' weights have than the rows'. */
+  get addedDecimals() {
+    return this.baselineScale !== 1 && this.storedTotal < LARGE_TOTAL ? SCALED_DECIMALS : 0;
+  }
+
+  get frames() {
+    const {skeleton, sources, range, baseline} = this;
+    if (!range && !baseline) return this.allTime;
+    return this.cached('frames', [skeleton, sources, range?.from, range?.to, baseline?.from, baseline?.to], () =>
+      makeFrames(skeleton.tree, baseline ? this.compare(baseline) : this.sum(range)));
+  }
+
+  /** @param {Range} baseline */
+  compare(baseline) {
+    const unit = 10 ** this.addedDecimals;
+    const [after] = this.sum(this.range);
+    const [before] = this.sum(baseline);
+    return [scaleWeights(after, unit), scaleWeights(before, unit * this.baselineScale)];
+  }
+}
+
+/**
+ * Scales in place. What rounding takes from one weight goes to the next, so no subtree is off by more than 1.
+ * @param {Float64Array} weights
+ * @param {number} factor
+ */
+function scaleWeights(weights, factor) {
+  for (let frame = 0, owed = 0; factor !== 1 && frame < weights.length; frame++) {
+    if (!weights[frame]) continue;
+    const exact = weights[frame] * factor + owed;
+    weights[frame] = Math.max(0, Math.round(exact));
+    owed = exact - weights[frame];
+  }
+  return weights;
+}

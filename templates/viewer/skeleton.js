@@ -1,0 +1,103 @@
+// The tree that a view draws, before any weight is put on it: the stored one at the chosen granularity, with
+// labels at its root. It does not depend on the range, so moving that costs only a sum.
+import {orderBy, pruneTree, translate} from './frames.js';
+import {numberSets, rootNames} from './labels.js';
+import {shownName} from './profile.js';
+import {StackCursor, TreeBuilder} from './stacks.js';
+
+/**
+ * @typedef {import('./profile.js').Profile} Profile
+ * @typedef {import('./frames.js').Tree} Tree
+ * @typedef {{tree: Tree, frameOf: Int32Array}} Skeleton `frameOf` gives the frame in which each row's stack ends.
+ */
+
+export const GRANULARITIES = ['module', 'file', 'function', 'line'];
+const NO_STACK = '[no stack]';
+
+/**
+ * The line goes in front of a mark such as `_[j]`. A reader that was asked for lines has put it there already.
+ * @param {string} text
+ * @param {number} line
+ */
+function withLine(text, line) {
+  const shown = shownName(text);
+  const hasLine = shown.replace(/\)$/, '').endsWith(`:${line}`);
+  return line && !hasLine ? `${shown}:${line}${text.slice(shown.length)}` : text;
+}
+
+/**
+ * What a stored name is called at a granularity: it goes by the nearest thing that is known of it.
+ * @param {Profile} profile
+ * @param {number} name
+ * @param {string} granularity
+ */
+function nameAt(profile, name, granularity) {
+  const text = profile.names[name];
+  if (granularity === 'function') return text;
+  const {file, module, line} = profile.originOf(name);
+  if (granularity === 'line') return withLine(text, line);
+  return (granularity === 'file' && file) || module.split('/').at(-1) || file || text;
+}
+
+/**
+ * For each stored name, the name that its frames are drawn with.
+ * @param {Profile} profile
+ * @param {string} granularity
+ */
+export function shownNames(profile, granularity) {
+  return Int32Array.from(profile.lines, (line, name) =>
+    name && profile.intern(nameAt(profile, name, granularity), name));
+}
+
+/**
+ * Applies --hide-libraries and --granularity.
+ * @param {Profile} profile
+ * @param {import('./metric.js').Metric} metric
+ * @param {{granularity: string, own: boolean}} choice
+ * @returns {Skeleton}
+ */
+export function coarsen(profile, {tree: stored, rows}, {granularity, own}) {
+  const name = profile.hasOrigins ? translate(stored.name, shownNames(profile, granularity)) : stored.name;
+  const merges = granularity === 'module' || granularity === 'file';
+  if (!own && !merges) return {tree: {...stored, name}, frameOf: rows.frame};
+  const {tree, moved} = pruneTree({...stored, name}, (frame, callerName) =>
+    !(own && profile.isLibrary(stored.name[frame])) && !(merges && name[frame] === callerName));
+  return {tree, frameOf: translate(rows.frame, moved)};
+}
+
+/**
+ * Gives each group of rows its own copy of the frames that it uses, under its root labels. Groups that begin with
+ * the same label stay apart here: a CallTree merges them.
+ * @param {Profile} profile
+ * @param {Skeleton} skeleton
+ * @param {Int32Array} labels Each row's set.
+ * @param {string} groupBy
+ * @returns {Skeleton}
+ */
+export function addRoots(profile, skeleton, labels, groupBy) {
+  const {tree, frameOf} = skeleton;
+  const roots = profile.labelSets.map((set) => rootNames(set, groupBy, profile.head.view));
+  if (!roots.some(({length}) => length) && !frameOf.includes(0)) return skeleton;
+  const groups = numberSets(roots.map((names) => names.join('\t')));
+  const groupOf = translate(labels, groups.numberOf);
+  const byFrame = orderBy(frameOf, tree.name.length);
+  const order = translate(orderBy(translate(byFrame, groupOf), groups.count), byFrame);
+
+  const cursor = new StackCursor(tree);
+  const builder = new TreeBuilder();
+  const grouped = new Int32Array(order.length);
+  for (let at = 0, group = -1; at < order.length; at++) {
+    const row = order[at];
+    const names = roots[labels[row]];
+    if (groupOf[row] !== group) {
+      group = groupOf[row];
+      cursor.moveTo(0);
+      names.forEach((text, depth) => builder.add(depth + 1, profile.intern(text)));
+      // Rows without frames come first in their group.
+      if (!names.length && !frameOf[row]) builder.add(1, profile.intern(NO_STACK));
+    }
+    const frame = builder.addStack(cursor, cursor.moveTo(frameOf[row]), names.length);
+    grouped[row] = frame || builder.open[1];
+  }
+  return {tree: builder.finish(), frameOf: grouped};
+}
