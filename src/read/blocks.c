@@ -1,17 +1,24 @@
 #include "read/blocks.h"
 
 #include "base/parallel.h"
+#include "base/pipeline.h"
 
 // The probe is where the end of a block is looked for first.
-enum { PROBE_BYTES = 16 << 10, BLOCKS_FOR_ONE_THREAD = 1 };
+enum { PROBE_BYTES = 16 << 10 };
+
+// Part of a plain file that a thread has claimed and has yet to read.
+struct claim {
+    uint64_t position;
+    size_t length;
+};
 
 struct worker {
-    struct driver *driver;
     struct reading *reading; // the first worker's is the caller's; the others' is `own_reading`
     struct reading own_reading;
     struct builder own_builder;
     void *state;
-    pthread_t thread;
+    struct claim claim;
+    bool has_block; // whose lines are not counted in the driver yet
 };
 
 struct driver {
@@ -22,52 +29,32 @@ struct driver {
     struct wants wants;
     bool keeps_semicolons;
 
-    pthread_mutex_t lock;       // over the source and all below
+    // For the thread that takes a block.
     struct buffer carry;        // the start of a record, left over from the last block
     struct id_list line_counts; // of each block
-    bool stopped;
-    struct worker *workers[MAX_JOBS];
-    size_t worker_count;
 };
 
-static void *work(void *argument);
-
-static void free_worker(struct worker *worker) {
-    if (worker) {
-        reading_destroy(&worker->own_reading);
-        builder_destroy(&worker->own_builder);
-        free(worker->state);
-    }
-    free(worker);
+static void destroy_worker(struct worker *worker) {
+    reading_destroy(&worker->own_reading);
+    builder_destroy(&worker->own_builder);
+    free(worker->state);
+    *worker = (struct worker){0};
 }
 
-static struct worker *new_worker(struct driver *driver) {
+static bool start_worker(const struct driver *driver, struct worker *worker) {
     const struct reading *first = driver->reading;
-    struct worker *worker = calloc(1, sizeof *worker);
-    if (!worker || !(worker->state = calloc(1, driver->parser->state_size)) ||
-        !builder_init(&worker->own_builder, driver->wants)) {
-        free_worker(worker);
-        return NULL;
-    }
-    worker->driver = driver;
-    worker->own_builder.profile.names.keep_semicolons = driver->keeps_semicolons;
     worker->own_reading =
         (struct reading){.name = first->name, .options = first->options, .builder = &worker->own_builder};
-    worker->reading = &worker->own_reading;
-    return worker;
+    worker->reading = driver->line_counts.count == 0 ? driver->reading : &worker->own_reading;
+    worker->reading->in_block = true;
+    worker->state = calloc(1, driver->parser->state_size);
+    if (!worker->state || (worker->reading != first && !builder_init(&worker->own_builder, driver->wants)))
+        return reading_fail(worker->reading, OUT_OF_MEMORY);
+    worker->own_builder.profile.names.keep_semicolons = driver->keeps_semicolons;
+    return true;
 }
 
-// Threads start one by one as blocks keep coming, so a small input pays for none.
-static void add_worker(struct driver *driver) {
-    if (driver->line_counts.count < BLOCKS_FOR_ONE_THREAD * driver->worker_count ||
-        driver->worker_count == driver->jobs)
-        return;
-    struct worker *worker = new_worker(driver);
-    if (worker && parallel_start(&worker->thread, work, worker))
-        driver->workers[driver->worker_count++] = worker;
-    else
-        free_worker(worker);
-}
+// ---- Blocks
 
 // In a plain file, returns how many bytes from here end at a boundary, or 0 if a quick look does not tell.
 static size_t probe_file(struct driver *driver) {
@@ -80,12 +67,6 @@ static size_t probe_file(struct driver *driver) {
     size_t boundary = last_boundary((struct span){probe, PROBE_BYTES}, driver->parser->starts_record);
     return boundary ? skipped + boundary : 0;
 }
-
-// Part of a plain file that a thread has claimed and has yet to read.
-struct claim {
-    uint64_t position;
-    size_t length;
-};
 
 static struct claim claim_block(struct driver *driver, struct reading *reading) {
     struct source *source = driver->reading->source;
@@ -116,32 +97,39 @@ static void read_claim(const struct source *source, struct reading *reading, str
         reading_fail(reading, room ? "cannot read: the file failed or became shorter" : OUT_OF_MEMORY);
 }
 
-static void *work(void *argument) {
-    struct worker *worker = argument;
-    struct driver *driver = worker->driver;
-    struct reading *reading = worker->reading;
-    reading->in_block = true;
-    pthread_mutex_lock(&driver->lock);
-    while (!driver->stopped) {
-        struct claim claim = claim_block(driver, reading);
-        driver->stopped = reading->failed || reading->block.length + claim.length == 0;
-        if (driver->stopped)
-            break;
-        add_worker(driver);
-        pthread_mutex_unlock(&driver->lock);
-
-        read_claim(driver->reading->source, reading, claim);
-        reading_start_block(reading, reading->block.length);
-        driver->parser->parse(reading, worker->state, driver->shared);
-        stop_on_fault(reading);
-
-        pthread_mutex_lock(&driver->lock);
-        driver->line_counts.ids[reading->place.block] = (uint32_t)reading->place.line;
-        driver->stopped |= reading->failed;
-    }
-    pthread_mutex_unlock(&driver->lock);
-    return NULL;
+static void count_lines(struct driver *driver, struct worker *worker) {
+    if (worker->has_block)
+        driver->line_counts.ids[worker->reading->place.block] = (uint32_t)worker->reading->place.line;
+    worker->has_block = false;
 }
+
+static enum taken take_block(void *shared, void *argument) {
+    struct driver *driver = shared;
+    struct worker *worker = argument;
+    if (!worker->reading && !start_worker(driver, worker))
+        return TAKEN_NOTHING;
+    count_lines(driver, worker);
+    worker->claim = claim_block(driver, worker->reading);
+    size_t length = worker->reading->block.length + worker->claim.length;
+    worker->has_block = !worker->reading->failed && length > 0;
+    if (!worker->has_block)
+        return TAKEN_NOTHING;
+    // A short block is most likely the last.
+    return length >= BLOCK_BYTES / 2 ? TAKEN_WANTS_HELP : TAKEN;
+}
+
+static bool parse_block(void *shared, void *argument) {
+    const struct driver *driver = shared;
+    struct worker *worker = argument;
+    struct reading *reading = worker->reading;
+    read_claim(driver->reading->source, reading, worker->claim);
+    reading_start_block(reading, reading->block.length);
+    driver->parser->parse(reading, worker->state, driver->shared);
+    stop_on_fault(reading);
+    return !reading->failed;
+}
+
+// ---- Putting the threads' work together
 
 // Keeps the earliest failure and the earliest skipped line, as one thread would have found them.
 static void gather_remarks(struct reading *into, const struct reading *from) {
@@ -164,47 +152,52 @@ static void merge_pair(void *context, size_t pair) {
     const struct merge_round *round = context;
     struct worker **left = &round->workers[2 * pair * round->stride], **right = left + round->stride;
     builder_merge((*left)->reading->builder, (*right)->reading->builder, NULL);
-    free_worker(*right);
-    *right = NULL;
+    destroy_worker(*right);
 }
 
-static void merge_workers(struct driver *driver) {
-    size_t count = driver->worker_count;
+static void merge_workers(const struct driver *driver, struct worker **workers, size_t count) {
     for (size_t stride = 1; stride < count && !driver->reading->failed; stride *= 2) {
-        struct merge_round round = {driver->workers, stride};
+        struct merge_round round = {workers, stride};
         parallel_run((count + stride - 1) / (2 * stride), driver->jobs, merge_pair, &round);
     }
 }
 
+static void finish_workers(void *shared, void *const *started, size_t started_count) {
+    struct driver *driver = shared;
+    struct reading *reading = driver->reading;
+    struct worker *workers[MAX_JOBS];
+    size_t count = 0;
+    // A thread that started after the last block was taken has done nothing.
+    for (size_t i = 0; i < started_count; i++)
+        if (((struct worker *)started[i])->reading)
+            workers[count++] = started[i];
+
+    for (size_t i = 0; i < count; i++)
+        count_lines(driver, workers[i]);
+    for (size_t i = 1; i < count; i++)
+        gather_remarks(reading, workers[i]->reading);
+    reading->block_lines = driver->line_counts;
+    reading->failure.place = reading_place_from_start(reading, reading->failure.place);
+    reading->first_skipped.place = reading_place_from_start(reading, reading->first_skipped.place);
+    for (size_t i = 0; driver->parser->collect && i < count; i++)
+        if (workers[i]->state)
+            driver->parser->collect(reading, workers[i]->state, driver->shared);
+    merge_workers(driver, workers, count);
+    for (size_t i = 0; i < count; i++)
+        destroy_worker(workers[i]);
+}
+
 bool read_in_parallel(struct reading *reading, const struct block_parser *parser, void *shared) {
+    static const struct pipeline pipeline = {sizeof(struct worker), take_block, parse_block, NULL,
+                                             finish_workers};
     struct driver driver = {.parser = parser,
                             .shared = shared,
                             .reading = reading,
                             .jobs = parser->needs_order ? 1 : parallel_jobs(reading->options->jobs),
                             .wants = reading->builder->wants,
-                            .keeps_semicolons = reading_names(reading)->keep_semicolons,
-                            .lock = PTHREAD_MUTEX_INITIALIZER};
-    struct worker *first = new_worker(&driver);
-    if (!first)
-        return reading_fail(reading, OUT_OF_MEMORY);
-    first->reading = reading;
-    driver.workers[driver.worker_count++] = first;
-    work(first);
-
-    for (size_t i = 1; i < driver.worker_count; i++) {
-        pthread_join(driver.workers[i]->thread, NULL);
-        gather_remarks(reading, driver.workers[i]->reading);
-    }
-    reading->block_lines = driver.line_counts;
-    reading->failure.place = reading_place_from_start(reading, reading->failure.place);
-    reading->first_skipped.place = reading_place_from_start(reading, reading->first_skipped.place);
-    for (size_t i = 0; parser->collect && i < driver.worker_count; i++)
-        parser->collect(reading, driver.workers[i]->state, shared);
-    merge_workers(&driver);
-
-    for (size_t i = 0; i < driver.worker_count; i++)
-        free_worker(driver.workers[i]);
+                            .keeps_semicolons = reading_names(reading)->keep_semicolons};
+    if (!pipeline_run(&pipeline, &driver, driver.jobs))
+        reading_fail(reading, OUT_OF_MEMORY);
     buffer_destroy(&driver.carry);
-    pthread_mutex_destroy(&driver.lock);
     return !reading->failed && !stop_on_fault(reading);
 }
