@@ -1,5 +1,7 @@
 #include "profile/waits.h"
 
+#include "profile/java_package.h"
+
 static const char *const java_waits[] = {
     ".epollWait",
     ".EPoll.wait",
@@ -108,4 +110,60 @@ bool is_wait(struct span name, enum waits which) {
     function = span_head(function, span_find_byte(function, '@'));
     return which == WAITS_AND_IDLING &&
            (ANY(span_ends, name, java_idling) || ANY(span_is, function, native_idling));
+}
+
+// ---- Why a thread waits
+
+// Queue and Deque end the names of the JDK's classes, and of those of Tomcat, Jetty and Netty.
+static const char *const java_waits_for_work[] = {
+    "Queue.take",
+    "Queue.poll",
+    "Deque.take",
+    "Deque.takeFirst",
+    "Deque.poll",
+    "Deque.pollFirst",
+    ".ThreadPoolExecutor.getTask",
+    ".ForkJoinPool.awaitWork",
+    ".DelayScheduler.loop",
+    ".TimerThread.mainLoop",
+    ".ReferenceQueue.remove",
+    "$ReferenceHandler.run",
+    ".EventQueue.getNextEvent",
+    "$QueueFlusher.run",
+    ".CoroutineScheduler$Worker.park",
+};
+
+static const char *const native_waits_for_work[] = {
+    "pthread_cond_wait",
+    "pthread_cond_timedwait",
+    "pthread_cond_clockwait",
+    "epoll_wait",
+    "epoll_pwait",
+    "sys_accept",
+    "nanosleep",
+    "worker_thread",
+    "smpboot_thread_fn",
+};
+
+static const char *const contending[] = {
+    "Lock.lock", "Synchronizer.reacquire", "Task.run", "mutex_lock", "process_one_work",
+};
+
+// Pools of connections, and results, are handed over through queues too.
+static const char *const borrowing[] = {".borrow", ".getConnection", "CompletionService."};
+
+static const char *const jdk_packages[] = {"java.", "javax.", "jdk.", "sun.",
+                                           "java/", "javax/", "jdk/", "sun/"};
+
+enum wait_reason reason_for_wait(struct span name, enum kind kind) {
+    name = without_details(name);
+    if (kind == KIND_JAVA && span_has(name, " "))
+        span_cut(&name, ' '); // a return type
+    if (ANY(span_has, name, borrowing))
+        return REASON_RESOURCE;
+    if (ANY(span_ends, name, java_waits_for_work) || ANY(span_has, name, native_waits_for_work))
+        return REASON_NO_WORK;
+    bool is_own_java = java_package(name, kind).length > 0 || kind == KIND_JAVA;
+    is_own_java &= !ANY(span_starts, name, jdk_packages);
+    return is_own_java || ANY(span_has, name, contending) ? REASON_BUSY : REASON_AS_CALLER;
 }
