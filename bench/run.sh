@@ -91,12 +91,23 @@ pipe_row() {
         inferno "${2:+cat $1 | $2}"
 }
 
+has_event() {
+    flamec --event "$1" -f top "$2" >/dev/null 2>&1
+}
+
+# The converter needs a run for each metric, and only its heat maps have times, as flamec's graph does.
 jfr_rows() {
-    row "${1##*/}" "$1" "flamec $1" jfrconv "${jfrconv:+$jfrconv -o html $1 $inputs/jfrconv.html}" 'wc -l' "wc -l $1"
-    if flamec --event alloc -f top "$1" >/dev/null 2>&1; then
-        row "${1##*/} --event alloc" "$1" "flamec --event alloc $1" \
-            jfrconv "${jfrconv:+$jfrconv --alloc --total -o html $1 $inputs/jfrconv.html}"
-    fi
+    page=$inputs/jfrconv.html
+    heat_maps="$jfrconv -o heatmap $1 $page"
+    if has_event alloc "$1"; then heat_maps="$heat_maps && $jfrconv --alloc -o heatmap $1 $page"; fi
+    row "${1##*/}" "$1" "flamec $1" "jfrconv's heat maps" "${jfrconv:+$heat_maps}" 'wc -l' "wc -l $1"
+    for pair in cpu: 'alloc:--alloc --total' 'leak:--nativemem --leak --total'; do
+        event=${pair%%:*}
+        if has_event "$event" "$1"; then
+            row "${1##*/} --event $event" "$1" "flamec --event $event $1" \
+                jfrconv "${jfrconv:+$jfrconv ${pair#*:} -o html $1 $page}"
+        fi
+    done
 }
 
 file_rows() {
@@ -146,6 +157,13 @@ part_readers() {
     done
 }
 
+part_day() {
+    heading 'A JFR recording of 24 hours and 50 million samples'
+    day=$(input day.jfr)
+    row day.jfr "$day" "flamec $day -o $inputs/day.svg" 'wc -l' "wc -l $day"
+    echo "Its graph has $(($(wc -c <"$inputs/day.svg") / 1000)) kB."
+}
+
 part_writers() {
     heading 'Filters and writers on service.folded'
     service=$(input service.folded)
@@ -166,5 +184,5 @@ if [ $# -gt 0 ]; then
         pipe_row "$file"
     done
 else
-    for part in ${PARTS:-folded interfaces readers writers}; do "part_$part"; done
+    for part in ${PARTS:-folded interfaces readers day writers}; do "part_$part"; done
 fi

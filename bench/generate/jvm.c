@@ -160,18 +160,8 @@ void generate_visualvm_html(FILE *out, struct workload *workload) {
 
 // ---- Binary formats
 
-static void store_number(char *at, uint64_t value, size_t size) {
-    for (; size-- > 0; value >>= 8)
-        at[size] = (char)value;
-}
-
-static void add_number(struct buffer *out, uint64_t value, size_t size) {
-    store_number(must(buffer_reserve(out, size)), value, size);
-    out->length += size;
-}
-
 static void add_string(struct buffer *out, struct span text) {
-    add_number(out, text.length, 2);
+    add_big_endian(out, text.length, 2);
     buffer_add(out, text);
 }
 
@@ -187,22 +177,17 @@ static void add_deflated(struct buffer *out, struct buffer *data, bool as_gzip) 
     deflateEnd(&stream);
 }
 
-static void write_and_destroy(FILE *out, struct buffer *file) {
-    fwrite(must(file->failed ? NULL : file->data), 1, file->length, out);
-    buffer_destroy(file);
-}
-
 enum { NODE_BYTES = 28 };
 
 // Returns where the offsets of its children go.
 static size_t add_node(struct buffer *nodes, uint32_t method, const struct row *row, size_t offset_bytes) {
-    add_number(nodes, method, 2);
-    add_number(nodes, 1, 4);
+    add_big_endian(nodes, method, 2);
+    add_big_endian(nodes, 1, 4);
     for (int clock = 0; clock < 2; clock++) {
-        add_number(nodes, row->total * SAMPLE_MS * 1000, 5);
-        add_number(nodes, row->self * SAMPLE_MS * 1000, 5);
+        add_big_endian(nodes, row->total * SAMPLE_MS * 1000, 5);
+        add_big_endian(nodes, row->self * SAMPLE_MS * 1000, 5);
     }
-    add_number(nodes, row->children, 2);
+    add_big_endian(nodes, row->children, 2);
     size_t offsets = nodes->length;
     buffer_repeat(nodes, " ", row->children * offset_bytes);
     return offsets;
@@ -216,27 +201,27 @@ static void add_thread_of_nodes(struct buffer *body, const struct row *rows, siz
     struct buffer nodes = {0};
     size_t next_offset[MAX_DEPTH + 1] = {add_node(&nodes, 0, &thread, offset_bytes)};
     for (const struct row *row = rows; row < rows + count; row++) {
-        store_number((char *)must(nodes.failed ? NULL : nodes.data) + next_offset[row->depth], nodes.length,
-                     offset_bytes);
+        store_big_endian((char *)must(nodes.failed ? NULL : nodes.data) + next_offset[row->depth],
+                         nodes.length, offset_bytes);
         next_offset[row->depth] += offset_bytes;
         next_offset[row->depth + 1] = add_node(&nodes, row->function + 1, row, offset_bytes);
     }
-    add_number(body, 1, 4);
+    add_big_endian(body, 1, 4);
     add_string(body, SPAN("main"));
-    add_number(body, true, 1);
-    add_number(body, nodes.length, 4);
+    add_big_endian(body, true, 1);
+    add_big_endian(body, nodes.length, 4);
     buffer_add(body, buffer_span(&nodes));
-    add_number(body, NODE_BYTES, 4);
-    add_number(body, 0, 73);
+    add_big_endian(body, NODE_BYTES, 4);
+    add_big_endian(body, 0, 73);
     buffer_destroy(&nodes);
 }
 
 void generate_nps(FILE *out, struct workload *workload) {
     struct buffer body = {0}, packed = {0}, file = {0};
-    add_number(&body, 1, 4);
-    add_number(&body, 0, 16);
-    add_number(&body, true, 1);
-    add_number(&body, workload->function_count + 1, 4);
+    add_big_endian(&body, 1, 4);
+    add_big_endian(&body, 0, 16);
+    add_big_endian(&body, true, 1);
+    add_big_endian(&body, workload->function_count + 1, 4);
     for (uint32_t i = 0; i <= workload->function_count; i++) {
         const char *name = i ? workload_name(workload, i - 1) : "Thread.";
         add_string(&body, class_of(name));
@@ -245,16 +230,16 @@ void generate_nps(FILE *out, struct workload *workload) {
     }
     size_t count = workload->size;
     struct row *rows = workload_tree(workload, &count);
-    add_number(&body, 1, 4);
+    add_big_endian(&body, 1, 4);
     add_thread_of_nodes(&body, rows, count);
     add_deflated(&packed, &body, false);
 
     buffer_add_string(&file, "nBpRoFiLeR\1\1");
-    add_number(&file, 1, 4);
-    add_number(&file, packed.length, 4);
-    add_number(&file, body.length, 4);
+    add_big_endian(&file, 1, 4);
+    add_big_endian(&file, packed.length, 4);
+    add_big_endian(&file, body.length, 4);
     buffer_add(&file, buffer_span(&packed));
-    add_number(&file, 0, 4);
+    add_big_endian(&file, 0, 4);
     write_and_destroy(out, &file);
     buffer_destroy(&body);
     buffer_destroy(&packed);
@@ -278,7 +263,7 @@ static bool refer(struct objects *objects, struct span key) {
         return false;
     }
     buffer_add_byte(&objects->bytes, 'q');
-    add_number(&objects->bytes, FIRST_HANDLE + handle, 4);
+    add_big_endian(&objects->bytes, FIRST_HANDLE + handle, 4);
     return true;
 }
 
@@ -296,9 +281,9 @@ static void start_object(struct objects *objects, const char *class_name, const 
     if (!refer(objects, span_of(class_name))) {
         buffer_add_byte(bytes, 'r');
         add_string(bytes, span_of(class_name));
-        add_number(bytes, 0, 8);
-        add_number(bytes, field_type ? 2 : 3, 1);
-        add_number(bytes, field_type != NULL, 2);
+        add_big_endian(bytes, 0, 8);
+        add_big_endian(bytes, field_type ? 2 : 3, 1);
+        add_big_endian(bytes, field_type != NULL, 2);
         if (field_type) {
             buffer_add_byte(bytes, field_type[0]);
             add_string(bytes, field_type[0] == 'L' ? SPAN("contents") : SPAN("value"));
@@ -312,14 +297,14 @@ static void start_object(struct objects *objects, const char *class_name, const 
 
 static void start_block(struct buffer *bytes, size_t size) {
     buffer_add_byte(bytes, 'w');
-    add_number(bytes, size, 1);
+    add_big_endian(bytes, size, 1);
 }
 
 static void start_map(struct objects *objects, size_t entries) {
     start_object(objects, "javax.management.openmbean.CompositeDataSupport", "Ljava/util/SortedMap;");
     start_object(objects, "java.util.TreeMap", NULL);
     start_block(&objects->bytes, 4);
-    add_number(&objects->bytes, entries, 4);
+    add_big_endian(&objects->bytes, entries, 4);
 }
 
 static void add_entry(struct objects *objects, const char *key, struct span text) {
@@ -330,7 +315,7 @@ static void add_entry(struct objects *objects, const char *key, struct span text
 static void add_number_entry(struct objects *objects, const char *key, uint64_t value, size_t size) {
     add_java_string(objects, span_of(key));
     start_object(objects, size == 8 ? "java.lang.Long" : "java.lang.Integer", size == 8 ? "J" : "I");
-    add_number(&objects->bytes, value, size);
+    add_big_endian(&objects->bytes, value, size);
 }
 
 static void add_frame_object(struct objects *objects, const char *name, uint32_t line) {
@@ -351,7 +336,7 @@ static void add_thread_object(struct objects *objects, struct workload *workload
     start_map(objects, 4);
     add_java_string(objects, SPAN("stackTrace"));
     start_object(objects, "[Ljavax.management.openmbean.CompositeData;", NULL);
-    add_number(&objects->bytes, stack.depth, 4);
+    add_big_endian(&objects->bytes, stack.depth, 4);
     for (size_t i = stack.depth; i-- > 0;)
         add_frame_object(objects, workload_name(workload, stack.functions[i]), stack.functions[i] % 900 + 1);
     add_number_entry(objects, "threadId", id, 8);
@@ -362,12 +347,12 @@ static void add_thread_object(struct objects *objects, struct workload *workload
 
 void generate_npss(FILE *out, struct workload *workload) {
     struct objects objects = {0};
-    add_number(&objects.bytes, 0xaced0005, 4);
+    add_big_endian(&objects.bytes, 0xaced0005, 4);
     for (uint64_t sample = 0; sample < 2 || objects.bytes.length < workload->size; sample++) {
         start_block(&objects.bytes, 16);
-        add_number(&objects.bytes, sample * SAMPLE_MS * 1000000, 8);
-        add_number(&objects.bytes, 0, 4);
-        add_number(&objects.bytes, THREADS, 4);
+        add_big_endian(&objects.bytes, sample * SAMPLE_MS * 1000000, 8);
+        add_big_endian(&objects.bytes, 0, 4);
+        add_big_endian(&objects.bytes, THREADS, 4);
         for (uint64_t id = 1; id <= THREADS; id++)
             add_thread_object(&objects, workload, id);
     }

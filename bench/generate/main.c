@@ -33,6 +33,7 @@ static const struct input {
     {"visualvm.html", generate_visualvm_html, JAVA_NAMES, 300000, 0},
     {"visualvm.nps", generate_nps, JAVA_NAMES, 1000000, 0},
     {"visualvm.npss", generate_npss, JAVA_NAMES, 100 * MB, 0},
+    {"day.jfr", generate_jfr, JAVA_NAMES, 50000000, 0},
     {"hprof.txt", generate_hprof, JAVA_NAMES, 100 * MB, 0},
     {"jstack.txt", generate_jstack, JAVA_NAMES, 100 * MB, 0},
 };

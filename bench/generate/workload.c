@@ -1,6 +1,6 @@
 #include "workload.h"
 
-#include "layout/outline.h"
+#include "profile/tree.h"
 
 #include <math.h>
 
@@ -101,32 +101,68 @@ void workload_next_stack(struct workload *workload, struct stack *stack) {
              (stack->depth < MAX_DEPTH && workload_random(workload, styles[workload->style].ending) > 0));
 }
 
+// Puts the rows of all nodes but the root in depth-first order. A node's parent comes before it.
+static struct row *order_rows(const struct tree *tree, const struct id_list *leaves) {
+    struct placed_row {
+        struct row row;
+        size_t descendants, next_place; // the second is where its next child goes
+    } *nodes = must(calloc(tree->node_count, sizeof *nodes));
+    for (size_t i = 0; i < leaves->count; i++)
+        nodes[leaves->ids[i]].row.self++;
+    for (size_t node = tree->node_count; node-- > ROOT + 1;) {
+        struct placed_row *own = &nodes[node], *parent = &nodes[tree->nodes[node].parent];
+        own->row.total += own->row.self;
+        parent->row.total += own->row.total;
+        parent->row.children++;
+        parent->descendants += own->descendants + 1;
+    }
+    struct row *rows = must(calloc(tree->node_count, sizeof *rows));
+    for (size_t node = ROOT + 1; node < tree->node_count; node++) {
+        struct placed_row *own = &nodes[node], *parent = &nodes[tree->nodes[node].parent];
+        own->row.function = tree->nodes[node].name;
+        own->row.depth = parent == &nodes[ROOT] ? 0 : parent->row.depth + 1;
+        rows[parent->next_place] = own->row;
+        own->next_place = parent->next_place + 1;
+        parent->next_place += own->descendants + 1;
+    }
+    free(nodes);
+    return rows;
+}
+
 struct row *workload_tree(struct workload *workload, size_t *row_count) {
-    struct profile profile;
-    must(profile_init(&profile, false) ? &profile : NULL);
-    for (struct stack stack; profile.tree.node_count <= *row_count && !profile.tree.fault;) {
+    struct tree tree;
+    struct id_list leaves = {0};
+    must(tree_init(&tree) ? &tree : NULL);
+    for (struct stack stack; tree.node_count <= *row_count && !tree.fault;) {
         workload_next_stack(workload, &stack);
         uint32_t node = ROOT;
         for (size_t i = 0; i < stack.depth; i++)
-            node = tree_child(&profile.tree, node, stack.functions[i]);
-        tree_add(&profile.tree, node, 1, NULL);
+            node = tree_child(&tree, node, stack.functions[i]);
+        id_list_push(&leaves, node);
     }
-    struct outline outline;
-    struct row *rows = must(
-        outline_init(&outline, &profile, ORDER_ANY, 1) ? NULL : calloc(outline.frame_count, sizeof *rows));
-    *row_count = 0;
-    for (struct walk walk = {0}; walk_next(&walk, &outline);) {
-        if (walk.leaving)
-            continue;
-        rows[(*row_count)++] = (struct row){
-            frame_name(&outline, walk.frame), walk.depth - 1, outline.links[walk.frame].child_count,
-            frame_self(&outline, walk.frame, AFTER), frame_width(&outline, walk.frame)};
-    }
-    outline_destroy(&outline);
-    profile_destroy(&profile);
+    must(tree.fault || leaves.failed ? NULL : &tree);
+    struct row *rows = order_rows(&tree, &leaves);
+    *row_count = tree.node_count - 1;
+    free(leaves.ids);
+    tree_destroy(&tree);
     return rows;
 }
 
 bool workload_wants_more(const struct workload *workload, FILE *out) {
     return !ferror(out) && (size_t)ftello(out) < workload->size;
+}
+
+void store_big_endian(char *at, uint64_t value, size_t size) {
+    for (; size-- > 0; value >>= 8)
+        at[size] = (char)value;
+}
+
+void add_big_endian(struct buffer *out, uint64_t value, size_t size) {
+    store_big_endian(must(buffer_reserve(out, size)), value, size);
+    out->length += size;
+}
+
+void write_and_destroy(FILE *out, struct buffer *file) {
+    fwrite(must(file->failed ? NULL : file->data), 1, file->length, out);
+    buffer_destroy(file);
 }

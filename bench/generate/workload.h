@@ -50,6 +50,12 @@ bool workload_wants_more(const struct workload *workload, FILE *out);
 // The benchmark has no use for a partial input, so it stops when memory runs out.
 void *must(void *pointer);
 
+// For binary formats: a number in that many bytes.
+void store_big_endian(char *at, uint64_t value, size_t size);
+void add_big_endian(struct buffer *out, uint64_t value, size_t size);
+
+void write_and_destroy(FILE *out, struct buffer *file);
+
 typedef void generator(FILE *out, struct workload *workload);
 
 // folded.c
@@ -61,6 +67,8 @@ generator generate_perf, generate_dtrace, generate_bcc, generate_stap, generate_
 generator generate_sample, generate_instruments, generate_vtune, generate_cpuprofile;
 // pprof.c, where `size` is samples
 generator generate_pprof;
+// jfr.c, where `size` is samples
+generator generate_jfr;
 // jvm.c. `size` is rows for the first four, and bytes for the others (for .npss, before compression)
 generator generate_visualvm_csv, generate_visualvm_xml, generate_visualvm_html, generate_nps, generate_npss,
     generate_hprof, generate_jstack;
