@@ -6,10 +6,11 @@ static bool groups_by_nothing(const flamec_view *view) {
     return view->group_by && (!view->group_by[0] || strcmp(view->group_by, NO_GROUPING) == 0);
 }
 
-// The ids are part of the thread's frame, so they bring that in where the format has no root of its own.
+// The ids are part of the thread's frame, and a chart's lanes must be told apart. So either brings that frame
+// in where the format has no root of its own.
 static const char *keys_to_group_by(const flamec_view *view, const struct profile *profile) {
-    bool shows_ids = view->pid || view->tid;
-    if (!view->group_by && shows_ids && !profile->labels.has_roots &&
+    bool needs_thread = view->pid || view->tid || view->chart;
+    if (!view->group_by && needs_thread && !profile->labels.has_roots &&
         label_sets_have(&profile->labels, SPAN(LABEL_THREAD)))
         return LABEL_THREAD;
     return view->group_by;
