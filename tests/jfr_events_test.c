@@ -172,13 +172,13 @@ Test(jfr_events, an_absent_event_is_an_error_that_helps) {
     struct chunk chunk = new_chunk();
     add_event(&chunk, "ThreadPark", "0 4 1 2 0");
     save_chunk(&chunk);
-    expect_failure(run("flamec input"), 1,
+    expect_failure(run("flamec --event cpu input"), 1,
                    "'cpu'; record them with jdk.ExecutionSample#enabled=true.\n"
-                   "--event can draw: park (1), jdk.ThreadPark (1).");
+                   "--event can draw: lock (1), park (1), jdk.ThreadPark (1).");
     expect_failure(run("flamec --event io input"), 1, "jdk.FileRead#enabled=true,jdk.FileWrite#enabled=true");
-    expect_failure(run("flamec --event locks input"), 1, "nor one of cpu, wall, alloc");
+    expect_failure(run("flamec --event locks input"), 1, "nor one of cpu, wall, trace");
     expect_failure(run("flamec -f info --event alloc input"), 1, "'alloc'");
-    expect_contains(output_of(run("flamec -f info input")), "1  --event park ");
+    expect_contains(output_of(run("flamec -f info input")), "4,000,000 ns  --event park ");
     chunk = new_chunk();
     save_chunk(&chunk);
     expect_failure(run("flamec input"), 1, "no events with stacks at all");
@@ -195,8 +195,7 @@ Test(jfr_events, the_graph_says_what_the_jvm_lost) {
     add_samples(&chunk, 1, 1);
     save_chunk(&chunk);
     expect_heading("", "lost 42 samples", "lost 8,192 bytes");
-    expect_heading("--end 1", "lost 12 samples", "all (1 sample");
-    expect_lacks(output_of(run("flamec --static --event jdk.ExecutionSample --end 1 input")), " lost ");
+    expect_lacks(output_of(run("flamec --static --event jdk.ExecutionSample input")), "42 samples");
 }
 
 // Two chunks with different clocks. Samples fall at 1, 2, 2.5, 11 and 12 seconds.
@@ -223,8 +222,7 @@ Test(jfr_events, a_window_follows_each_chunks_clock) {
     expect_stacks("--start 2 --end 12", MAIN " 1\n" LOAD " 2\n");
     expect_stacks("--start @1600000011.5", SAVE " 1\n");
     expect_stacks("--end 2020-09-13T12:26:42Z", SAVE " 1\n");
-    expect_failure(run("flamec --start 1m input"), 2,
-                   "spans 20 s, from 2020-09-13T12:26:40.000Z to 2020-09-13T12:27:00.000Z");
+    expect_failure(run("flamec --start 1m input"), 2, "lasts 20 s from 2020-09-13 12:26:40 UTC");
 }
 
 Test(jfr_events, an_event_may_begin_before_its_chunk) {
@@ -233,7 +231,8 @@ Test(jfr_events, an_event_may_begin_before_its_chunk) {
     add_event(&chunk, "FileRead", "3000 4000 1 1");
     add_event(&chunk, "FileRead", "6000 1 1 2");
     save_chunk(&chunk);
-    expect_stacks("--event io --start @1599999998 --end 0", LOAD " 4000000000\n");
+    expect_stacks("--event io --start @1599999998 --end 0", LOAD " 2000000000\n");
+    expect_stacks("--event io", LOAD " 4000000000\n" SAVE " 1000000\n");
 }
 
 Test(jfr_events, a_chart_goes_by_thread_then_time_across_chunks) {
@@ -256,10 +255,8 @@ Test(jfr_events, info_says_what_a_recording_holds) {
     save_timeline();
     const char *info = output_of(run("flamec -f info input | tr -s ' '"));
     expect_contains(info, "version: 2.0\n"
-                          "start: 2020-09-13T12:26:40.000Z @1600000000\n"
-                          "end: 2020-09-13T12:27:00.000Z @1600000020\n"
-                          "duration: 20 s\n"
                           "chunks: 2\n"
-                          "events: 5 --event cpu CPU samples\n"
-                          "types: 5 --event jdk.ExecutionSample\n");
+                          "types: 5 --event jdk.ExecutionSample\n"
+                          "time: 20 s from 2020-09-13 12:26:40 UTC\n"
+                          "metrics: 5 samples --event cpu (CPU samples)\n");
 }

@@ -173,9 +173,9 @@ Test(jfr_format, version_0_9) {
     add_legacy_chunk(&file);
     save_file(&file);
     expect_stacks("--threads --lines --signatures --start 1 --end 1.1", "main;a.Old.run(int):8 1\n");
-    expect_stacks("--event park --start 2 --end 2.1", "a.Old.run;a.Old 4000000000\n");
+    expect_stacks("--event park --start 2 --end 6", "a.Old.run;a.Old 4000000000\n");
     expect_stacks("--event exceptions --lines", "a.Old.run:9;oracle.jrockit.jfr.JFR.run 1\n");
-    expect_contains(output_of(run("flamec -f info input")), "2020-09-13T12:27:10.000Z");
+    expect_contains(output_of(run("flamec -f info input")), "10 s from 2020-09-13 12:27:00 UTC");
     expect_failure(run("head -c 900 input | flamec"), 1, "truncated");
     expect_failure(run("(head -c 8 input; head -c 99 /dev/zero) | flamec"), 1, "unfinished");
 }

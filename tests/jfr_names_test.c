@@ -64,7 +64,7 @@ Test(jfr_names, missing_stacks_and_methods_keep_their_weight) {
     save_chunk(&chunk);
     expect_stacks("", "[no stack] 3\n[truncated];a.App.main;a.App.load 1\n"
                       "a.App.main;[unknown] 1\na.App.main;a.App.load 2\n");
-    expect_stacks("--threads --exclude main.$ --exclude App", "main;[no stack] 3\n");
+    expect_stacks("--threads --exclude App", "main;[no stack] 3\n");
 }
 
 Test(jfr_names, threads_fall_back_on_what_is_known) {

@@ -39,6 +39,32 @@ Test(jfr_profile, a_frames_module_is_its_package_or_its_library) {
     expect_stacks("--granularity module", "a;libz.so.1 1\n");
 }
 
+static void add_park(struct chunk *chunk, unsigned key, const char *frames) {
+    add_pool(chunk, "StackTrace", "1 %u x00 %s", key, frames);
+    add_event(chunk, "ThreadPark", "0 %u 1 %u 0", key, key);
+}
+
+Test(jfr_profile, no_idle_drops_waits_for_work_and_keeps_contention) {
+    struct chunk chunk = new_chunk();
+    add_method(&chunk, 6, "jdk/internal/misc/Unsafe", "park", "()V");
+    add_method(&chunk, 7, "java/util/concurrent/LinkedBlockingQueue", "take", "()V");
+    add_method(&chunk, 8, "java/util/concurrent/locks/ReentrantLock", "lockInterruptibly", "()V");
+    add_method(&chunk, 9, "db/Pool", "borrowObject", "()V");
+    add_method(&chunk, 10, "java/util/TimerThread", "mainLoop", "()V");
+    add_park(&chunk, 20, "3  6 0 0 0  7 0 0 0  1 0 0 0");
+    add_park(&chunk, 21, "3  6 0 0 0  8 0 0 0  7 0 0 0");
+    add_park(&chunk, 22, "3  6 0 0 0  7 0 0 0  9 0 0 0");
+    add_park(&chunk, 23, "2  6 0 0 0  10 0 0 0");
+    add_park(&chunk, 24, "3  6 0 0 0  2 0 0 0  10 0 0 0");
+    save_chunk(&chunk);
+    const char *kept = "LinkedBlockingQueue.take;ReentrantLock.lockInterruptibly;Unsafe.park 21000000\n"
+                       "Pool.borrowObject;LinkedBlockingQueue.take;Unsafe.park 22000000\n"
+                       "TimerThread.mainLoop;App.load;Unsafe.park 24000000\n";
+    expect_stacks("--event park --no-idle --simple-names", kept);
+    cr_expect_str_eq(output_of(run("flamec input | flamec -f folded --event lock --no-idle --simple-names")),
+                     kept);
+}
+
 // The stored profile is compressed, so this looks at all that can be had from it.
 Test(jfr_profile, messages_paths_and_hosts_stay_out) {
     struct chunk chunk = new_chunk();
@@ -49,8 +75,8 @@ Test(jfr_profile, messages_paths_and_hosts_stay_out) {
     add_event(&chunk, "JavaExceptionThrow", "0 1 1 'secret' 5");
     add_setting(&chunk, "ActiveRecording", "include", "secret");
     save_chunk(&chunk);
-    const char *all =
-        output_of(run("flamec input | tee all.svg && flamec -f info all.svg && flamec -f info input"));
+    const char *all = output_of(run("flamec input > all.svg && flamec -f info all.svg && flamec -f info "
+                                    "--event exceptions all.svg && cat all.svg"));
     expect_contains(all, "java.lang.String");
     expect_lacks(all, "secret");
 }

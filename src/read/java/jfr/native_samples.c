@@ -9,18 +9,23 @@
 // The sampler misses some samples, so this share of a thread's CPU time is always unexplained.
 #define SAMPLING_LOSS 0.1
 
+// For each kind of call: the time that its samples stand for, or the share of that which was CPU time.
+struct by_call {
+    double of[CALL_KINDS];
+};
+
 // What is known of a thread from its loads so far.
 struct jfr_thread_history {
-    int64_t since;  // when it started, or when its last load was taken
-    double running; // the share of its time in unclear calls that was CPU time, in that load
-    double owed;    // CPU time that is too little for a sample yet
+    int64_t since;          // when it started, or when its last load was taken
+    struct by_call running; // in that load
+    double owed;            // CPU time that is too little for a sample yet
 };
 
 struct load {
     uint64_t java_id;
     struct window window;
-    double share;                   // of all cores
-    double explained, unclear_time; // by the samples in its window, in nanoseconds
+    double share;           // of all cores
+    struct by_call sampled; // in its window
 };
 
 struct loads {
@@ -98,7 +103,7 @@ static void weigh_by_laps(struct jfr_sightings *fresh, uint64_t period) {
 // few samples rather than many light ones.
 static void add_share(struct jfr_native_samples *natives, struct builder *builder,
                       const struct jfr_sighting *sighting, double share) {
-    struct jfr_thread_history *history = history_of(natives, builder, sighting->java_id);
+    struct jfr_thread_history *history = share > 0 ? history_of(natives, builder, sighting->java_id) : NULL;
     if (!history)
         return;
     double period = (double)natives->native_period;
@@ -197,13 +202,26 @@ static struct load *find_load(const struct loads *loads, const struct jfr_sighti
     return low < loads->count && loads->items[low].java_id == key.java_id ? &loads->items[low] : NULL;
 }
 
-// The share of a thread's time in unclear calls that was CPU time.
-static double running_share(const struct load *load, double cores) {
-    double cpu_time = load->share * cores * (double)(load->window.end - load->window.start);
-    double unexplained = cpu_time - load->explained;
-    if (load->unclear_time == 0 || unexplained <= SAMPLING_LOSS * cpu_time)
+static double share_of(double part, double whole) {
+    if (part <= 0 || whole <= 0)
         return 0;
-    return unexplained < load->unclear_time ? unexplained / load->unclear_time : 1;
+    return part < whole ? part / whole : 1;
+}
+
+// Shares out the CPU time that Java samples do not explain, first to the calls that are known to compute.
+static struct by_call running_shares(const struct by_call *sampled, double cpu_time) {
+    struct by_call running = {{0}};
+    double unexplained = cpu_time - sampled->of[CALL_IN_JAVA];
+    running.of[CALL_WORKS] = share_of(unexplained, sampled->of[CALL_WORKS]);
+    unexplained -= sampled->of[CALL_WORKS];
+    if (unexplained > SAMPLING_LOSS * cpu_time)
+        running.of[CALL_UNCLEAR] = share_of(unexplained, sampled->of[CALL_UNCLEAR]);
+    return running;
+}
+
+static struct by_call running_in(const struct load *load, double cores) {
+    return running_shares(&load->sampled,
+                          load->share * cores * (double)(load->window.end - load->window.start));
 }
 
 // A JVM that is pinned to some cores still states them all. But no thread can use more than one.
@@ -213,12 +231,36 @@ static double usable_cores(const struct jfr_native_samples *natives, uint64_t st
     return natives->highest_load < 1 ? (double)(uint64_t)(1.05 / natives->highest_load) : 1;
 }
 
-static void sum_samples(const struct jfr_sightings *pending, const struct loads *loads) {
-    for (const struct jfr_sighting *at = pending->items; at < pending->items + pending->count; at++) {
-        struct load *load = find_load(loads, at);
-        if (load && at->sample.time >= load->window.start)
-            *(at->call == CALL_UNCLEAR ? &load->unclear_time : &load->explained) += (double)at->sample.weight;
+// Returns how many cores the JVM kept busy, going by jdk.CPULoad. Its first event, which is 0, is no
+// measurement.
+static double read_process_load(struct jfr_chunk *chunk, const struct jfr_settings *settings) {
+    double sum = 0, count = 0;
+    struct jfr_listing list = jfr_list(chunk, "jdk.CPULoad", "jvmUser", "jvmSystem");
+    while (jfr_list_next(&list)) {
+        sum += float_of(list.amount) + float_of(list.detail);
+        count += sum > 0;
     }
+    // Even in a container, it is a share of the host's cores.
+    uint64_t cores = settings->hardware_threads ? settings->hardware_threads : jfr_cores(settings);
+    return count > 0 ? sum / count * (double)cores : 0;
+}
+
+// ---- Samples and loads together
+
+static void sum_samples(const struct jfr_sightings *pending, const struct loads *loads) {
+    for (size_t i = 0; i < pending->count; i++) {
+        const struct jfr_sighting *sighting = &pending->items[i];
+        struct load *load = find_load(loads, sighting);
+        if (load && sighting->sample.time >= load->window.start)
+            load->sampled.of[sighting->call] += (double)sighting->sample.weight;
+    }
+}
+
+static void add_without_load(struct jfr_native_samples *natives, struct builder *builder,
+                             const struct jfr_sighting *sighting, double share_of_work) {
+    if (sighting->call == CALL_WORKS)
+        add_share(natives, builder, sighting, share_of_work);
+    natives->unjudged += sighting->call == CALL_UNCLEAR;
 }
 
 // Adds the pending samples that a load covers, and keeps only those that one may yet cover.
@@ -229,18 +271,18 @@ static void apply_loads(struct jfr_native_samples *natives, struct builder *buil
     for (size_t i = 0; i < pending->count; i++) {
         const struct jfr_sighting *sighting = &pending->items[i];
         const struct load *load = find_load(loads, sighting);
-        if (!load && is_next_period(natives, sighting->sample.time, now))
+        if (load && sighting->sample.time >= load->window.start)
+            add_share(natives, builder, sighting, running_in(load, cores).of[sighting->call]);
+        else if (!load && is_next_period(natives, sighting->sample.time, now))
             pending->items[kept++] = *sighting;
-        else if (sighting->call == CALL_UNCLEAR && load && sighting->sample.time >= load->window.start)
-            add_share(natives, builder, sighting, running_share(load, cores));
-        else if (sighting->call == CALL_UNCLEAR)
-            natives->unjudged++;
+        else
+            add_without_load(natives, builder, sighting, 1);
     }
     pending->count = kept;
     for (size_t i = 0; i < loads->count; i++) {
         struct jfr_thread_history *history = history_of(natives, builder, loads->items[i].java_id);
         if (history)
-            history->running = running_share(&loads->items[i], cores);
+            history->running = running_in(&loads->items[i], cores);
     }
 }
 
@@ -250,12 +292,10 @@ static void sort_out_fresh(struct jfr_native_samples *natives, struct builder *b
         const struct jfr_sighting *sighting = &natives->fresh.items[i];
         if (sighting->call == CALL_WAITS)
             continue;
-        if (natives->native_period == 0)
-            natives->unjudged++;
-        else
+        if (natives->native_period)
             push(&natives->pending, builder, *sighting);
-        if (natives->native_period && sighting->call == CALL_WORKS)
-            add_share(natives, builder, sighting, 1);
+        else
+            natives->unjudged++;
     }
     natives->fresh.count = 0;
 }
@@ -277,19 +317,35 @@ void jfr_native_samples_end_chunk(struct jfr_native_samples *natives, struct jfr
     sum_samples(&natives->pending, &loads);
     apply_loads(natives, builder, &loads, usable_cores(natives, jfr_cores(settings)), span.end);
     free(loads.items);
+    natives->process_cores = read_process_load(threads->chunk, settings);
+}
+
+// Threads that compute may still wait for a core. The whole JVM's load tells how far they did.
+static double pending_share_of_work(const struct jfr_native_samples *natives) {
+    if (natives->process_cores == 0)
+        return 1;
+    struct by_call sampled = {{0}};
+    struct window window = {0};
+    for (size_t i = 0; i < natives->pending.count; i++) {
+        const struct jfr_sighting *sighting = &natives->pending.items[i];
+        sampled.of[sighting->call] += (double)sighting->sample.weight;
+        window = window_union(window, window_of(sighting->sample.time, natives->native_period));
+    }
+    return running_shares(&sampled, natives->process_cores * (double)(window.end - window.start))
+        .of[CALL_WORKS];
 }
 
 // After its last load, a thread is taken to have gone on as it did in that one.
 static void add_last_samples(struct jfr_native_samples *natives, struct builder *builder) {
+    double share_of_work = pending_share_of_work(natives);
     for (size_t i = 0; i < natives->pending.count; i++) {
         const struct jfr_sighting *sighting = &natives->pending.items[i];
-        if (sighting->call != CALL_UNCLEAR)
-            continue;
         const struct jfr_thread_history *history = history_of(natives, builder, sighting->java_id);
-        if (history && history->running > 0 && is_next_period(natives, history->since, sighting->sample.time))
-            add_share(natives, builder, sighting, history->running);
+        double share = history ? history->running.of[sighting->call] : 0;
+        if (share > 0 && is_next_period(natives, history->since, sighting->sample.time))
+            add_share(natives, builder, sighting, share);
         else
-            natives->unjudged++;
+            add_without_load(natives, builder, sighting, share_of_work);
     }
 }
 

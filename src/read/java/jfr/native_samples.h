@@ -1,17 +1,16 @@
 // A JDK samples threads in Java code and threads in native calls apart. A jdk.NativeMethodSample may be work,
-// as in zlib, or a thread that is blocked, and does not say which. So it counts as CPU time:
+// as in zlib, or a thread that is blocked, and does not say which. So it counts as far as the thread's
+// jdk.ThreadCPULoad shows CPU time that its Java samples do not explain, and never in a known wait.
 //
-// - never in a known wait, and always in a call that is known only to compute;
-// - otherwise as far as the thread's jdk.ThreadCPULoad shows CPU time that its other samples do not explain.
-//
-// That event comes every ten seconds and when a thread ends, but not for a thread that has been idle.
+// That event comes every ten seconds and when a thread ends, but not for a thread that has been idle. Where
+// there is none to go by, only calls that are known to compute count.
 #ifndef FLAMEC_READ_JFR_NATIVE_SAMPLES_H
 #define FLAMEC_READ_JFR_NATIVE_SAMPLES_H
 
 #include "read/java/jfr/settings.h"
 #include "read/java/jfr/threads.h"
 
-enum jfr_call { CALL_IN_JAVA, CALL_WORKS, CALL_WAITS, CALL_UNCLEAR };
+enum jfr_call { CALL_IN_JAVA, CALL_WORKS, CALL_UNCLEAR, CALL_WAITS, CALL_KINDS };
 
 // A sample of either kind.
 struct jfr_sighting {
@@ -37,8 +36,9 @@ struct jfr_native_samples {
     size_t history_capacity;
 
     uint64_t native_period, load_period;
-    double highest_load; // of any thread, as a share of all cores
-    uint64_t unjudged;   // samples that no load covered
+    double highest_load;  // of any thread, as a share of all cores
+    double process_cores; // how many the whole JVM kept busy in the last chunk; 0 if unknown
+    uint64_t unjudged;    // samples that no load covered
 };
 
 // Takes in a sample of either kind. A Java sample has its weight, and it is for the caller to add.
