@@ -1,5 +1,6 @@
 #include "workload.h"
 
+#include "base/number.h"
 #include "profile/tree.h"
 
 #include <math.h>
