@@ -66,6 +66,7 @@ Test(perf, headers_in_all_their_shapes) {
         {"a 1 1.0: 5 cycles: 401136 run (/a) ABI:2 AX:0x1\n  a.c:7\n|7   run();\n", "", "a;run 5\n"},
         {"a 1 1.0: 5 cycles:\n\t1 f (/a)\n ilen: 2 insn: 48 89\na 1 2.0: 1 cycles:\n", "", "a 1\na;f 5\n"},
         {"a 1 1.0: 5 cycles: 40 g (a)\n    124 1.1: 7 cycles: 41 h (a)\n", "", "a;g 5\nh 7\n"},
+        {"a  7554 prev_comm=a prev_pid=7554\n\t1 f (/a)\n\n", "", "a;f 1\n"},
         {":-1 -1 [001] 5.0: sched:sched_switch: 12 prev=a\n", "", ":-1 1\n"},
         {"a 1 5.0: PERF_RECORD_COMM exec: a:1/1\na 1 5.1: 3 cycles:\n\t1 f (/a)\n", "", "a;f 3\n"},
     };

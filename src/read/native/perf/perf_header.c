@@ -197,8 +197,10 @@ void perf_split_untimed(struct span line, bool may_have_event, struct perf_heade
         struct column column = before.length ? take_column(&rest) : take_first_column(&rest);
         column.width -= padding < column.width ? padding : 0;
         padding = padding_after(column.text);
-        if (span_starts(column.text, "PERF_RECORD_") || is_padded_address(column)) {
-            header->is_side_record = span_starts(column.text, "PERF_RECORD_");
+        header->is_side_record = span_starts(column.text, "PERF_RECORD_");
+        // Without an event, a tracepoint's data shows only by its KEY=VALUE.
+        bool is_data = before.length && !is_event(column.text) && span_has(column.text, "=");
+        if (header->is_side_record || is_data || is_padded_address(column)) {
             header->rest = span_from(line, before.length);
         } else if (may_have_event && is_event(column.text) && !is_part_of_comm(line, rest)) {
             header->event = span_head(column.text, column.text.length - 1);
