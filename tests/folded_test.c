@@ -78,6 +78,18 @@ Test(folded, a_name_of_many_words_is_a_stack) {
     cr_expect_str_eq(output_of(run_on("VM Thread 5 7\na;b 1 2\n", "-f diff")), "VM Thread 5 7\na;b 1 2\n");
 }
 
+Test(folded, the_last_newline_does_not_decide_what_is_prose) {
+    cr_expect_str_eq(run_on("The run of March 2026\na;b 1", "-f folded").out, "a;b 1\n");
+    expect_folded("a;b 1\nidle in the kernel 5\nz;b 1", "", "a;b 1\nidle in the kernel 5\nz;b 1\n");
+    expect_folded("a b c 5\na b c;d 7", "", "a b c 5\na b c;d 7\n");
+}
+
+Test(folded, no_break_spaces) {
+    expect_folded("app;load\302\24070\napp;save\302\24030\n", "", CLEAN);
+    expect_folded("a;b\302\240c 1\n", "", "a;b\302\240c 1\n");
+    expect_contains(run_on(CLEAN "app;sort\302\2405\n", "").err, "a no-break space stands before its weight");
+}
+
 Test(folded, a_cut_last_line_does_not_end_a_differential) {
     struct result result = run_on("a;b 10 20\na;c 7", "-f diff");
     cr_expect_str_eq(result.out, "a;b 10 20\n");

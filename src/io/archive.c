@@ -96,10 +96,9 @@ static struct unpacker *push_unpacker(struct source **source, const char *format
         source_fail(*source, "%s input needs libarchive: %s", format, fault);
         return NULL;
     }
-    struct unpacker *unpacker = source_new(&type, sizeof *unpacker, *source);
+    struct unpacker *unpacker = source_push(source, &type, sizeof *unpacker);
     if (!unpacker)
         return NULL;
-    *source = &unpacker->source;
     unpacker->format = format;
     unpacker->archive = libarchive.archive_read_new();
     return unpacker->archive || source_fail(*source, OUT_OF_MEMORY) ? unpacker : NULL;
@@ -239,7 +238,7 @@ struct source *archive_next_file(struct source *archive, const char **path) {
     } while (libarchive.archive_entry_filetype(entry) != AE_IFREG ||
              libarchive.archive_entry_hardlink(entry));
     *path = *path ? *path : "?";
-    struct member *member = source_new(&type, sizeof *member, NULL);
+    struct member *member = source_new(&type, sizeof *member);
     if (member)
         member->archive = archive;
     else

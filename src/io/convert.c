@@ -58,13 +58,12 @@ bool decode_text(struct source **source, const char *encoding) {
     if ((intptr_t)state == -1)
         return source_fail(*source, "cannot convert from the encoding '%s'; `iconv -l` lists those known",
                            encoding);
-    struct converter *converter = source_new(&type, sizeof *converter, *source);
+    struct converter *converter = source_push(source, &type, sizeof *converter);
     if (!converter) {
         iconv_close(state);
         return false;
     }
     converter->state = state;
     snprintf(converter->encoding, sizeof converter->encoding, "%s", encoding);
-    *source = &converter->source;
     return true;
 }

@@ -28,6 +28,10 @@ bool decode_zlib(struct source **source);
 // Removes the codes that io/escapes.h describes.
 bool decode_without_escapes(struct source **source);
 
+// Turns U+00A0 into a space.
+#define NO_BREAK_SPACE "\xc2\xa0"
+bool decode_no_break_spaces(struct source **source);
+
 // Converts to UTF-8 from an encoding that iconv knows.
 bool decode_text(struct source **source, const char *encoding);
 

@@ -39,37 +39,26 @@ static size_t code_length(struct span text) {
     return skip_code(&rest) ? (size_t)(rest.at - text.at) : 0;
 }
 
-// The text up to the next place where a code could start, and at least one byte of it.
-static struct span plain_start(struct span text) {
-    struct span rest = span_from(text, 1);
-    return span_head(text, 1 + span_head(rest, span_find_byte(rest, ESCAPE)).length);
-}
-
 size_t escapes_remove(char *text, size_t length) {
     size_t kept = 0;
     for (struct span rest = {text, length}; rest.length;) {
-        size_t code = code_length(rest);
-        struct span plain = code ? SPAN("") : plain_start(rest);
-        memmove(text + kept, plain.at, plain.length);
-        kept += plain.length;
-        rest = span_from(rest, code + plain.length);
+        size_t code = rest.at[0] == ESCAPE ? code_length(rest) : 0;
+        if (!code)
+            text[kept++] = rest.at[0];
+        rest = span_from(rest, code ? code : 1);
     }
     return kept;
 }
 
 static size_t read_plain(struct source *source, char *into, size_t size) {
-    for (size_t code; (code = code_length(source_peek(source->inner, LONGEST_CODE))) > 0;)
+    size_t code;
+    while (span_starts(source_peek_some(source->inner), "\033") &&
+           (code = code_length(source_peek(source->inner, LONGEST_CODE))) > 0)
         source_skip(source->inner, code);
-    struct span plain = plain_start(span_head(source_peek_some(source->inner), size));
-    memcpy(into, plain.at, plain.length);
-    source_skip(source->inner, plain.length);
-    return plain.length;
+    return source_read_to_next(source->inner, into, size, ESCAPE);
 }
 
 bool decode_without_escapes(struct source **source) {
     static const struct source_type type = {read_plain, NULL};
-    struct source *plain = source_new(&type, sizeof *plain, *source);
-    if (plain)
-        *source = plain;
-    return plain;
+    return source_push(source, &type, sizeof **source);
 }

@@ -81,10 +81,9 @@ bool decode_gzip(struct source **source) {
     const char *fault = isal_load();
     if (fault)
         return source_fail(*source, "gzip input needs ISA-L: %s", fault);
-    struct gunzip *gunzip = source_new(&type, sizeof *gunzip, *source);
+    struct gunzip *gunzip = source_push(source, &type, sizeof *gunzip);
     if (!gunzip)
         return false;
-    *source = &gunzip->source;
     start_member(gunzip);
     return true;
 }

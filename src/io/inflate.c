@@ -41,9 +41,8 @@ static void destroy_inflater(struct source *source) {
 
 bool decode_zlib(struct source **source) {
     static const struct source_type type = {read_inflated, destroy_inflater};
-    struct inflater *inflater = source_new(&type, sizeof *inflater, *source);
+    struct inflater *inflater = source_push(source, &type, sizeof *inflater);
     if (!inflater)
         return false;
-    *source = &inflater->source;
     return inflateInit(&inflater->stream) == Z_OK || source_fail(*source, OUT_OF_MEMORY);
 }

@@ -10,15 +10,22 @@
 
 enum { PIPE_BYTES = 1 << 20, FIRST_APPEND_BYTES = 1 << 16, SOME_BYTES = 1 << 16 };
 
-void *source_new(const struct source_type *type, size_t size, struct source *inner) {
+void *source_new(const struct source_type *type, size_t size) {
     struct source *source = calloc(1, size);
-    if (source) {
+    if (source)
         source->type = type;
-        source->inner = inner;
-    } else if (inner) {
-        source_fail(inner, OUT_OF_MEMORY);
-    }
     return source;
+}
+
+void *source_push(struct source **source, const struct source_type *type, size_t size) {
+    struct source *outer = source_new(type, size);
+    if (outer) {
+        outer->inner = *source;
+        *source = outer;
+    } else {
+        source_fail(*source, OUT_OF_MEMORY);
+    }
+    return outer;
 }
 
 void source_free(struct source *source) {
@@ -125,6 +132,12 @@ struct span source_peek_some(struct source *source) {
     return unread(source).length ? unread(source) : source_peek(source, SOME_BYTES);
 }
 
+size_t source_read_to_next(struct source *source, char *into, size_t size, char stop) {
+    struct span piece = span_head(source_peek_some(source), size), rest = span_from(piece, 1);
+    piece = span_head(piece, 1 + span_head(rest, span_find_byte(rest, stop)).length);
+    return source_read(source, into, piece.length);
+}
+
 bool source_skip_zeros(struct source *source) {
     struct span next;
     while ((next = source_peek_some(source)).length && next.at[0] == '\0')
@@ -151,7 +164,7 @@ static size_t read_memory(struct source *source, char *into, size_t size) {
 
 struct source *source_from_memory(struct span bytes) {
     static const struct source_type type = {read_memory, NULL};
-    struct memory_source *memory = source_new(&type, sizeof *memory, NULL);
+    struct memory_source *memory = source_new(&type, sizeof *memory);
     if (memory)
         memory->rest = bytes;
     return (struct source *)memory;
@@ -196,7 +209,7 @@ static void destroy_fd(struct source *source) {
 static const struct source_type fd_type = {read_fd, destroy_fd};
 
 struct source *source_from_fd(int fd, struct progress progress) {
-    struct fd_source *file = source_new(&fd_type, sizeof *file, NULL);
+    struct fd_source *file = source_new(&fd_type, sizeof *file);
     if (!file)
         return NULL;
     file->fd = fd;
@@ -220,7 +233,7 @@ struct source *source_reopen_file(const struct source *source) {
         source = source->inner;
     const struct fd_source *file = (const struct fd_source *)source;
     struct fd_source *again =
-        source->type == &fd_type && file->size ? source_new(&fd_type, sizeof *again, NULL) : NULL;
+        source->type == &fd_type && file->size ? source_new(&fd_type, sizeof *again) : NULL;
     if (again) {
         again->fd = file->fd;
         again->start = again->position = file->start;

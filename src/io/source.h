@@ -32,8 +32,11 @@ struct progress {
 struct source *source_from_fd(int fd, struct progress progress);
 struct source *source_from_memory(struct span bytes);
 
-// Allocates `size` zeroed bytes for a source that reads `inner`. Failure is recorded in `inner`.
-void *source_new(const struct source_type *type, size_t size, struct source *inner);
+// Allocates `size` zeroed bytes for a source that has none below it. Returns NULL when memory has run out.
+void *source_new(const struct source_type *type, size_t size);
+
+// Likewise for one that reads *source, and then takes its place. Failure is recorded in *source.
+void *source_push(struct source **source, const struct source_type *type, size_t size);
 
 // Frees the source and all below it.
 void source_free(struct source *source);
@@ -50,6 +53,9 @@ bool source_ignored_bytes(const struct source *source);
 
 // Reads `size` bytes; fewer only at the end or after an error.
 size_t source_read(struct source *source, void *into, size_t size);
+
+// Reads at least one byte, unless at the end, and stops before the next one that is `stop`. For filters.
+size_t source_read_to_next(struct source *source, char *into, size_t size, char stop);
 
 // Appends up to `size` bytes and returns how many. The buffer grows as data comes, so a size that a
 // damaged file claims costs nothing.

@@ -11,7 +11,7 @@
 
 #include <inttypes.h>
 
-enum { SNIFFED_BYTES = 4096 };
+enum { SNIFFED_BYTES = 4096, COPIED_BYTES = 64 << 10 };
 
 // What the start of the input shows, kept for a message after the reader has consumed it.
 struct first_look {
@@ -20,10 +20,11 @@ struct first_look {
     bool is_text;
 };
 
-static struct first_look take_first_look(struct span head) {
-    struct span trimmed = span_trim(head);
+static struct first_look take_first_look(struct source *source) {
+    struct span head = source_peek(source, SNIFFED_BYTES), trimmed = span_trim(head);
+    struct span prefix = log_prefix_of_all(source_peek_some(source)); // in all that the bidders saw
     return (struct first_look){.first_line = text_excerpt(span_cut(&trimmed, '\n')),
-                               .log_prefix = text_excerpt(span_trim(log_prefix_of_all(head))),
+                               .log_prefix = text_excerpt(span_trim(prefix)),
                                .is_text = span_find_byte(head, '\0') == NOT_FOUND};
 }
 
@@ -46,17 +47,33 @@ static bool fail_on_log_prefix(struct reading *reading, const struct first_look 
     reading->unrecognised = true;
     return reading_fail(reading,
                         "every line starts with a log prefix, such as '%s'; remove it with cut or sed, or "
-                        "fetch the log without it. --from folded keeps it as part of the root frame",
+                        "fetch the log without it. --from FORMAT reads the lines as they are",
                         look->log_prefix.text);
 }
 
-static void detect(struct reading *reading, const struct reader **reader) {
-    if (!reading->options->format)
+// Another view of the text may change who bids for it.
+static bool detect_after(struct reading *reading, const struct reader **reader, bool is_decoded) {
+    if (is_decoded && !reading->options->format)
         *reader = reader_detect(reading->source);
+    return is_decoded;
 }
 
 static bool has_escapes(struct span head) {
     return span_find_byte(head, ESCAPE) != NOT_FOUND && span_find_byte(head, '\0') == NOT_FOUND;
+}
+
+// What a terminal or a web page has done to the text is undone if its start shows it, so that other text
+// costs no copy. read/lines.c removes the codes that come later. Folded stacks keep their names byte for
+// byte.
+static bool undo_display(struct reading *reading, const struct reader **reader) {
+    struct source **source = &reading->source;
+    if (has_escapes(source_peek_some(*source)) &&
+        !detect_after(reading, reader, decode_without_escapes(source)))
+        return false;
+    if (*reader && (*reader)->keeps_semicolons)
+        return true;
+    return !span_has(source_peek(*source, COPIED_BYTES), NO_BREAK_SPACE) ||
+           detect_after(reading, reader, decode_no_break_spaces(source));
 }
 
 // Sets `reader`, or leaves it NULL if no format is given and nobody bids.
@@ -68,23 +85,14 @@ static bool choose_reader(struct reading *reading, const struct reader **reader)
                             buffer_string(&reading->scratch));
     }
     bool has_bom;
-    if (!decode_by_bom(&reading->source, &has_bom))
+    if (!detect_after(reading, reader, decode_by_bom(&reading->source, &has_bom)))
         return false;
-    detect(reading, reader);
     if (*reader && (*reader)->is_binary)
         return true;
-    if (options->encoding && !has_bom) {
-        if (!decode_text(&reading->source, options->encoding))
-            return false;
-        detect(reading, reader);
-    }
-    // read/lines.c removes the codes that come later, and costs text without any no copy.
-    if (has_escapes(source_peek_some(reading->source))) {
-        if (!decode_without_escapes(&reading->source))
-            return false;
-        detect(reading, reader);
-    }
-    return true;
+    if (options->encoding && !has_bom &&
+        !detect_after(reading, reader, decode_text(&reading->source, options->encoding)))
+        return false;
+    return undo_display(reading, reader);
 }
 
 static bool ends_lines_with_cr(struct span head) {
@@ -122,13 +130,13 @@ static bool read_any_format(struct reading *reading, const flamec_view *view, st
     if (!choose_reader(reading, &reader))
         return false;
     struct span head = source_peek(reading->source, SNIFFED_BYTES);
-    struct first_look look = take_first_look(head);
+    struct first_look look = take_first_look(reading->source);
     if ((reader ? !reader->is_binary : look.is_text) && ends_lines_with_cr(head))
         return reading_fail(reading, "lines end in a carriage return alone; convert them: tr '\\r' '\\n'");
-    // The folded reader would take a prefix for part of a name. The others find nothing behind it.
+    // The folded reader would take a prefix for part of a name. The others are tried, since perf's own lines
+    // can start with the time of day.
     bool has_prefix = look.log_prefix.text[0] && !reading->options->format;
-    if (has_prefix && (!reader || reader == folded) &&
-        log_prefix_of_all(source_peek_some(reading->source)).length)
+    if (has_prefix && (!reader || reader == folded))
         return fail_on_log_prefix(reading, &look);
     if (!reader && !may_be_folded(reading, head, &look))
         return false;
@@ -137,7 +145,7 @@ static bool read_any_format(struct reading *reading, const flamec_view *view, st
     finding->format = reader->format.name;
     bool read = run_reader(reading, reader);
     bool is_empty = !profile_has_samples(&reading->builder->profile) && !reading->builder->wants.metric;
-    if (has_prefix && (reading->found_no_stacks || (read && is_empty)))
+    if (has_prefix && (!read || is_empty || reading->skipped))
         return fail_on_log_prefix(reading, &look);
     if (reading->unrecognised)
         return fail_unknown_format(reading, &look);

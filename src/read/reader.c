@@ -1,6 +1,7 @@
 #include "read/reader.h"
 
 #include "base/text.h"
+#include "io/load.h"
 #include "read/formats.h"
 #include "read/lines.h"
 
@@ -91,8 +92,7 @@ void reading_describe(struct reading *reading, const char *key, const char *form
 }
 
 bool reading_load(struct reading *reading, struct buffer *content) {
-    if (source_file_left(reading->source) > MAX_LOADED_BYTES ||
-        source_append(reading->source, content, MAX_LOADED_BYTES + 1) > MAX_LOADED_BYTES)
+    if (!source_load(reading->source, content, MAX_LOADED_BYTES))
         return reading_fail(reading, "larger than 2 GiB, the limit for this format");
     return !source_error(reading->source) || reading_fail(reading, "%s", source_error(reading->source));
 }

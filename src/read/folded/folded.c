@@ -10,6 +10,7 @@
 // Two kinds of line wait until all others are read: prose that ends in a number, which is a stack only if it
 // stands among stacks, and a last line without its newline, which may have lost one of two weights.
 #include "base/text.h"
+#include "io/decode.h"
 #include "read/blocks.h"
 #include "read/folded/held.h"
 #include "read/folded/shape.h"
@@ -21,8 +22,8 @@
 
 struct tally {
     uint64_t shapes[SHAPE_COUNT]; // of the lines that end in a weight
-    uint64_t lines;               // of those, the ones that have been added
-    struct place first, last;     // and where they are
+    uint64_t added;               // of those, the ones that have been added
+    struct place first, last;     // of those that are no prose; line 0 if there is none
     bool some_have_one_weight;
     struct excerpt comma_in_before; // a number with a comma, if a line has one before its weight
     struct buffer held;
@@ -84,7 +85,10 @@ static bool fail_on_comma(struct reading *reading, const char *word) {
                                 word);
 }
 
-static const char *weight_fault(struct span word) {
+static const char *weight_fault(struct span line, struct span word) {
+    span_take_last(&line, is_number_part);
+    if (span_ends(line, NO_BREAK_SPACE))
+        return "a no-break space stands before its weight";
     struct decimal size;
     return span_skip(&word, "-") && decimal_parse(word, &size) ? "the weight is negative"
                                                                : "it does not end in a weight";
@@ -169,7 +173,7 @@ static bool take_weight(struct reading *reading, struct span whole, struct weigh
                                     text_excerpt(word).text);
     if (has_comma(word) && shape_of(line->text) != SHAPE_PROSE)
         return fail_on_comma(reading, text_excerpt(word).text);
-    reading_skip_line(reading, whole, has_comma(word) ? PROSE_FAULT : weight_fault(word));
+    reading_skip_line(reading, whole, has_comma(word) ? PROSE_FAULT : weight_fault(whole, word));
     return false;
 }
 
@@ -183,30 +187,41 @@ static bool add_line(struct reading *reading, struct worker *worker, const struc
             return false;
         tally->some_have_one_weight = true;
     }
-    if (tally->lines++ == 0)
-        tally->first = reading->place;
-    tally->last = reading->place;
+    tally->added++;
     if (folded->may_have_one && !is_zero(line->weight))
         add_weight(reading, worker->ways.one_weight,
                    stack_parse(&worker->stacks, reading->builder, line->text), line->weight);
     return true;
 }
 
+static void parse_line(struct reading *reading, struct worker *worker, const struct folded *folded,
+                       const struct weighed_line *line) {
+    struct tally *tally = &worker->tally;
+    enum shape shape = shape_of(line->text);
+    tally->shapes[shape]++;
+    if (shape == SHAPE_PROSE) {
+        held_add(&tally->held, reading, line->whole);
+        return;
+    }
+    if (tally->first.line == 0)
+        tally->first = reading->place;
+    tally->last = reading->place;
+    if (reading_line_is_cut(reading)) {
+        stack_parse(&worker->stacks, reading->builder, line->text); // is_frame must know its names
+        held_add(&tally->held, reading, line->whole);
+    } else if (!add_line(reading, worker, folded, line)) {
+        reading_skip_line(reading, line->whole, ONE_WEIGHT_FAULT);
+    }
+}
+
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     struct worker *worker = state;
     worker->ways = declare_ways(reading);
     stack_parser_forget(&worker->stacks);
-    for (struct span whole; reading_next_line(reading, &whole);) {
-        struct weighed_line line;
-        if (!take_weight(reading, whole, &line))
-            continue;
-        enum shape shape = shape_of(line.text);
-        worker->tally.shapes[shape]++;
-        if (shape == SHAPE_PROSE || reading_line_is_cut(reading))
-            held_add(&worker->tally.held, reading, whole);
-        else if (!add_line(reading, worker, shared, &line))
-            reading_skip_line(reading, whole, ONE_WEIGHT_FAULT);
-    }
+    struct weighed_line line;
+    for (struct span whole; reading_next_line(reading, &whole);)
+        if (take_weight(reading, whole, &line))
+            parse_line(reading, worker, shared, &line);
 }
 
 static void collect(struct reading *reading, void *state, void *shared) {
@@ -215,11 +230,11 @@ static void collect(struct reading *reading, void *state, void *shared) {
     struct tally *sum = &((struct folded *)shared)->tally, *part = &worker->tally;
     for (size_t shape = 0; shape < SHAPE_COUNT; shape++)
         sum->shapes[shape] += part->shapes[shape];
-    if (part->lines && (sum->lines == 0 || place_is_earlier(part->first, sum->first)))
+    if (part->first.line && (sum->first.line == 0 || place_is_earlier(part->first, sum->first)))
         sum->first = part->first;
     if (place_is_earlier(sum->last, part->last))
         sum->last = part->last;
-    sum->lines += part->lines;
+    sum->added += part->added;
     sum->some_have_one_weight |= part->some_have_one_weight;
     if (!sum->comma_in_before.text[0])
         sum->comma_in_before = part->comma_in_before;
@@ -238,10 +253,12 @@ static bool is_frame(const struct reading *reading, struct span text) {
 // Whether prose that ends in a number is a title, a trailer or a line of a log, and no stack of one frame.
 static bool is_stray(const struct reading *reading, const struct tally *others, struct span text) {
     enum { FEW = 2 };
+    if (others->first.line == 0)
+        return false;
     if (log_prefix_of(text).length)
-        return others->lines > 0;
+        return true;
     // Where no stack has two frames, many such names are likelier than many titles.
-    if (others->lines == 0 || (others->shapes[SHAPE_STACK] == 0 && others->shapes[SHAPE_PROSE] > FEW))
+    if (others->shapes[SHAPE_STACK] == 0 && others->shapes[SHAPE_PROSE] > FEW)
         return false;
     struct span name_if_two = text;
     take_number(&name_if_two);
@@ -260,7 +277,7 @@ static void add_held_line(struct reading *reading, struct worker *worker, const 
         return;
     // A line that may be cut has no say in whether the input is a differential.
     struct folded rules = *folded;
-    if (held->is_cut && folded->tally.lines > 0 && folded->may_have_two &&
+    if (held->is_cut && worker->tally.added > 0 && folded->may_have_two &&
         !worker->tally.some_have_one_weight)
         rules.may_have_one = false;
     const char *fault = NULL;
@@ -307,7 +324,7 @@ static bool parse_all(struct reading *reading, struct folded *folded) {
     if (reading->unrecognised)
         return false;
     add_held_lines(reading, folded);
-    return tally->lines > 0 || reading->skipped == 0 ||
+    return tally->added > 0 || reading->skipped == 0 ||
            reading_fail_empty(reading, "no line is a stack with a weight; the first is %s",
                               reading->first_skipped.text);
 }
@@ -319,7 +336,7 @@ static bool read_stacks(struct reading *reading, bool may_have_one, bool may_hav
     if (!parsed)
         return false;
 
-    bool is_differential = may_have_two && folded.tally.lines > 0 && !folded.tally.some_have_one_weight;
+    bool is_differential = may_have_two && folded.tally.added > 0 && !folded.tally.some_have_one_weight;
     if (is_differential && folded.tally.comma_in_before.text[0]) {
         reading->place.line = 0;
         return fail_on_comma(reading, folded.tally.comma_in_before.text);
