@@ -4,6 +4,10 @@ TEST_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags criterion 
 	-DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FOLDER='"$(CURDIR)"'
 C_FILES = $(sort $(shell find include src tests bench -name '*.[ch]' -not -path '*/node_modules/*'))
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+# For tests/memory_test.c.
+ifneq ($(shell uname -s),Darwin)
+WRAP_ALLOCATION := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc
+endif
 NODE_MODULES := tests/viewer/node_modules/.package-lock.json
 
 .PHONY: test test-c test-asan test-tsan test-viewer test-browsers fuzz format lint lint-c lint-js
@@ -15,7 +19,7 @@ $(BUILD)/tests/%.o: tests/%.c
 	$(COMPILE) $(TEST_FLAGS) -O0 -c -o $@ $<
 
 $(BUILD)/run-tests: $(call objects,$(TEST_SOURCES)) $(LIB_OBJECTS)
-	$(LINK) -o $@ $^ $(shell $(PKG_CONFIG) --libs criterion libxml-2.0) $(LIBS) $(LDLIBS)
+	$(LINK) $(WRAP_ALLOCATION) -o $@ $^ $(shell $(PKG_CONFIG) --libs criterion libxml-2.0) $(LIBS) $(LDLIBS)
 
 test-c: $(BUILD)/run-tests $(BUILD)/flamec
 	@rm -rf $(BUILD)/scratch && mkdir $(BUILD)/scratch

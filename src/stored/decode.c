@@ -2,6 +2,8 @@
 
 #include "stored/decoder.h"
 
+#include <errno.h>
+
 bool fail_damaged(const struct decoder *decoder, const char *section) {
     return report_fail(decoder->report, "the embedded profile is damaged or truncated in its %s section",
                        section);
@@ -13,9 +15,12 @@ static bool unpack(const struct decoder *decoder, const char *name, struct buffe
 
 static bool decode_head(struct decoder *decoder) {
     struct buffer text = {0};
-    bool decoded =
-        unpack(decoder, "head", &text) &&
-        (head_decode(&decoder->head, buffer_span(&text), decoder->version) || fail_damaged(decoder, "head"));
+    bool decoded = unpack(decoder, "head", &text);
+    // Jansson's calls fail alike for damage and for memory, but malloc leaves its mark.
+    errno = 0;
+    if (decoded && !head_decode(&decoder->head, buffer_span(&text), decoder->version))
+        decoded =
+            errno == ENOMEM ? report_fail(decoder->report, OUT_OF_MEMORY) : fail_damaged(decoder, "head");
     buffer_destroy(&text);
     return decoded;
 }

@@ -2,14 +2,15 @@
 #include "read/reader.h"
 #include "stored/decode.h"
 
-// A page may have any markup after its graph. Other text is a file that has been joined to this one.
+// A page may have any markup after its graph. Other text, or another document, has been joined to this one.
 static void report_trailing_text(struct reading *reading, struct span document) {
     struct span rest = span_from(document, span_find_last(document, "</svg>"));
     while (span_starts(rest, "</")) {
         span_cut(&rest, '>');
         rest = span_trim(rest);
     }
-    if (rest.length && !span_starts(rest, "<")) {
+    bool starts_document = span_starts(rest, "<?xml") || span_has(rest, "<html") || span_has(rest, "<HTML");
+    if (starts_document || (rest.length && !span_starts(rest, "<"))) {
         reading_warn(reading, "there is more after the graph, and it is not read; give each file on its own");
         reading_note(reading, "The end of %s could not be read.", span_basename(span_of(reading->name)).at);
     }
