@@ -38,6 +38,68 @@ Test(writers, tree_joins_chains) {
                     "  29.9    29.90%  save < main\n");
 }
 
+#define MARKED "main;f_[j];f_[i];read_[k] 4\nmain;f_[0];read 2\nmain;f_[1] 1\nJS:~g a.js:1;JS:*g a.js:1 3\n"
+
+Test(writers, a_function_is_one_whatever_its_marks) {
+    cr_expect_str_eq(output_of(run_on(MARKED, "-f csv")),
+                     "function,self,self_percent,total,total_percent,unit\n"
+                     "\"read_[k]\",4,40,4,40,\"samples\"\n"
+                     "\"JS:g a.js:1\",3,30,3,30,\"samples\"\n"
+                     "\"read\",2,20,2,20,\"samples\"\n"
+                     "\"f\",1,10,7,70,\"samples\"\n"
+                     "\"main\",0,0,7,70,\"samples\"\n");
+    expect_contains(output_of(run("flamec -f top input")), "10.00%      7    70.00%  f\n");
+    expect_contains(output_of(run("flamec -f dot input")), "n0 [label=\"f\\ntotal 70.00%\\nself 10.00%\"");
+    expect_folded(MARKED, "--fold-recursion --exclude '^read$'", "JS:~g a.js:1 3\nmain;f_[1] 1\n");
+    expect_folded(MARKED, "--fold-recursion --include 'read_'", "main;f_[j];read_[k] 4\n");
+    expect_folded(MARKED, "--include '^JS:g '", "JS:~g a.js:1;JS:*g a.js:1 3\n");
+}
+
+Test(writers, reports_use_human_units) {
+    write_file("input", SPAN("a 326266905158\nb 4500000000\nb;c 2000000\nb;d 7\n"));
+    const char *times = output_of(run("flamec -f top --minwidth 0%% --countname ns input"));
+    expect_contains(times, "Hot functions (330.77 s)\n");
+    expect_contains(times, "\n  326.27 s    98.64%    326.27 s    98.64%  a\n");
+    expect_contains(times, "\n   2.00 ms     0.00%     2.00 ms     0.00%  c\n      7 ns ");
+    expect_contains(output_of(run("flamec -f tree --countname bytes input")), " 4.19 GiB     1.36%");
+    const char *cycles = output_of(run("flamec -f top --countname cycles input"));
+    expect_contains(cycles, "(330.77G cycles)\n");
+    expect_contains(cycles, "\n   4.50G     1.36%");
+    expect_contains(output_of(run("flamec -f csv --countname ns input")), "\"a\",326266905158,98.6389,");
+}
+
+#define LONG_NAME "org.example.orders.persistence.OrderRepository.findOpenOrders"
+
+Test(writers, reports_fit_a_width_and_are_whole_in_a_pipe) {
+    write_file("input", SPAN("main;" LONG_NAME ";" LONG_NAME "Slowly 1000\nx 1\n"));
+    expect_contains(output_of(run("COLUMNS=40 flamec -f top input")), "  " LONG_NAME "\n");
+    expect_contains(output_of(run("COLUMNS=40 flamec -f tree input")),
+                    "main > " LONG_NAME " > " LONG_NAME "Slowly\n");
+    expect_contains(output_of(run("flamec -f top --width 70 input")), "%  OrderRepository.findOpenOrders\n");
+    cr_expect_str_eq(
+        output_of(run("flamec -f tree --width 70 input")),
+        "Call tree (1,001 samples)\n\n"
+        " total    total%     self%  function > callee\n"
+        " 1,000    99.90%    99.90%  main > OrderRepository.findOpenOrders\n"
+        "                             > OrderRepository.findOpenOrdersSlowly\n\n"
+        "Left out: 1 branch under 0.50%, holding 0.10% of the weight.\n--minwidth 0% shows all.\n");
+    const char *movers = output_of(run_on(LONG_NAME " 1 5\n", "-f top --width 80"));
+    expect_contains(movers, "+80.00%  OrderRepository.findOpenOrders\n");
+    expect_lacks(movers, "self before");
+}
+
+Test(writers, csv_is_exact_and_safe_in_a_spreadsheet) {
+    write_file("input", SPAN("=cmd|' /C calc'!A0 1 0.5\n\"a,b\";@x 2 9000000000000001\n"));
+    cr_expect_str_eq(output_of(run("flamec input -o out.csv && cat out.csv")),
+                     "function,self_before,self_after,self_change,self_change_percent,"
+                     "total_before,total_after,total_change,total_change_percent,unit\n"
+                     "\"'@x\",2,9000000000000001,8999999999999999,100,2,9000000000000001,8999999999999999,"
+                     "100,\"samples\"\n"
+                     "\"'=cmd|' /C calc'!A0\",1,0.5,-0.5,0,1,0.5,-0.5,0,\"samples\"\n"
+                     "\"\"\"a,b\"\"\",0,0,0,0,2,9000000000000001,8999999999999999,100,\"samples\"\n");
+    expect_contains(output_of(run_on("a 3 1\n", "-f csv --negate")), "\"a\",1,3,2,200,");
+}
+
 Test(writers, json_holds_totals) {
     cr_expect_str_eq(
         output_of(run_on("a;\"b\\</ 2\na;c 3.5\n", "-f json")),
@@ -85,7 +147,7 @@ Test(writers, term_marks_changes_without_colour) {
 }
 
 Test(writers, names_send_no_escape_codes) {
-    static const char *const formats[] = {"term", "top", "tree", "folded", "dot", "json"};
+    static const char *const formats[] = {"term", "top", "tree", "folded", "dot", "json", "csv"};
     write_file("\033[2J", SPAN("main;\033]0;x\001\007\xc2\x9b"
                                "2J 1\nbad\033[0m\n"));
     for (size_t i = 0; i < COUNT_OF(formats); i++) {

@@ -17,8 +17,9 @@ static bool take_extension(struct span *path, const char *extension) {
 static bool choose_by_extension(struct request *request, struct report *report) {
     static const struct {
         const char *extension, *format;
-    } formats[] = {{".svg", "svg"},          {".html", "html"}, {".htm", "html"}, {".folded", "folded"},
-                   {".collapsed", "folded"}, {".json", "json"}, {".dot", "dot"},  {".gv", "dot"}};
+    } formats[] = {{".svg", "svg"},       {".html", "html"},        {".htm", "html"},
+                   {".folded", "folded"}, {".collapsed", "folded"}, {".json", "json"},
+                   {".dot", "dot"},       {".gv", "dot"},           {".csv", "csv"}};
     static const char *const foreign[] = {".png", ".jpg", ".jpeg", ".pdf"};
     flamec_write_options *options = &request->write;
     struct span whole = span_of(request->output), path = whole;
@@ -62,6 +63,10 @@ static void describe_terminal(flamec_write_options *options, bool is_terminal) {
     }
 }
 
+static bool is_report(const char *format) {
+    return strcmp(format, "tree") == 0 || strcmp(format, "top") == 0;
+}
+
 bool output_choose(struct request *request, struct report *report) {
     if (request->output && strcmp(request->output, "-") == 0) {
         request->output = NULL;
@@ -72,7 +77,9 @@ bool output_choose(struct request *request, struct report *report) {
     bool is_terminal = !request->output && isatty(STDOUT_FILENO);
     if (!request->write.format)
         request->write.format = is_terminal ? "term" : "svg";
-    if (strcmp(request->write.format, "term") == 0)
+    // A report in a pipe or a file keeps its names whole, unless it is given a width.
+    bool fits_report = is_report(request->write.format) && (is_terminal || request->write.width);
+    if (fits_report || strcmp(request->write.format, "term") == 0)
         describe_terminal(&request->write, is_terminal);
     return true;
 }
@@ -100,7 +107,7 @@ static flamec_status write_file(flamec_profile *profile, struct request *request
 }
 
 static FILE *open_pager(const char *format) {
-    if ((strcmp(format, "tree") != 0 && strcmp(format, "top") != 0) || !isatty(STDOUT_FILENO))
+    if (!is_report(format) || !isatty(STDOUT_FILENO))
         return NULL;
     // The shell gives 126 or 127 for a pager that it cannot run, and the report is shown all the same.
     static const char command[] = "command -v less >/dev/null && : \"${PAGER=less -FRSX}\"; "

@@ -8,32 +8,38 @@ static void add_frame(struct function *function, const struct outline *outline, 
     }
 }
 
-struct function *functions_sum(const struct outline *outline, size_t *count) {
-    size_t name_count = names_count(outline->names);
-    struct function *functions = array_new(name_count, sizeof *functions);
-    uint32_t *open_calls = array_new(name_count, sizeof *open_calls);
-    if (!functions || !open_calls) {
-        free(functions);
-        free(open_calls);
-        return NULL;
-    }
+static void sum_frames(struct functions *functions, const struct outline *outline, uint32_t *open_calls) {
     for (struct walk walk = {0}; walk_next(&walk, outline) && walk.frame != ROOT;) {
-        uint32_t name = frame_name(outline, walk.frame);
+        uint32_t id = frame_function(functions, outline, walk.frame);
         if (walk.leaving)
-            open_calls[name]--;
+            open_calls[id]--;
         else
-            add_frame(&functions[name], outline, walk.frame, open_calls[name]++ == 0);
+            add_frame(&functions->items[id], outline, walk.frame, open_calls[id]++ == 0);
     }
+}
+
+bool functions_sum(struct functions *functions, const struct outline *outline) {
+    size_t id_count = names_count(outline->names);
+    *functions = (struct functions){.items = array_new(id_count, sizeof *functions->items)};
+    uint32_t *open_calls = array_new(id_count, sizeof *open_calls);
+    bool ready = functions->items && open_calls && function_names_init(&functions->names, outline->names);
+    if (ready)
+        sum_frames(functions, outline, open_calls);
     free(open_calls);
 
-    *count = 0;
-    for (uint32_t name = 0; name < name_count; name++) {
-        functions[name].name = name;
-        functions[name].text = name_text(outline->names, name);
-        if (functions[name].total[AFTER] || functions[name].total[BEFORE])
-            functions[(*count)++] = functions[name];
+    for (uint32_t id = 0; ready && id < id_count; id++) {
+        struct function function = functions->items[id];
+        function.id = id;
+        function.text = function_text(&functions->names, id);
+        if (function.total[AFTER] || function.total[BEFORE])
+            functions->items[functions->count++] = function;
     }
-    return functions;
+    return ready;
+}
+
+void functions_destroy(struct functions *functions) {
+    function_names_destroy(&functions->names);
+    free(functions->items);
 }
 
 static int compare_functions(const void *left, const void *right) {

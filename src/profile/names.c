@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/text.h"
 
-enum { ANNOTATION_LENGTH = sizeof "_[k]" - 1, LOOK_AHEAD = 8 };
+enum { MARK_LENGTH = sizeof "_[k]" - 1, LOOK_AHEAD = 8 };
 
 bool names_init(struct names *names) {
     *names = (struct names){.keep_semicolons = true};
@@ -16,23 +16,33 @@ void names_destroy(struct names *names) {
     buffer_destroy(&names->key);
 }
 
-static enum kind annotated_kind(struct span text) {
-    if (text.length < ANNOTATION_LENGTH || !span_skip_last(&text, "]"))
+enum kind marked_kind(struct span text) {
+    if (text.length < MARK_LENGTH || !span_ends(text, "]") ||
+        !span_starts(span_from(text, text.length - MARK_LENGTH), "_["))
         return KIND_UNKNOWN;
-    return span_ends(text, "_[k")   ? KIND_KERNEL
-           : span_ends(text, "_[j") ? KIND_JIT
-           : span_ends(text, "_[i") ? KIND_INLINED
-           : span_ends(text, "_[w") ? KIND_WAKER
-                                    : KIND_UNKNOWN;
+    switch (text.at[text.length - 2]) {
+    case 'k':
+        return KIND_KERNEL;
+    case 'w':
+        return KIND_WAKER;
+    case 'i':
+        return KIND_INLINED;
+    case 'j':
+    case '1': // compiled by C1, from async-profiler's converter
+        return KIND_JIT;
+    case '0': // interpreted, likewise
+        return KIND_JAVA;
+    default:
+        return KIND_UNKNOWN;
+    }
 }
 
-struct span name_shown(const struct names *names, uint32_t name) {
-    struct span text = name_text(names, name);
-    return annotated_kind(text) == KIND_UNKNOWN ? text : span_head(text, text.length - ANNOTATION_LENGTH);
+struct span without_mark(struct span text) {
+    return marked_kind(text) == KIND_UNKNOWN ? text : span_head(text, text.length - MARK_LENGTH);
 }
 
 static uint32_t add_clean(struct names *names, struct span text) {
-    return dictionary_add(&names->clean, text, annotated_kind(text));
+    return dictionary_add(&names->clean, text, marked_kind(text));
 }
 
 static uint32_t find_or_add_clean(struct names *names, struct span text) {
@@ -96,7 +106,7 @@ uint32_t names_intern_at(struct names *names, struct span text, enum kind kind, 
         return names_intern(names, text, kind);
     struct buffer *key = buffer_clear(&names->key);
     add_repaired_text(names, key, text.length ? text : SPAN("[unknown]"));
-    enum kind annotated = annotated_kind(buffer_span(key));
+    enum kind annotated = marked_kind(buffer_span(key));
     buffer_add_byte(key, '\t');
     text_add_clean(key, origin->file);
     buffer_add_byte(key, '\t');

@@ -52,7 +52,7 @@ bool names_init(struct names *names);
 void names_destroy(struct names *names);
 
 // Returns the id of the name, adding it if it is new. Repairs the text, and takes the kind from a final
-// _[k], _[j], _[i] or _[w] if there is one. Empty text is [unknown].
+// mark such as _[k] if there is one. Empty text is [unknown].
 uint32_t names_intern(struct names *names, struct span text, enum kind kind);
 
 // The same for a frame whose origin is known.
@@ -92,7 +92,13 @@ static inline enum kind name_kind(const struct names *names, uint32_t name) {
     return (enum kind)names->clean.entries[name].value;
 }
 
-// The name as a picture shows it: without a final _[k] or the like.
-struct span name_shown(const struct names *names, uint32_t name);
+// The kind that a final _[k], _[j], _[i], _[w], _[0] or _[1] stands for, and the text without that mark.
+enum kind marked_kind(struct span text);
+struct span without_mark(struct span text);
+
+// The name as a picture shows it.
+static inline struct span name_shown(const struct names *names, uint32_t name) {
+    return without_mark(name_text(names, name));
+}
 
 #endif

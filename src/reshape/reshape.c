@@ -1,6 +1,7 @@
 #include "reshape/reshape.h"
 
 #include "base/pattern.h"
+#include "profile/function_names.h"
 #include "profile/java_package.h"
 #include "profile/rebuild.h"
 #include "reshape/fix_view.h"
@@ -100,11 +101,15 @@ static void hide(const struct reshaping *reshaping, const bool *matches) {
     rebuild_tree(reshaping->profile, ROOT, place_unless_hidden, (void *)matches);
 }
 
-// A pattern may be written for the name as the graph shows it, or as folded text has it, with its _[k].
-static bool name_matches(struct pattern *pattern, const struct names *names, uint32_t name) {
+// A pattern may be written for the name as the graph shows it, as folded text has it, with its _[k], or as a
+// list of functions has it, without V8's tier.
+static bool name_matches(struct pattern *pattern, const struct names *names, uint32_t name,
+                         struct buffer *scratch) {
     struct span shown = name_shown(names, name), whole = name_text(names, name);
+    struct span function = function_name(shown, scratch);
     return pattern_matches(pattern, shown) ||
-           (whole.length > shown.length && pattern_matches(pattern, whole));
+           (whole.length > shown.length && pattern_matches(pattern, whole)) ||
+           (!span_equal(function, shown) && pattern_matches(pattern, function));
 }
 
 static void apply_matches(const struct reshaping *reshaping, struct pattern *pattern, match_step *step) {
@@ -113,10 +118,12 @@ static void apply_matches(const struct reshaping *reshaping, struct pattern *pat
     list_root_names(&root_names, profile, reshaping->view);
     size_t count = names_count(&profile->names);
     bool *matches = array_new(count, sizeof *matches);
+    struct buffer scratch = {0};
     for (uint32_t name = ROOT_NAME + 1; matches && name < count; name++)
-        matches[name] = name_matches(pattern, &profile->names, name);
-    if (!matches)
+        matches[name] = name_matches(pattern, &profile->names, name, &scratch);
+    if (!matches || scratch.failed)
         profile_fail(profile, OUT_OF_MEMORY);
+    buffer_destroy(&scratch);
     if (matches && !pattern->failed && !profile_fault(profile)) {
         if (prepare_for_step(reshaping, &root_names, matches, count) || step == include || step == focus)
             step(reshaping, matches);
@@ -252,16 +259,18 @@ static bool apply_short_packages(const struct reshaping *reshaping, bool keep_in
 // ---- Steps that look at a frame's caller
 
 static uint32_t place_unless_recursive(void *context, struct tree *tree, uint32_t parent, uint32_t name) {
-    const struct names *names = context;
-    uint32_t caller = tree->nodes[parent].name;
-    // The two may have been at different lines.
-    bool is_same = caller == name ||
-                   (names->has_origins && span_equal(name_text(names, caller), name_text(names, name)));
+    const uint32_t *function_ids = context;
+    bool is_same = function_ids[tree->nodes[parent].name] == function_ids[name];
     return parent != ROOT && is_same ? parent : tree_child(tree, parent, name);
 }
 
 static bool fold_recursion(const struct reshaping *reshaping) {
-    rebuild_tree(reshaping->profile, ROOT, place_unless_recursive, &reshaping->profile->names);
+    struct function_names functions;
+    if (function_names_init(&functions, &reshaping->profile->names))
+        rebuild_tree(reshaping->profile, ROOT, place_unless_recursive, functions.ids);
+    else
+        profile_fail(reshaping->profile, OUT_OF_MEMORY);
+    function_names_destroy(&functions);
     return check(reshaping);
 }
 

@@ -79,7 +79,7 @@ static void add_place(const struct writing *writing, struct buffer *out, uint32_
     }
     label_fit(out, name_shown(outline->names, frame_name(outline, frame)), NAME_COLUMNS);
     buffer_add_string(out, " (");
-    writing_add_weight(writing, out, outline->totals[BEFORE][frame]);
+    writing_add_brief(writing, out, outline->totals[BEFORE][frame]);
     buffer_add_byte(out, ')');
 }
 

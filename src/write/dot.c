@@ -21,8 +21,8 @@ struct edge {
 struct graph {
     struct writing *writing;
     struct table table;
-    struct function *functions;
-    size_t count, shown;
+    struct functions functions;
+    size_t shown;
     double least;
     struct edge *edges;
     size_t edge_count, edge_capacity;
@@ -30,9 +30,9 @@ struct graph {
 };
 
 static void choose_nodes(struct graph *graph) {
-    struct function *functions = graph->functions;
+    struct function *functions = graph->functions.items;
     graph->least = writing_least_weight(graph->writing, graph->table.total, DEFAULT_LEAST_PERCENT);
-    for (size_t i = 0; i < graph->count; i++) {
+    for (size_t i = 0; i < graph->functions.count; i++) {
         struct function function = functions[i];
         function.rank = function.total[function.total[BEFORE] > function.total[AFTER] ? BEFORE : AFTER];
         if ((double)function.rank >= graph->least) {
@@ -63,10 +63,11 @@ static bool sum_edges(struct graph *graph) {
     struct id_map places = {0};
     bool summed = numbers;
     for (uint32_t i = 0; summed && i < graph->shown; i++)
-        numbers[graph->functions[i].name] = i + 1;
+        numbers[graph->functions.items[i].id] = i + 1;
     for (struct walk walk = {0}; summed && walk_next(&walk, outline);) {
-        uint32_t caller = numbers[frame_name(outline, outline->nodes[walk.frame].parent)];
-        uint32_t callee = numbers[frame_name(outline, walk.frame)];
+        uint32_t caller =
+            numbers[frame_function(&graph->functions, outline, outline->nodes[walk.frame].parent)];
+        uint32_t callee = numbers[frame_function(&graph->functions, outline, walk.frame)];
         if (!caller || !callee)
             continue;
         struct edge *edge = find_edge(graph, &places, caller - 1, callee - 1);
@@ -110,7 +111,7 @@ static void add_share(const struct graph *graph, struct buffer *text, const char
 }
 
 static void add_node(struct graph *graph, size_t place) {
-    const struct function *function = &graph->functions[place];
+    const struct function *function = &graph->functions.items[place];
     struct buffer *out = graph->writing->out, *text = buffer_clear(&graph->text);
     label_fit(text, function->text, LABEL_COLUMNS);
     add_share(graph, text, "\ntotal ", function->total);
@@ -140,12 +141,12 @@ static void add_heading(struct graph *graph) {
     struct buffer *out = graph->writing->out, *text = &graph->text;
     double left_out = 0;
     size_t thin_edges = 0;
-    for (size_t i = graph->shown; i < graph->count; i++)
-        left_out += (double)graph->functions[i].self[AFTER];
+    for (size_t i = graph->shown; i < graph->functions.count; i++)
+        left_out += (double)graph->functions.items[i].self[AFTER];
     for (size_t i = 0; i < graph->edge_count; i++)
         thin_edges += !is_shown(graph, &graph->edges[i]);
     captions_add_heading(graph->writing, text, "Call graph");
-    table_add_left_out(&graph->table, text, graph->count - graph->shown,
+    table_add_left_out(&graph->table, text, graph->functions.count - graph->shown,
                        "function with a total at or|functions with a total at or", graph->least, left_out);
     if (thin_edges) {
         buffer_printf(text, "Calls left out: %zu under ", thin_edges);
@@ -161,10 +162,10 @@ static void add_heading(struct graph *graph) {
 
 static bool write_dot(struct writing *writing) {
     struct graph graph = {.writing = writing, .table = table_for(writing)};
-    graph.functions = functions_sum(&writing->outline, &graph.count);
-    if (graph.functions)
+    bool summed = functions_sum(&graph.functions, &writing->outline);
+    if (summed)
         choose_nodes(&graph);
-    bool written = graph.functions && sum_edges(&graph);
+    bool written = summed && sum_edges(&graph);
     if (written) {
         add_heading(&graph);
         for (size_t i = 0; i < graph.shown && sink_drain(writing->sink); i++)
@@ -177,7 +178,7 @@ static bool write_dot(struct writing *writing) {
     written = written && !graph.text.failed;
     buffer_destroy(&graph.text);
     free(graph.edges);
-    free(graph.functions);
+    functions_destroy(&graph.functions);
     return written || writing_fail(writing, OUT_OF_MEMORY);
 }
 

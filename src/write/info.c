@@ -139,7 +139,7 @@ static bool write_info(struct writing *writing) {
         buffer_printf(out, "%s\n", writing->selection.choice.measure.title);
     }
     start_line(out, SPAN("total"));
-    writing_add_amount(writing, out, writing->selection.totals[AFTER]);
+    writing_add_exact_amount(writing, out, writing->selection.totals[AFTER]);
     buffer_add_byte(out, '\n');
     if (!add_shape(writing))
         return false;

@@ -1,26 +1,80 @@
 #include "write/table.h"
 
+#include "base/text.h"
+#include "layout/label.h"
+#include "write/captions.h"
+#include "write/human.h"
+
 enum { SHARE_WIDTH = sizeof "+100.00%" - 1, LEAST_WEIGHT_WIDTH = sizeof "self before" - 1, FACTOR_WIDTH = 4 };
+enum { CELL_GAP = 2, LEAST_NAME_ROOM = 16 };
 
 double table_total(const struct writing *writing) {
     const uint64_t *totals = writing->selection.totals;
     return (double)(totals[AFTER] ? totals[AFTER] : totals[BEFORE]);
 }
 
-struct table table_for(struct writing *writing) {
+// With room for a sign.
+static size_t widest_weight(struct writing *writing) {
     uint64_t largest = selection_size(&writing->selection);
     size_t start = writing->out->length;
     // An odd weight has all its decimals.
-    writing_add_weight(writing, writing->out, largest | 1);
-    size_t width = writing->out->length - start + 1 + (writing->options->factor != 0 ? FACTOR_WIDTH : 0);
+    writing_add_brief(writing, writing->out, largest | 1);
+    size_t width = text_width(span_from(buffer_span(writing->out), start));
     writing->out->length = start;
+    // Once weights are rounded, a smaller one can be the longer.
+    size_t smaller = 0;
+    if (writing_has_larger_unit(writing, largest))
+        smaller = strlen(strcmp(writing_unit(writing), "bytes") == 0 ? "1,023.99 MiB" : "999.99 ms");
+    else if (writing_amount(writing, largest) >= LONG_COUNT)
+        smaller = strlen("999.99M");
+    return (width > smaller ? width : smaller) + 1 + (writing->options->factor != 0 ? FACTOR_WIDTH : 0);
+}
+
+struct table table_for(struct writing *writing) {
+    size_t width = widest_weight(writing);
     size_t least = writing->selection.differential ? LEAST_WEIGHT_WIDTH : strlen("total");
     return (struct table){writing, width > least ? width : least, table_total(writing)};
 }
 
+size_t table_room(const struct table *table, size_t weights, size_t shares) {
+    size_t columns = table->writing->options->columns;
+    size_t used = weights * (table->weight_width + CELL_GAP) + shares * (SHARE_WIDTH + CELL_GAP);
+    if (columns == 0)
+        return UNLIMITED_ROOM;
+    return columns > used + LEAST_NAME_ROOM ? columns - used : LEAST_NAME_ROOM;
+}
+
+size_t table_add_name(const struct table *table, struct span name, size_t room) {
+    if (table->writing->options->columns)
+        return label_fit(table->writing->out, name, room);
+    buffer_add(table->writing->out, name);
+    return 0;
+}
+
+// Breaks the lines that the output has gained since `start` at spaces, since a pager may cut them.
+static void wrap(const struct table *table, size_t start) {
+    struct buffer *out = table->writing->out;
+    size_t columns = table->writing->options->columns;
+    for (struct span rest = span_from(buffer_span(out), start); columns && rest.length;) {
+        struct span line = span_head(rest, span_find_byte(rest, '\n'));
+        size_t fitting = text_prefix(line, columns).length;
+        size_t space = span_find_last_byte(span_head(line, fitting + 1), ' ');
+        if (fitting < line.length && space != NOT_FOUND)
+            out->data[line.at + space - out->data] = '\n';
+        span_cut(&rest, '\n');
+    }
+}
+
+void table_start(const struct table *table, const char *kind) {
+    size_t start = table->writing->out->length;
+    captions_add_heading(table->writing, table->writing->out, kind);
+    wrap(table, start);
+    buffer_add_byte(table->writing->out, '\n');
+}
+
 static void end_cell(const struct table *table, size_t start, size_t width) {
     align_right(table->writing->out, start, width);
-    buffer_add_string(table->writing->out, "  ");
+    buffer_repeat(table->writing->out, " ", CELL_GAP);
 }
 
 static void add_heading(const struct table *table, const char *heading, size_t width) {
@@ -39,7 +93,7 @@ void table_share_heading(const struct table *table, const char *heading) {
 
 void table_weight(const struct table *table, uint64_t weight) {
     size_t start = table->writing->out->length;
-    writing_add_weight(table->writing, table->writing->out, weight);
+    writing_add_brief(table->writing, table->writing->out, weight);
     end_cell(table, start, table->weight_width);
 }
 
@@ -73,4 +127,28 @@ void table_add_left_out(const struct table *table, struct buffer *out, size_t co
     buffer_add_string(out, ", holding ");
     buffer_add_percent(out, weight, table->total);
     buffer_add_string(out, " of the weight. --minwidth 0% shows all.\n");
+}
+
+void table_end(const struct table *table, size_t count, const char *things, double least, double weight) {
+    size_t start = table->writing->out->length;
+    buffer_add_string(table->writing->out, count ? "\n" : "");
+    table_add_left_out(table, table->writing->out, count, things, least, weight);
+    wrap(table, start);
+}
+
+size_t rank_functions(struct functions *functions, double least) {
+    struct function *items = functions->items;
+    size_t shown = 0;
+    for (size_t i = 0; i < functions->count; i++) {
+        // In a plain profile there is nothing before, so the change is the weight.
+        struct function function = items[i];
+        function.rank = change_size(function.self[BEFORE], function.self[AFTER]);
+        function.tie_rank = change_size(function.total[BEFORE], function.total[AFTER]);
+        if ((double)function.rank >= least || (double)function.tie_rank >= least) {
+            items[i] = items[shown];
+            items[shown++] = function;
+        }
+    }
+    functions_sort(items, shown);
+    return shown;
 }

@@ -1,7 +1,8 @@
-// Right-aligned cells for the text reports.
+// What the text reports share: right-aligned cells, and names that fit the terminal.
 #ifndef FLAMEC_WRITE_TABLE_H
 #define FLAMEC_WRITE_TABLE_H
 
+#include "layout/functions.h"
 #include "write/writer.h"
 
 // What `top`, `tree` and `dot` leave out by default: anything under this share of the total.
@@ -18,6 +19,18 @@ double table_total(const struct writing *writing);
 
 struct table table_for(struct writing *writing);
 
+// Appends the title, the captions and a blank line.
+void table_start(const struct table *table, const char *kind);
+
+#define UNLIMITED_ROOM SIZE_MAX
+
+// How many of the terminal's columns are left after that many cells of each sort.
+size_t table_room(const struct table *table, size_t weights, size_t shares);
+
+// Appends a name, shortened to that room if the report has a width. Only then does it return the columns
+// used.
+size_t table_add_name(const struct table *table, struct span name, size_t room);
+
 // Each appends a cell and two spaces.
 void table_weight_heading(const struct table *table, const char *heading);
 void table_share_heading(const struct table *table, const char *heading);
@@ -30,5 +43,12 @@ void table_change_share(const struct table *table, uint64_t before, uint64_t aft
 // `things` has the words for one of them, a bar, and the words for several.
 void table_add_left_out(const struct table *table, struct buffer *out, size_t count, const char *things,
                         double least, double weight);
+
+// Ends a report with that line, if anything was left out.
+void table_end(const struct table *table, size_t count, const char *things, double least, double weight);
+
+// Puts first the functions whose self or total weight, or its change, is at least `least`, in order of self
+// weight or its change. Returns how many those are.
+size_t rank_functions(struct functions *functions, double least);
 
 #endif

@@ -1,12 +1,16 @@
 // An indented call tree. A frame that passes all its weight to one callee shares a line with it.
-#include "layout/label.h"
-#include "write/captions.h"
+#include "base/text.h"
 #include "write/table.h"
 
 // Past this level a number stands for the indent, so that deep recursion does not give quadratic output.
-enum { DEEPEST_INDENT = 50 };
-// Only a name with template arguments or the like is longer, and would push its callees out of sight.
-enum { NAME_COLUMNS = 120 };
+enum { DEEPEST_INDENT = 50, INDENT_COLUMNS = 2 };
+// On a terminal: the most that a name takes of a line that it shares.
+enum { SHARED_NAME_ROOM = 40, ARROW_COLUMNS = sizeof " > " - 1 };
+
+struct line {
+    size_t margin, room; // the columns in front of its first name, and those after that
+    size_t used;         // of the room
+};
 
 static bool joins_child(const struct outline *outline, uint32_t frame) {
     uint32_t child = outline->links[frame].first_child;
@@ -32,7 +36,7 @@ static void add_headings(const struct table *table) {
 }
 
 // The figures are those of the line's last frame.
-static void start_line(const struct table *table, uint32_t frame, size_t level) {
+static void add_figures(const struct table *table, uint32_t frame) {
     const struct outline *outline = &table->writing->outline;
     while (joins_child(outline, frame))
         frame = outline->links[frame].first_child;
@@ -44,9 +48,54 @@ static void start_line(const struct table *table, uint32_t frame, size_t level) 
         struct sides sides = writing_sides(table->writing);
         table_change_share(table, outline->totals[sides.before][frame], outline->totals[sides.after][frame]);
     }
-    buffer_repeat(table->writing->out, "  ", level < DEEPEST_INDENT ? level : DEEPEST_INDENT);
-    if (level > DEEPEST_INDENT)
-        buffer_printf(table->writing->out, "[%zu] ", level);
+}
+
+static struct line start_line(const struct table *table, uint32_t frame, size_t level) {
+    struct buffer *out = table->writing->out;
+    size_t room = table_room(table, 1, 1 + shows_self(table) + table->writing->selection.differential);
+    size_t start = out->length;
+    add_figures(table, frame);
+    // Indents take up to a third of a terminal's room.
+    size_t indent_start = out->length, deepest = room / 3 / INDENT_COLUMNS;
+    deepest = deepest < DEEPEST_INDENT ? deepest : DEEPEST_INDENT;
+    buffer_repeat(out, " ", INDENT_COLUMNS * (level < deepest ? level : deepest));
+    if (level > deepest)
+        buffer_printf(out, "[%zu] ", level);
+    return (struct line){.margin = text_width(span_from(buffer_span(out), start)),
+                         .room = room - (out->length - indent_start)};
+}
+
+// Adds a name to a line that has one. What does not fit the terminal goes under the line's first name.
+static void continue_line(const struct table *table, struct line *line, struct span name) {
+    struct buffer *out = table->writing->out;
+    const char *arrow = shows_self(table) ? " > " : " < ";
+    size_t start = out->length, room = line->room > ARROW_COLUMNS ? line->room - ARROW_COLUMNS : 1;
+    room = room < SHARED_NAME_ROOM ? room : SHARED_NAME_ROOM;
+    buffer_add_string(out, arrow);
+    size_t width = ARROW_COLUMNS + table_add_name(table, name, room);
+    if (line->used + width > line->room) {
+        out->length = start;
+        buffer_add_byte(out, '\n');
+        buffer_repeat(out, " ", line->margin);
+        buffer_add_string(out, arrow);
+        table_add_name(table, name, room);
+        line->used = 0;
+    }
+    line->used += width;
+}
+
+static void add_frame(const struct table *table, struct line *line, uint32_t frame, size_t level) {
+    const struct outline *outline = &table->writing->outline;
+    struct span name = name_text(outline->names, frame_name(outline, frame));
+    bool joins = joins_child(outline, frame);
+    if (joins_child(outline, outline->nodes[frame].parent)) {
+        continue_line(table, line, name);
+    } else {
+        *line = start_line(table, frame, level);
+        line->used = table_add_name(table, name,
+                                    joins && line->room > SHARED_NAME_ROOM ? SHARED_NAME_ROOM : line->room);
+    }
+    buffer_add_string(table->writing->out, joins ? "" : "\n");
 }
 
 static struct shown_part tree_shows(const struct writing *writing) {
@@ -58,13 +107,11 @@ static bool write_tree(struct writing *writing) {
     const struct outline *outline = &writing->outline;
     struct table table = table_for(writing);
     double least = tree_shows(writing).least_weight, left_out = 0;
-    captions_add_heading(writing, writing->out,
-                         shows_self(&table) ? "Call tree" : "Hot functions and their callers");
-    buffer_add_byte(writing->out, '\n');
+    table_start(&table, shows_self(&table) ? "Call tree" : "Hot functions and their callers");
     add_headings(&table);
 
     size_t level = 0, pruned = 0;
-    bool continues_line = false;
+    struct line line = {0};
     for (struct walk walk = {0};
          sink_drain(writing->sink) && walk_next(&walk, outline) && walk.frame != ROOT;) {
         bool joins = joins_child(outline, walk.frame);
@@ -75,16 +122,11 @@ static bool write_tree(struct writing *writing) {
             left_out += (double)frame_width(outline, walk.frame);
             walk.leaving = true;
         } else {
-            if (!continues_line)
-                start_line(&table, walk.frame, level);
-            label_fit(writing->out, name_text(outline->names, frame_name(outline, walk.frame)), NAME_COLUMNS);
-            buffer_add_string(writing->out, !joins ? "\n" : shows_self(&table) ? " > " : " < ");
-            continues_line = joins;
+            add_frame(&table, &line, walk.frame, level);
             level += !joins;
         }
     }
-    buffer_add_string(writing->out, pruned ? "\n" : "");
-    table_add_left_out(&table, writing->out, pruned, "branch|branches", least, left_out);
+    table_end(&table, pruned, "branch|branches", least, left_out);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "write/writer.h"
 
 #include "base/text.h"
+#include "write/human.h"
 
 enum { FACTOR_DECIMALS = 3, SIGNIFICANT_DIGITS_FROM = 100 };
 
@@ -17,15 +18,19 @@ const char *writing_unit(const struct writing *writing) {
     return writing->options->countname ? writing->options->countname : writing->selection.unit;
 }
 
+double writing_amount(const struct writing *writing, uint64_t weight) {
+    double factor = asks_for_scaling(writing->options) ? writing->options->factor : 1;
+    return (double)weight * factor / (double)power_of_ten(writing->selection.decimals);
+}
+
 void writing_add_weight(const struct writing *writing, struct buffer *out, uint64_t weight) {
-    double factor = writing->options->factor;
     unsigned places = writing->selection.decimals;
     if (!asks_for_scaling(writing->options)) {
         buffer_add_grouped(out, weight, places);
         return;
     }
     // A double has 15 digits to give. Within those, small values get enough decimals not to read as zero.
-    double value = (double)weight * factor / (double)power_of_ten(places);
+    double value = writing_amount(writing, weight);
     for (places = FACTOR_DECIMALS; places > 0 && round_scaled(value, places) >= power_of_ten(15);)
         places--;
     while (places < 15 && round_scaled(value, places) < SIGNIFICANT_DIGITS_FROM)
@@ -33,10 +38,39 @@ void writing_add_weight(const struct writing *writing, struct buffer *out, uint6
     buffer_add_grouped(out, round_scaled(value, places), places);
 }
 
-void writing_add_amount(const struct writing *writing, struct buffer *out, uint64_t weight) {
+void writing_add_exact_amount(const struct writing *writing, struct buffer *out, uint64_t weight) {
     writing_add_weight(writing, out, weight);
     buffer_add_byte(out, ' ');
     add_user_text(out, writing_unit(writing));
+}
+
+bool writing_has_larger_unit(const struct writing *writing, uint64_t weight) {
+    // What --factor alone gives is no longer in the profile's unit.
+    bool knows_unit = writing->options->countname || !asks_for_scaling(writing->options);
+    return knows_unit && has_larger_unit(writing_amount(writing, weight), writing_unit(writing));
+}
+
+void writing_add_amount(const struct writing *writing, struct buffer *out, uint64_t weight) {
+    double amount = writing_amount(writing, weight);
+    if (writing_has_larger_unit(writing, weight)) {
+        add_in_larger_unit(out, amount, writing_unit(writing));
+    } else if (amount >= LONG_COUNT) {
+        add_rounded_count(out, amount);
+        buffer_add_byte(out, ' ');
+        add_user_text(out, writing_unit(writing));
+    } else {
+        writing_add_exact_amount(writing, out, weight);
+    }
+}
+
+void writing_add_brief(const struct writing *writing, struct buffer *out, uint64_t weight) {
+    // The weights of one graph are all written in one way.
+    uint64_t largest = selection_size(&writing->selection);
+    if (weight && writing_has_larger_unit(writing, largest))
+        writing_add_amount(writing, out, weight);
+    else if (writing_amount(writing, largest) < LONG_COUNT ||
+             !add_rounded_count(out, writing_amount(writing, weight)))
+        writing_add_weight(writing, out, weight);
 }
 
 static void add_sign(struct buffer *out, uint64_t before, uint64_t after) {
@@ -45,7 +79,7 @@ static void add_sign(struct buffer *out, uint64_t before, uint64_t after) {
 
 void writing_add_change(const struct writing *writing, struct buffer *out, uint64_t before, uint64_t after) {
     add_sign(out, before, after);
-    writing_add_weight(writing, out, change_size(before, after));
+    writing_add_brief(writing, out, change_size(before, after));
 }
 
 void add_change_percent(struct buffer *out, uint64_t before, uint64_t after, double whole) {

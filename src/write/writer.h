@@ -54,11 +54,22 @@ static inline bool asks_for_scaling(const flamec_write_options *options) {
     return options->factor != 0 && options->factor != 1;
 }
 
-// Appends a weight as people read it, times --factor: 1,234.5
-void writing_add_weight(const struct writing *writing, struct buffer *out, uint64_t weight);
+// How many of that unit a weight is, with --factor applied.
+double writing_amount(const struct writing *writing, uint64_t weight);
 
-// The same, with a space and the unit after it.
+// Whether the weight is a time or a size that reads better in a larger unit.
+bool writing_has_larger_unit(const struct writing *writing, uint64_t weight);
+
+// Each appends a weight for people to read:
+//
+//   weight        326,266,905,158      1,234.5
+//   exact_amount  326,266,905,158 ns   1,234.5 samples
+//   amount        326.27 s             1,234.5 samples   326.27G cycles
+//   brief         326.27 s             1,234.5           326.27G
+void writing_add_weight(const struct writing *writing, struct buffer *out, uint64_t weight);
+void writing_add_exact_amount(const struct writing *writing, struct buffer *out, uint64_t weight);
 void writing_add_amount(const struct writing *writing, struct buffer *out, uint64_t weight);
+void writing_add_brief(const struct writing *writing, struct buffer *out, uint64_t weight);
 
 // Append after - before with its sign: as a weight, and as a share of `whole`.
 void writing_add_change(const struct writing *writing, struct buffer *out, uint64_t before, uint64_t after);
