@@ -187,15 +187,15 @@ export class Calls {
     this.source = source;
     this.cursor = new StackCursor(tree);
     const {numberOf, count} = numberLanes(profile.labelSets);
-    const laneOf = translate(source.rows.labels, numberOf);
+    const laneOf = (this.laneOf = translate(source.rows.labels, numberOf));
+    this.laneCount = count;
     const order = orderBy(laneOf, count).filter((row) => source.amounts[row]);
-    /** @type {Lane[]} The heaviest first. */
+    /** @type {Lane[]} */
     this.lanes = [];
     for (let first = 0, end = 1; end <= order.length; end++) {
       if (laneOf[order[end]] === laneOf[order[first]]) continue;
       this.lanes.push(new Lane(this, root, order.subarray(first, end)));
       first = end;
     }
-    this.lanes.sort((a, b) => b.total - a.total);
   }
 }

@@ -8,10 +8,25 @@ import {sumRows} from './rows.js';
  * @typedef {import('./layout.js').Box & {node: Call}} Box
  */
 
-/** Beside others, a lane has at most this many rows of calls. */
-const LANE_ROWS = 10;
+/** Lanes share about a window's rows of calls, but each has a few. */
+const SHARED_ROWS = 30;
+const FEWEST_ROWS = 5;
+/** A row tells little if one function has this much of what is drawn in it. */
+const COMMON_SHARE = 0.9;
 /** The time axis is drawn over the first row. */
 const AXIS_ROWS = 1;
+
+/** @param {Box[]} row */
+function isCommon(row) {
+  /** @type {Map<number, number>} */
+  const widths = new Map();
+  let total = 0;
+  for (const {node, width} of row) {
+    widths.set(node.name, (widths.get(node.name) ?? 0) + width);
+    total += width;
+  }
+  return Math.max(...widths.values()) >= COMMON_SHARE * total;
+}
 
 export class Chart {
   /** @type {Map<Lane, {top: number, skipped: number, count: number}>} The rows of the lanes that have been placed. */
@@ -24,12 +39,16 @@ export class Chart {
    * @param {import('./calls.js').Calls} calls
    * @param {import('./clock.js').Range} range
    */
-  constructor({lanes, source, profile}, range) {
+  constructor({lanes, laneOf, laneCount, source}, range) {
     this.range = range;
-    const {labels} = source.rows;
-    const weights = sumRows(source, range, labels, profile.labelSets.length);
+    const weights = sumRows(source, range, laneOf, laneCount);
+    /** @param {Lane} lane */
+    const weightOf = ({rows}) => weights[laneOf[rows[0]]];
     // A sample that was taken just before the range may reach into it, so a lone lane is never left out.
-    this.lanes = lanes.filter(({rows}) => lanes.length === 1 || rows.some((row) => weights[labels[row]]));
+    this.lanes = lanes.filter((lane) => lanes.length === 1 || weightOf(lane)).sort((a, b) => weightOf(b) - weightOf(a));
+    /** How many rows of calls a lane has at most. */
+    this.laneRows = Math.max(FEWEST_ROWS, Math.floor(SHARED_ROWS / this.lanes.length));
+    if (this.lanes.length < 2) this.laneRows = Infinity;
   }
 
   /** @param {number} time */
@@ -55,24 +74,20 @@ export class Chart {
   }
 
   /**
-   * A lane among others leaves out the frames that all its stacks begin with, but for the last of them.
+   * A lane that has too many rows shows those from where its stacks part.
    * @param {Lane} lane
    */
   addLane(lane) {
-    const isAlone = this.lanes.length === 1;
-    const top = this.rows.length;
     const heading = [{node: lane, x: 0, width: this.width}];
-    /** @type {Box[][]} */
-    const rows = [];
-    let skipped = 0;
-    let isCommon = !isAlone;
+    const all = [];
+    let common = 0;
     for (let row = this.rowUnder(heading); row.length; row = this.rowUnder(row)) {
-      isCommon &&= row.every(({node}) => node.name === row[0].node.name);
-      if (isCommon) skipped += rows.splice(0).length;
-      if (!isAlone && rows.length === LANE_ROWS) break;
-      rows.push(row);
+      if (common === all.length && isCommon(row)) common++;
+      if (all.push(row) >= Math.max(0, common - 1) + this.laneRows) break;
     }
-    this.places.set(lane, {top, skipped, count: rows.length});
+    const skipped = Math.max(0, all.length - this.laneRows);
+    const rows = all.slice(skipped);
+    this.places.set(lane, {top: this.rows.length, skipped, count: rows.length});
     for (const row of [heading, ...rows, []]) {
       for (const {node} of row) node.depth = this.rows.length;
       this.rows.push(row);

@@ -35,17 +35,17 @@ function choice(app, content, isChosen, change) {
  * A metric's small timeline, and the total that choosing it would show.
  * @param {import('./selection.js').Selection} chosen
  * @param {Measure} measure One that has been loaded.
+ * @param {boolean} isMain Whether it is its metric's first measure. The other, its count, has only a total.
  */
-function describeMeasure(chosen, measure) {
+function describeMeasure(chosen, measure, isMain) {
   const {head, labelSets} = chosen.profile;
   const metric = head.metrics[measure.metric];
   const [source] = chosen.sourcesOf(measure, chosen.where);
   const total = sumOf(sumRows(source, metric.timed ? chosen.range : null, source.rows.labels, labelSets.length));
+  const amount = span('amount', new WeightFormat(measure.decimals, measure).withUnit(total));
+  if (!isMain) return [amount];
   const grid = metric.timed && sparkGrid(chosen, metric);
-  return [
-    grid ? sparkline(chosen, grid, binRows(source, grid)[0]) : span(''),
-    span('amount', new WeightFormat(measure.decimals, measure).withUnit(total)),
-  ];
+  return [measureName(measure), grid ? sparkline(chosen, grid, binRows(source, grid)[0]) : span(''), amount];
 }
 
 /**
@@ -55,15 +55,19 @@ function describeMeasure(chosen, measure) {
  */
 export async function showMetrics(app) {
   const {chosen, profile} = app.scene;
-  const rows = chosen.measures.map((measure) => span('measure', measureName(measure)));
-  const menu = div('popup menu metrics', ...chosen.measures.map((measure, index) =>
-    choice(app, rows[index], measure === chosen.measure, {event: measure.event, weight: measure.weight})));
-  menu.classList.toggle('timed', !!chosen.clock);
+  const items = chosen.measures.map((measure, index) => {
+    const isMain = chosen.measures[index - 1]?.metric !== measure.metric;
+    const content = span('measure', isMain ? measureName(measure) : '…');
+    const item = choice(app, content, measure === chosen.measure, {event: measure.event, weight: measure.weight});
+    Object.assign(item, {className: isMain ? 'main' : 'count', title: measureName(measure)});
+    return {measure, isMain, content, item};
+  });
+  const menu = div(`popup menu metrics${chosen.clock ? ' timed' : ''}`, ...items.map(({item}) => item));
   app.popups.openUnder('metric', menu);
-  for (const [index, measure] of chosen.measures.entries()) {
+  for (const {measure, isMain, content} of items) {
     await profile.load(measure.metric);
     if (!app.popups.isOpen || !menu.isConnected) return;
-    fill(rows[index], [measureName(measure), ...describeMeasure(chosen, measure)]);
+    fill(content, describeMeasure(chosen, measure, isMain));
   }
 }
 

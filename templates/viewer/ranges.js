@@ -14,8 +14,9 @@ const LEAST_BAR_WIDTH = 3;
 /** With fewer samples than this in a bar, the timeline would show chance rather than load. */
 const SAMPLES_IN_BAR = 6;
 const FEWEST_BARS = 60;
-const HEAT_ROWS = [50, 60, 40, 30, 25, 20, 10, 5, 4, 2, 1];
-const FEWEST_COLUMNS = 10;
+const HEAT_ROWS = [50, 30, 25, 20, 15, 10, 5, 4, 3, 2, 1];
+const FEWEST_COLUMNS = 30;
+const FEWEST_ROWS = 20;
 /** The timeline zooms in until it shows this many of the finest steps. */
 const FEWEST_STEPS = 10;
 const FINEST_STEP = 1000;
@@ -43,12 +44,14 @@ export function barStep({metric: {head}, window, span}, width) {
  * @param {Selection} chosen
  * @param {number} width In pixels.
  */
-export function heatShape({metric: {head}, window}, width) {
+export function heatShape({metric: {head}, window, span}, width) {
   const length = lengthOf(window);
   const grain = grainOf(head);
-  const least = Math.max((length * LEAST_BAR_WIDTH) / width, Math.min(SECOND, length / FEWEST_COLUMNS / 2));
+  const least = Math.max((length * LEAST_BAR_WIDTH) / width, Math.min(SECOND, length / FEWEST_COLUMNS));
   const column = roundStep(least, grain);
-  return {column, rows: HEAT_ROWS.find((rows) => (column / grain) % rows === 0) ?? 1};
+  // More cells than samples would be mostly empty.
+  const most = Math.max(FEWEST_ROWS, (column * head.rows) / lengthOf(span));
+  return {column, rows: HEAT_ROWS.find((rows) => rows <= most && (column / grain) % rows === 0) ?? 1};
 }
 
 /**

@@ -19,7 +19,9 @@ export const HEAT_HEIGHT = 150;
 const PAUSE_HEIGHT = 3;
 const LEAST_TICK_DISTANCE = 80;
 /** How much of the page's colour covers what is outside the ranges. */
-const VEIL = 0.62;
+const VEIL = 0.55;
+/** A part that would stay under this share of the strip's height is drawn to a larger scale. */
+const LEAST_LIT_SHARE = 0.15;
 /** The hottest cells are all drawn alike, so that one outlier does not make the rest pale. */
 const HEAT_QUANTILE = 0.99;
 
@@ -32,6 +34,16 @@ const HEAT_QUANTILE = 0.99;
 export function makeBins(source, grid, layers) {
   const lit = layers.map((layer) => ({color: layer.color, bins: binRows(layer.source, grid)[0]}));
   return {grid, all: binRows(source, grid)[0], lit};
+}
+
+/**
+ * How many times too high a part is drawn, so that it can be seen when a small function ran.
+ * @param {Float64Array} all
+ * @param {Float64Array} part
+ */
+export function magnification(all, part) {
+  const share = largestOf(part) / largestOf(all);
+  return share > 0 && share < LEAST_LIT_SHARE ? +(0.6 / share).toPrecision(1) : 1;
 }
 
 /**
@@ -102,11 +114,12 @@ export class StripPainter {
   bars({grid, all, lit}) {
     const scale = (BARS_HEIGHT - 2) / largestOf(all);
     const separator = +((grid.step * this.width) / lengthOf(this.window) >= 5);
+    const factors = lit.map(({bins}) => magnification(all, bins));
     all.forEach((weight, bar) => {
       const range = {from: grid.from + bar * grid.step, to: grid.from + (bar + 1) * grid.step};
       // The smaller part goes in front, so that both show.
-      const parts = lit.map(({color, bins}) => [bins[bar], color]).sort((a, b) => b[0] - a[0]);
-      const color = mix(this.colors.bar, this.colors.page, lit.length ? 0.5 : 0);
+      const parts = lit.map(({color, bins}, layer) => [bins[bar] * factors[layer], color]).sort((a, b) => b[0] - a[0]);
+      const color = mix(this.colors.bar, this.colors.page, lit.length ? 0.35 : 0);
       for (const [part, partColor] of [[weight, color], ...parts]) {
         const height = Math.max(1, Math.round(part * scale));
         if (part) this.fill(range, BARS_HEIGHT - height, height, partColor, separator);
@@ -134,8 +147,8 @@ export class StripPainter {
       if (!weight) return;
       const heat = Math.min(1, weight / fullest);
       let color = heat < 0.6 ? mix(page, bar, 0.1 + heat * 1.5) : mix(bar, hot, (heat - 0.6) / 0.4);
-      if (layer) color = mix(color, page, 0.8);
-      if (layer?.bins[cell]) color = mix(color, layer.color, 0.2 + 0.8 * Math.min(1, layer.bins[cell] / fullestLit));
+      if (layer) color = mix(page, this.colors.muted, 0.04 + 0.2 * heat);
+      if (layer?.bins[cell]) color = mix(color, layer.color, 0.3 + 0.7 * Math.min(1, layer.bins[cell] / fullestLit));
       const from = grid.from + Math.floor(cell / rows) * column;
       const [upper, lower] = [cell % rows, (cell % rows) + 1].map((row) => Math.round((row * HEAT_HEIGHT) / rows));
       this.fill({from, to: from + column}, top + upper, lower - upper, color, separator);

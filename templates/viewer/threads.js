@@ -73,6 +73,7 @@ export class LabelPanel extends Memo {
 
   keyTabs() {
     const keys = listedKeys(this.scene.chosen);
+    if (keys.length === 1) return element('b', '', keys[0] === 'thread' ? 'Threads' : capitalized(keys[0]));
     return div('group', ...keys.map((key) =>
       this.switch(capitalized(key), `List each ${key}`, key === this.key, {label: key === keys[0] ? '' : key})));
   }
@@ -93,15 +94,18 @@ export class LabelPanel extends Memo {
   /** @param {Float64Array} weights For each set of labels. */
   makeRows(weights) {
     const {list: {entries}, open} = this;
-    const all = entries.flatMap((entry) => [entry, ...(open.has(entry.text) ? entry.members : [])]);
+    /** @param {Entry} entry */
+    const weightOf = ({sets}) => sets.reduce((sum, set) => sum + weights[set], 0);
+    /** @param {Entry[]} some */
+    const sorted = (some) => some.toSorted((a, b) => weightOf(b) - weightOf(a));
+    const all = sorted(entries).flatMap((entry) => [entry, ...(open.has(entry.text) ? sorted(entry.members) : [])]);
     const shown = all.slice(0, this.rowLimit);
     const tops = new Set(entries);
     const sparklines = this.sparklines(shown, tops);
     const whole = sumOf(weights);
     const rows = shown.map((entry) => {
-      const weight = entry.sets.reduce((sum, set) => sum + weights[set], 0);
       const className = tops.has(entry) ? 'row' : 'row member';
-      return div(className, ...this.controls(entry), sparklines(entry), this.cell(weight, whole));
+      return div(className, ...this.controls(entry), sparklines(entry), this.cell(weightOf(entry), whole));
     });
     const more = button(`Show more (${groupDigits(all.length - shown.length)} left)`, '', () => {
       this.rowLimit += 2 * PAGE_ROWS;
@@ -119,7 +123,7 @@ export class LabelPanel extends Memo {
     const {list, scene: {chosen}} = this;
     if (!chosen.isTimed) return () => false;
     const grid = sparkGrid(chosen, chosen.metric.head);
-    const inputs = [list, grid.from, grid.step, grid.count, this.rowLimit, [...this.open].join('\t')];
+    const inputs = [list, grid.from, grid.step, grid.count, shown.map(({text}) => text).sort().join('\t')];
     const bins = this.cached('bins', inputs, () => new Map([true, false].flatMap((isTop) =>
       [...list.bin(shown.filter((entry) => tops.has(entry) === isTop), grid)])));
     return (entry) => sparkline(chosen, grid, /** @type {Float64Array} */ (bins.get(entry)));

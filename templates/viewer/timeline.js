@@ -10,7 +10,9 @@ import {fitLabel} from './label.js';
 import {Memo} from './memo.js';
 import {NO_RANGES, barStep, heatShape, setRange} from './ranges.js';
 import {gridOver} from './rows.js';
-import {AXIS_HEIGHT, BARS_HEIGHT, HEAT_HEIGHT, StripPainter, makeBins, paintAxis, ticksOf} from './strip.js';
+import {
+  AXIS_HEIGHT, BARS_HEIGHT, HEAT_HEIGHT, StripPainter, magnification, makeBins, paintAxis, ticksOf,
+} from './strip.js';
 
 /** @typedef {import('./clock.js').Range} Range */
 
@@ -46,7 +48,6 @@ export class Timeline extends Memo {
     this.plot = div('plot', this.canvas, this.cursor);
     this.element = element('section', 'timeline', div('bar', this.summary, buttons), this.plot);
     this.element.ariaLabel = 'Timeline';
-    this.cursor.hidden = true;
     listenToDragging(this);
     new ResizeObserver(() => this.plot.clientWidth !== this.width && this.render()).observe(this.plot);
   }
@@ -54,9 +55,11 @@ export class Timeline extends Memo {
   render() {
     this.element.hidden = !this.chosen.isTimed;
     if (this.element.hidden) return;
-    fill(this.summary, [...this.describeRanges(), ...this.legend()]);
+    this.cursor.hidden = true;
     this.width = this.plot.clientWidth;
-    if (this.width) this.paint();
+    if (!this.width) return;
+    fill(this.summary, [...this.describeRanges(), ...this.legend()]);
+    this.paint();
   }
 
   /** The rows that stand out. */
@@ -155,8 +158,13 @@ export class Timeline extends Memo {
 
   legend() {
     const pauses = describePauses(this.scene.profile.pauses, this.chosen.shownRange);
-    const keys = [...this.layers, ...(pauses ? [{label: pauses, color: this.app.theme.pause}] : [])];
-    const {column, rows} = heatShape(this.chosen, this.plot.clientWidth || 1);
+    const {all, lit} = this.bars;
+    const keys = this.layers.map(({label, color}, layer) => {
+      const factor = magnification(all, lit[layer].bins);
+      return {label: factor > 1 ? `${label}, ${groupDigits(factor)}× as high` : label, color};
+    });
+    if (pauses) keys.push({label: pauses, color: this.app.theme.pause});
+    const {column, rows} = heatShape(this.chosen, this.width);
     const scale = `${formatDuration(column)} down each column, ${formatDuration(column / rows)} a cell`;
     return [
       ...keys.map(({label, color}) => span('', swatch(cssColor(color)), label)),
