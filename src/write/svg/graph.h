@@ -25,6 +25,9 @@ struct graph {
 // Appends the picture's content, and returns its height.
 double picture_add(const struct graph *graph, struct buffer *out);
 
+// Appends the timeline at `top`, if the samples have times. Returns where the next part goes.
+double strip_add(const struct graph *graph, struct buffer *out, double top, color ink);
+
 // Appends the boxes, whose top edge is at `top`.
 void frames_add(const struct graph *graph, struct buffer *out, double top);
 

@@ -134,7 +134,7 @@ double picture_add(const struct graph *graph, struct buffer *out) {
     if (graph->boxes.has_more_rows || graph->writing->selection.lacks_rows)
         add_caption(&page, SPAN(MORE_ROWS_CAPTION));
 
-    double top = ceil(page.y + graph->font_size);
+    double top = strip_add(graph, out, ceil(page.y + graph->font_size), page.pale_ink);
     frames_add(graph, out, top);
     page.y = top + (double)graph->boxes.rows * graph->row_height;
     if (graph->legend.count)
