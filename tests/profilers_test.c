@@ -28,6 +28,12 @@ Test(sample, a_stray_line_is_reported_and_costs_no_row) {
         "skipped 6 lines");
 }
 
+Test(sample, the_call_graph_alone_is_enough) {
+    expect_folded(
+        "Call graph:\n    5 main  (in a) + 41  [0x1]\n      5 f  (in a) + 1  [0x2]\nSort by top of stack:\n",
+        "", "a`main;a`f 5\n");
+}
+
 Test(sample, threads_and_lines_are_known) {
     cr_expect_str_eq(output_of(run("flamec -f folded --group-by process,pid,tid --granularity line "
                                    "samples/other/macos-sample.txt | grep total")),

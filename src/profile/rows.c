@@ -3,7 +3,7 @@
 void series_drop_index(struct series *series) {
     free(series->row_of_node);
     series->row_of_node = NULL;
-    series->nodes_indexed = series->node_capacity = 0;
+    series->rows_indexed = series->nodes_indexed = series->node_capacity = 0;
     hash_index_clear(&series->rows_by_hash);
 }
 
@@ -99,22 +99,6 @@ static uint32_t *slot_of_node(struct series *series, uint32_t node) {
     return node < series->nodes_indexed || index_up_to_node(series, node) ? &series->row_of_node[node] : NULL;
 }
 
-static void put_by_node(struct series *series, const struct sample *sample) {
-    for (uint32_t row = series->row_of_node ? (uint32_t)series->row_count : 0; row < series->row_count;
-         row++) {
-        uint32_t *known = slot_of_node(series, series->nodes[row]);
-        if (known)
-            *known = row + 1;
-    }
-    uint32_t *slot = slot_of_node(series, sample->node);
-    if (slot && *slot) {
-        add_to_row(series, *slot - 1, sample);
-    } else if (slot) {
-        append_row(series, sample);
-        *slot = (uint32_t)series->row_count;
-    }
-}
-
 // ---- Finding a row by its node, labels and time
 
 static uint32_t hash_sample(const struct sample *sample) {
@@ -128,36 +112,56 @@ static bool may_share(const struct series *series, size_t row, const struct samp
            (!series->durations || series->durations[row] == sample->duration);
 }
 
-static void index_row(struct series *series, uint32_t hash) {
-    if (!hash_index_add(&series->rows_by_hash, hash, (uint32_t)series->rows_by_hash.count))
-        fail(series, OUT_OF_MEMORY);
-}
-
-static void put_by_hash(struct series *series, const struct sample *sample) {
-    while (series->rows_by_hash.count < series->row_count && !series->fault) {
-        struct sample known = series_row(series, series->rows_by_hash.count);
-        index_row(series, hash_sample(&known));
-    }
+static uint32_t find_by_hash(struct series *series, const struct sample *sample, uint32_t own_row) {
     uint32_t hash = hash_sample(sample);
     size_t probe = hash;
     for (uint32_t row; (row = hash_index_next(&series->rows_by_hash, hash, &probe)) != NO_ITEM;)
-        if (may_share(series, row, sample)) {
-            add_to_row(series, row, sample);
-            return;
-        }
-    append_row(series, sample);
-    index_row(series, hash);
+        if (may_share(series, row, sample))
+            return row;
+    if (!hash_index_add(&series->rows_by_hash, hash, own_row))
+        fail(series, OUT_OF_MEMORY);
+    return own_row;
+}
+
+// ---- Putting a sample into its row
+
+// Returns the row that the sample can share. If there is none, it indexes `own_row` and returns that.
+static inline uint32_t find_row(struct series *series, const struct sample *sample, uint32_t own_row) {
+    if (series->some_have_time)
+        return find_by_hash(series, sample, own_row);
+    uint32_t *first_plus_one = slot_of_node(series, sample->node);
+    if (!first_plus_one)
+        return own_row;
+    if (*first_plus_one == 0)
+        *first_plus_one = own_row + 1;
+    else if (series->labels && series->labels[*first_plus_one - 1] != sample->labels)
+        return find_by_hash(series, sample, own_row);
+    return *first_plus_one - 1;
+}
+
+static void index_all_rows(struct series *series) {
+    for (; series->rows_indexed < series->row_count; series->rows_indexed++) {
+        struct sample known = series_row(series, series->rows_indexed);
+        find_row(series, &known, (uint32_t)series->rows_indexed);
+    }
 }
 
 void rows_put(struct series *series, const struct sample *sample) {
     if (!make_room(series, sample))
         return;
-    if (series->merging == MERGE_NOTHING || (series->some_have_time && !series->bucket))
+    if (series->merging == MERGE_NOTHING || (series->some_have_time && !series->bucket)) {
         append_row(series, sample);
-    else if (series->some_have_time || series->labels)
-        put_by_hash(series, sample);
-    else
-        put_by_node(series, sample);
+        return;
+    }
+    if (series->rows_indexed < series->row_count)
+        index_all_rows(series);
+    uint32_t row = find_row(series, sample, (uint32_t)series->row_count);
+    if (row < series->row_count) {
+        add_to_row(series, row, sample);
+    } else {
+        append_row(series, sample);
+        series->rows_indexed++;
+    }
 }
 
 bool rows_reorder(struct series *series, const uint32_t *order) {

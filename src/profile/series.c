@@ -91,6 +91,8 @@ static void track_time(struct series *series, struct sample *sample) {
     sample->time = clamp_time(sample->time);
     if (sample->duration > (uint64_t)(LATEST_TIME - sample->time))
         sample->duration = (uint64_t)(LATEST_TIME - sample->time);
+    if (!series->some_have_time)
+        series_drop_index(series);
     series->some_have_time = true;
     series->is_sorted = false;
     series->span = window_union(series->span, window_of(sample->time, sample->duration));

@@ -74,7 +74,9 @@ struct series {
     uint64_t longest;   // of their durations
     bool is_sorted;     // by time
 
-    // To find the row for a sample: by its node alone while no row has labels or a time, and else by a hash.
+    // To find the row for a sample. While there are no times, a node's first row is found by the node alone.
+    // All others are found by a hash.
+    size_t rows_indexed;
     uint32_t *row_of_node; // plus one
     size_t nodes_indexed, node_capacity;
     struct hash_index rows_by_hash;

@@ -35,7 +35,7 @@ static bool is_between_cells(char c) {
 }
 
 bool is_empty_row(struct span line) {
-    span_take(&line, is_between_cells);
+    span_take_last(&line, is_between_cells);
     return line.length == 0;
 }
 

@@ -175,11 +175,21 @@ static bool read_sample(struct reading *reading) {
     return !reading->failed;
 }
 
+static bool is_row(struct span line) {
+    return span_take(&line, is_indent).length && span_take(&line, is_digit).length && span_starts(line, " ");
+}
+
 static enum bid bid_sample(struct span head) {
-    for (struct span line; span_next_line(&head, &line);)
-        if (span_starts(line, REPORT_START) || span_is(line, GRAPH_START))
-            return BID_LIKELY;
-    return BID_NONE;
+    enum bid bid = BID_NONE;
+    bool follows_start = false;
+    for (struct span line; span_next_line(&head, &line);) {
+        if (follows_start && is_row(line))
+            return BID_CERTAIN;
+        follows_start = span_is(line, GRAPH_START);
+        if (follows_start || span_starts(line, REPORT_START))
+            bid = BID_LIKELY;
+    }
+    return bid;
 }
 
 const struct reader sample_reader = {
