@@ -28,7 +28,8 @@ struct sample_report {
     struct indent_stack rows;
     enum section section;
     bool lacks_summary;
-    struct buffer process; // as the first line has it: `rg (pid 64751) every 1 millisecond`
+    struct dictionary names; // from `FUNCTION  (in MODULE`
+    struct buffer process;   // as the first line has it: `rg (pid 64751) every 1 millisecond`
 };
 
 static bool is_indent(char c) {
@@ -100,6 +101,18 @@ static void name_row(struct reading *reading, struct span text, struct indent_ro
     row->name = builder_name_at(reading->builder, buffer_span(name), KIND_UNKNOWN, &origin);
 }
 
+// Rows differ in their offsets and addresses, which matter only if a line number follows.
+static void name_row_from_cache(struct sample_report *report, struct span text, struct indent_row *row) {
+    size_t offset_at = span_ends(text, "]") ? span_find_last(text, ") + ") : NOT_FOUND;
+    struct span key = span_head(text, offset_at);
+    row->name = offset_at == NOT_FOUND ? NO_ITEM : dictionary_value(&report->names, key);
+    if (row->name != NO_ITEM)
+        return;
+    name_row(report->reading, text, row);
+    if (offset_at != NOT_FOUND && span_has(key, MODULE_START))
+        dictionary_add(&report->names, key, row->name);
+}
+
 static void add_row(struct sample_report *report, struct span line) {
     struct reading *reading = report->reading;
     struct span text = line;
@@ -116,7 +129,7 @@ static void add_row(struct sample_report *report, struct span line) {
     if (span_starts(text, THREAD_START) && !indent_find_parent(&report->rows, row.indent))
         row.labels = thread_labels(report, text);
     else
-        name_row(reading, text, &row);
+        name_row_from_cache(report, text, &row);
     indent_add_row(&report->rows, row);
 }
 
@@ -169,9 +182,10 @@ static bool read_sample(struct reading *reading) {
     indent_finish(&report.rows);
     if (report.lacks_summary || report.section != SUMMARY)
         report_truncation(reading, "no summary follows the call graph");
-    if (report.process.failed)
+    if (report.process.failed || report.names.failed)
         reading_fail(reading, OUT_OF_MEMORY);
     buffer_destroy(&report.process);
+    dictionary_destroy(&report.names);
     return !reading->failed;
 }
 

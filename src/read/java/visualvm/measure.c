@@ -8,7 +8,7 @@ static struct metric time_metric(enum measure measure, struct offer offer) {
                             .unit = "ms",
                             .decimals = MICROSECOND_DECIMALS,
                             .rank = measure};
-    if (offer.has[MEASURE_COUNT]) {
+    if (measure == MEASURE_WALL && offer.has[MEASURE_COUNT]) {
         metric.count_unit = offer.instrumented ? "calls" : "hits";
         metric.count_title = offer.instrumented ? "invocations" : "hits (not time)";
     }
@@ -42,8 +42,9 @@ void measures_add(struct measures *measures, uint32_t node, uint32_t labels, str
     if (sample.weight || sample.count)
         builder_sample(builder, measures->wall, sample);
     sample.weight = figures.of[MEASURE_CPU];
+    sample.count = 0;
     bool is_spared = builder->wants.main_metric_only && !builder->wants.metric;
-    if ((sample.weight || sample.count) && !is_spared)
+    if (sample.weight && !is_spared)
         builder_sample(builder, measures->cpu, sample);
 }
 
