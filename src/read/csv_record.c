@@ -1,5 +1,7 @@
 #include "read/csv_record.h"
 
+#include "read/indent.h"
+
 // libcsv grows its buffer by steps of this size.
 enum { CELL_STEP_BYTES = 64 << 10 };
 
@@ -45,14 +47,11 @@ static bool feed(struct record *record, struct span text) {
 }
 
 static size_t take_indent(struct span *text, char separator) {
-    size_t length = 0;
-    while (text->length - length >= sizeof(uint64_t) &&
-           memcmp(text->at + length, "        ", sizeof(uint64_t)) == 0)
-        length += sizeof(uint64_t);
+    size_t spaces = take_spaces(text), length = 0;
     while (length < text->length && is_space(text->at[length]) && text->at[length] != separator)
         length++;
     *text = span_from(*text, length);
-    return length;
+    return spaces + length;
 }
 
 bool record_split(struct record *record, struct span line) {

@@ -4,6 +4,15 @@
 
 #include "profile/builder.h"
 
+// Removes leading spaces, and returns how many. In a deep tree they are much of the file.
+static inline size_t take_spaces(struct span *text) {
+    size_t length = text->length;
+    while (span_skip(text, "        "))
+        continue;
+    span_take(text, is_plain_space);
+    return length - text->length;
+}
+
 struct indent_row {
     size_t indent;
     uint32_t name;      // ROOT_NAME for a row that is no frame, such as a thread's

@@ -185,9 +185,9 @@ static struct cells split_row(struct instruments *instruments, struct span line)
 
 // A copy that went through a web page has no-break spaces.
 static size_t take_indent(struct span *name) {
-    size_t indent = span_take(name, is_plain_space).length;
+    size_t indent = take_spaces(name);
     while (span_skip(name, "\xc2\xa0"))
-        indent += 1 + span_take(name, is_plain_space).length;
+        indent += 1 + take_spaces(name);
     return indent;
 }
 

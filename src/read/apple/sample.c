@@ -116,7 +116,8 @@ static void name_row_from_cache(struct sample_report *report, struct span text, 
 static void add_row(struct sample_report *report, struct span line) {
     struct reading *reading = report->reading;
     struct span text = line;
-    struct indent_row row = {.indent = span_take(&text, is_indent).length, .weight_is_total = true};
+    size_t spaces = take_spaces(&text);
+    struct indent_row row = {.indent = spaces + span_take(&text, is_indent).length, .weight_is_total = true};
     if (row.indent == 0 || !integer_parse(span_take(&text, is_digit), &row.amount.weight) ||
         !span_skip(&text, " ")) {
         reading_skip_line(reading, line, "a row of the call graph must have an indent, a count and a name");

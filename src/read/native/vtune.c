@@ -19,6 +19,7 @@ struct vtune {
     size_t column_count; // 0 before the header
     size_t function_column, time_column, module_column;
     struct indent_stack rows;
+    struct dictionary names; // from MODULE!FUNCTION
 };
 
 static bool is_heading(struct span cell, const char *heading) {
@@ -69,13 +70,18 @@ static void add_own_time(void *context, struct sample sample) {
     builder_sample(vtune->reading->builder, vtune->series, sample);
 }
 
-static uint32_t frame_name(struct reading *reading, struct span module, struct span function) {
-    struct buffer *name = buffer_clear(&reading->scratch);
-    buffer_add(name, module);
-    buffer_add_string(name, module.length ? "!" : "");
-    buffer_add(name, function);
-    struct origin origin = {.file = SPAN(""), .module = span_is(module, "[Unknown]") ? SPAN("") : module};
-    return builder_name_at(reading->builder, buffer_span(name), KIND_UNKNOWN, &origin);
+static uint32_t frame_name(struct vtune *vtune, struct span module, struct span function) {
+    struct buffer *text = buffer_clear(&vtune->reading->scratch);
+    buffer_add(text, module);
+    buffer_add_string(text, module.length ? "!" : "");
+    buffer_add(text, function);
+    uint32_t name = dictionary_value(&vtune->names, buffer_span(text));
+    if (name == NO_ITEM) {
+        struct origin origin = {.file = SPAN(""), .module = span_is(module, "[Unknown]") ? SPAN("") : module};
+        name = builder_name_at(vtune->reading->builder, buffer_span(text), KIND_UNKNOWN, &origin);
+        dictionary_add(&vtune->names, buffer_span(text), name);
+    }
+    return name;
 }
 
 static void add_row(struct vtune *vtune, struct span line) {
@@ -95,7 +101,7 @@ static void add_row(struct vtune *vtune, struct span line) {
                              text_excerpt(time).text);
     } else {
         uint32_t name =
-            frame_name(reading, span_trim(record_cell(row, vtune->module_column)), span_trim_end(function));
+            frame_name(vtune, span_trim(record_cell(row, vtune->module_column)), span_trim_end(function));
         indent_add_row(&vtune->rows, (struct indent_row){.indent = indent,
                                                          .name = name,
                                                          .amount.weight = amount_times(seconds, BILLION)});
@@ -125,7 +131,8 @@ static bool read_vtune(struct reading *reading) {
             pass_over_title(reading, line, &title_lines);
     }
     indent_finish(&vtune.rows);
-    reading->scratch.failed |= vtune.record.text.failed;
+    reading->scratch.failed |= vtune.record.text.failed || vtune.names.failed;
+    dictionary_destroy(&vtune.names);
     record_destroy(&vtune.record);
     return vtune.column_count || reading_fail(reading, "there is no header with the column Function Stack");
 }

@@ -12,6 +12,7 @@
 // The flat views are tables in XML too, so one set of tags serves all, and the header refuses those.
 #include "base/text.h"
 #include "read/gaps.h"
+#include "read/indent.h"
 #include "read/java/visualvm/layouts.h"
 #include "read/java/visualvm/tags.h"
 #include "read/lines.h"
@@ -199,6 +200,7 @@ static void skip_stray_lines(struct reading *reading, struct span text, bool is_
     struct place place = reading->place;
     if (!is_past_end)
         span_cut(&text, '\n');
+    take_spaces(&text);
     if (span_trim(text).length == 0)
         return;
     for (size_t i = 0; i < text.length; i++)
