@@ -30,6 +30,12 @@ SHARED_FLAGS := -shared -Wl,-soname,$(SHARED)
 LOCALIZE := $(OBJCOPY) --localize-hidden
 endif
 
+# Debian has no static ISA-L.
+ifdef WITHOUT_ISAL
+SYSTEM_FLAGS += -DWITHOUT_ISAL
+HEAVY_LIBS := $(filter-out -lisal,$(HEAVY_LIBS))
+endif
+
 ifdef LINK_ALL_LIBRARIES
 SYSTEM_FLAGS += -DLINK_ALL_LIBRARIES
 LIBS := $(HEAVY_LIBS) $(LIBS)

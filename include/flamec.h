@@ -152,7 +152,8 @@ typedef struct {
     uint64_t reserved[16];
 } flamec_read_options;
 
-// Each adds one input of any format and compression to the profile. `name` is for messages.
+// Each adds one input of any format and compression to the profile, or all those in a zip or tar archive.
+// `path` may also be a folder. If one of several fails, those before it stay. `name` is for messages.
 flamec_status flamec_read_file(flamec_profile *profile, const char *path, const flamec_read_options *options);
 flamec_status flamec_read_fd(flamec_profile *profile, int fd, const char *name,
                              const flamec_read_options *options);

@@ -51,7 +51,7 @@ void print_help(FILE *out) {
         for (size_t i = 0; i < option_groups[group].count; i++)
             print_option(out, &option_groups[group].options[i]);
     }
-    print_formats(out, "Input formats, plain or in gzip or zip", flamec_input_format);
+    print_formats(out, "Input formats, plain, compressed, or in an archive or folder", flamec_input_format);
     print_formats(out, "Output formats", flamec_output_format);
     fputs("\n" OPTION_SYNTAX "\n" EXIT_STATUS "\n", out);
 }

@@ -7,8 +7,6 @@
 
 enum { MAX_NESTED_COMPRESSION = 4 };
 
-#define GZIP_MAGIC "\x1f\x8b"
-
 // Removes whatever compression the first bytes announce.
 bool decode_compression(struct source **source);
 
@@ -21,6 +19,9 @@ bool decode_zstd(struct source **source);
 bool decode_xz(struct source **source);
 bool decode_bzip2(struct source **source);
 bool decode_lz4(struct source **source);
+
+// For a gzip decoder at the end of a member.
+bool gzip_has_next_member(struct source *source);
 
 // Reads one zlib stream and ignores what follows it.
 bool decode_zlib(struct source **source);

@@ -1,6 +1,8 @@
 // gzip input, through ISA-L, which unpacks it about three times as fast as zlib.
 #include "io/decode.h"
 
+#ifndef WITHOUT_ISAL
+
 #include "base/cursor.h"
 #include "base/library.h"
 
@@ -30,14 +32,6 @@ static void start_member(struct gunzip *gunzip) {
     gunzip->state.crc_flag = ISAL_GZIP;
 }
 
-// gzip allows zeros as padding after a member. As gzip does, we ignore anything else that is no member.
-static bool has_next_member(struct source *source) {
-    if (!source_skip_zeros(source->inner))
-        return false;
-    source->ignored_bytes = !span_is(source_peek(source->inner, strlen(GZIP_MAGIC)), GZIP_MAGIC);
-    return !source->ignored_bytes;
-}
-
 static const char *damage(int result) {
     if (result == ISAL_INCORRECT_CHECKSUM)
         return "its checksum is wrong";
@@ -62,7 +56,7 @@ static size_t inflate_some(struct gunzip *gunzip, char *into, uint32_t room) {
         return source_fail(source, "the gzip data is damaged: %s", damage(result));
     if (state->block_state != ISAL_BLOCK_FINISH)
         return input.length || got ? got : source_fail(source, "the gzip data is truncated");
-    if (has_next_member(source))
+    if (gzip_has_next_member(source))
         start_member(gunzip);
     else
         source->ended = true;
@@ -87,3 +81,5 @@ bool decode_gzip(struct source **source) {
     start_member(gunzip);
     return true;
 }
+
+#endif

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 
+#define GZIP_MAGIC "\x1f\x8b"
+
 #define MAGIC(literal)                                                                                       \
     { literal, sizeof(literal) - 1 }
 
@@ -10,6 +12,14 @@ typedef bool decoder(struct source **source);
 
 static bool starts_with(struct source *source, struct span magic) {
     return span_equal(source_peek(source, magic.length), magic);
+}
+
+// gzip allows zeros as padding after a member. As gzip does, we ignore anything else that is no member.
+bool gzip_has_next_member(struct source *source) {
+    if (!source_skip_zeros(source->inner))
+        return false;
+    source->ignored_bytes = !starts_with(source->inner, SPAN(GZIP_MAGIC));
+    return !source->ignored_bytes;
 }
 
 // "BZh", the level, and then the magic of a block or of the end.
