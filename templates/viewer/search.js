@@ -7,7 +7,7 @@
  */
 
 /** Counting matches means splitting every node on the way to them, so it stops after this many. */
-const MOST_NODES_COUNTED = 100000;
+const MOST_NODES_COUNTED = 500000;
 
 /**
  * The index of the first entry that is not less than a value.

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import {fitLabel} from '../../templates/viewer/label.js';
-import {LOCKS, open} from './driver.js';
+import {LOCKS, deepStack, open} from './driver.js';
 import {flamec, sceneOf} from './flamec.js';
 
 const NAMES = [
@@ -83,12 +83,10 @@ test('stepping counts the matches, and says when it leaves the zoom', async () =
 });
 
 test('stepping says when it zooms in, and that there are too many matches to count', async () => {
-  const viewer = await open(
-    Array.from({length: 110000}, (line, index) => `f${index};leaf 1`),
-    {suffix: '#search=leaf'},
-  );
+  const lines = Array.from({length: 3000}, (line, index) => `f${index};${deepStack('g', 198)};leaf 1`);
+  const viewer = await open(lines, {suffix: '#search=leaf'});
   await viewer.press('n');
-  assert.deepEqual(await viewer.texts('.place, .toast'), ['1 of 49,999+', 'Zoomed to f0 for this match']);
+  assert.deepEqual(await viewer.texts('.place, .toast'), ['1 of 2,499+', 'Zoomed to f0 for this match']);
 });
 
 test('stepping and the arrows scroll a wide graph sideways', async () => {
