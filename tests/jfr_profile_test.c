@@ -83,7 +83,7 @@ Test(jfr_profile, messages_paths_and_hosts_stay_out) {
 
 // ---- Chunks that are too large to hold
 
-enum { MANY_EVENTS = 150000, PADDING_BYTES = 25 << 20 };
+enum { MANY_EVENTS = 300000, PADDING_BYTES = 12 << 20 };
 
 // Has a few samples among many allocations, and a constant that is larger than a block.
 static void save_large_chunk(void) {
@@ -105,9 +105,9 @@ Test(jfr_profile, a_large_chunk_reads_the_same_from_a_file_and_a_pipe) {
     static const char *const ways[] = {"flamec -j 1 input", "flamec -j 4 input", "cat input | flamec -j 3"};
     save_large_chunk();
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        cr_expect_str_eq(output_of(run("%s -f folded", ways[i])), "a.App.save 151\n");
+        cr_expect_str_eq(output_of(run("%s -f folded", ways[i])), "a.App.save 301\n");
         cr_expect_str_eq(output_of(run("%s -f folded --event alloc --threads --end 5", ways[i])),
-                         "main;" LOAD ";byte[] 375000\nworker;" SAVE ";byte[] 375000\n");
+                         "main;" LOAD ";byte[] 750000\nworker;" SAVE ";byte[] 750000\n");
     }
 }
 

@@ -7,12 +7,8 @@
 #include "profile/clock.h"
 #include "read/java/jfr/schema.h"
 
-enum {
-    // So many events with stacks are listed for each type, and decoded at once. A chunk with more is read in
-    // batches, so that memory does not follow its size.
-    JFR_MAX_HELD_EVENTS = 100000,
-    JFR_BATCH_BYTES = 256 << 10 // small enough to stay in a processor's cache
-};
+// A large chunk is read in parts of this size, which stay in a processor's cache.
+enum { JFR_BATCH_BYTES = 256 << 10 };
 
 struct jfr_clock {
     struct window span; // of the chunk, in nanoseconds since 1970
@@ -32,7 +28,8 @@ struct jfr_chunk {
     struct id_list batch_starts; // offsets of records, some JFR_BATCH_BYTES apart, in the whole chunk
 
     unsigned major, minor;
-    uint32_t records_offset, metadata_offset;
+    uint32_t records_offset; // in `bytes`
+    uint32_t metadata_offset;
     struct jfr_clock clock;
     struct jfr_schema schema;
     uint64_t undeclared_count; // of events whose type the schema lacks

@@ -41,16 +41,29 @@ static inline void add_event(struct jfr_events *events, struct jfr_chunk *chunk,
     };
 }
 
-bool jfr_decode_events(struct jfr_events *events, struct jfr_chunk *chunk, const struct jfr_plan *plan) {
+// Decodes the records from `first` on in the chunk's bytes, which begin at `base` in the whole chunk.
+static bool decode_records(struct jfr_events *events, struct jfr_chunk *chunk, const struct jfr_plan *plan,
+                           uint32_t first, uint32_t base) {
     events->count = 0;
-    for (size_t i = 0; i < chunk->schema.type_count; i++) {
-        const struct jfr_type *type = &chunk->schema.types[i];
+    for (struct cursor cursor = jfr_cursor_at(chunk, first); cursor_left(&cursor) && !chunk->fault;) {
+        uint32_t offset = base + jfr_offset_of(chunk, &cursor);
+        uint64_t type_id;
+        struct cursor body = jfr_take_record(chunk, &cursor, &type_id);
+        const struct jfr_type *type = jfr_event_type(&chunk->schema, type_id);
         struct jfr_record record;
-        for (size_t event = 0;
-             plan->types[i].route_count && jfr_read_listed_event(chunk, type, event, &record); event++)
-            add_event(events, chunk, plan, &record, type->events.ids[event]);
+        if (body.overrun) // the file has changed since it was skimmed
+            jfr_fail(chunk, JFR_IMPOSSIBLE_SIZE);
+        else if (type && plan->types[type - chunk->schema.types].route_count &&
+                 jfr_read_event(chunk, type, body, &record))
+            add_event(events, chunk, plan, &record, offset);
     }
     return !chunk->fault;
+}
+
+bool jfr_decode_events(struct jfr_events *events, struct jfr_chunk *chunk, const struct jfr_plan *plan) {
+    if (!ARRAY_RESERVE(events->items, events->capacity, (size_t)plan->event_count))
+        return jfr_abort(chunk, OUT_OF_MEMORY);
+    return decode_records(events, chunk, plan, chunk->records_offset, 0);
 }
 
 // ---- Batches
@@ -87,19 +100,7 @@ static bool decode_batch(void *shared, void *worker) {
     struct batch *batch = worker;
     struct jfr_chunk *view = &batch->view;
     jfr_view_part(view, &batching->pattern, batch->start, (size_t)(batch->end - batch->start));
-    batch->events.count = 0;
-    for (struct cursor cursor = jfr_cursor_at(view, 0); cursor_left(&cursor) && !view->fault;) {
-        uint32_t offset = (uint32_t)batch->start + jfr_offset_of(view, &cursor);
-        uint64_t type_id;
-        struct cursor body = jfr_take_record(view, &cursor, &type_id);
-        const struct jfr_type *type = jfr_event_type(&view->schema, type_id);
-        struct jfr_record record;
-        if (body.overrun) // the file has changed since it was skimmed
-            jfr_fail(view, JFR_IMPOSSIBLE_SIZE);
-        else if (type && batching->plan->types[type - view->schema.types].route_count &&
-                 jfr_read_event(view, type, body, &record))
-            add_event(&batch->events, view, batching->plan, &record, offset);
-    }
+    decode_records(&batch->events, view, batching->plan, 0, (uint32_t)batch->start);
     return true;
 }
 

@@ -23,11 +23,6 @@ struct jfr_events {
     size_t count, capacity;
 };
 
-// Whether the plan reads too many events to decode at once.
-static inline bool jfr_needs_batches(const struct jfr_plan *plan) {
-    return plan->event_count > JFR_MAX_HELD_EVENTS;
-}
-
 // Replaces what `events` holds with those of a chunk that needs no batches. A failure is the chunk's fault.
 bool jfr_decode_events(struct jfr_events *events, struct jfr_chunk *chunk, const struct jfr_plan *plan);
 

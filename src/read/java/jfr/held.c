@@ -25,13 +25,6 @@ void jfr_release(struct jfr_held *held, struct builder *builder) {
     *held = (struct jfr_held){0};
 }
 
-int jfr_compare_times(const void *left, const void *right) {
-    const struct sample *a = left, *b = right;
-    if (a->time != b->time)
-        return a->time < b->time ? -1 : 1;
-    return (a->place > b->place) - (a->place < b->place);
-}
-
 void jfr_restate(struct builder *builder, uint32_t series, struct metric caveats) {
     struct metric metric = builder_stated(builder, series);
     metric.is_estimate = caveats.is_estimate;

@@ -29,7 +29,12 @@ static inline struct sample *jfr_held_find(const struct jfr_held *held, uint64_t
 void jfr_release(struct jfr_held *held, struct builder *builder);
 
 // For qsort: by time, and then by place in the input. The items start with a sample.
-int jfr_compare_times(const void *left, const void *right);
+static inline int jfr_compare_times(const void *left, const void *right) {
+    const struct sample *a = left, *b = right;
+    if (a->time != b->time)
+        return a->time < b->time ? -1 : 1;
+    return (a->place > b->place) - (a->place < b->place);
+}
 
 // Adds the flags and the lost samples of `caveats` to what is stated of a series.
 void jfr_restate(struct builder *builder, uint32_t series, struct metric caveats);

@@ -21,7 +21,7 @@ enum {
     // Each search may put the rest of the input back, so their number bounds the work.
     MAX_SEARCHES = 16,
     // A JDK's chunks are smaller, and are mostly constants, which a skim would have to keep anyway.
-    LEAST_SKIMMED_BYTES = 24 << 20
+    LEAST_SKIMMED_BYTES = 16 << 20
 };
 
 // ---- Finding chunks
@@ -187,8 +187,8 @@ bool jfr_take_chunk(struct jfr_input *input, struct jfr_chunk *chunk) {
 bool jfr_open_chunk(struct jfr_chunk *chunk, unsigned jobs) {
     jfr_allow(chunk, chunk->size);
     if (chunk->file && chunk->size >= LEAST_SKIMMED_BYTES)
-        return jfr_skim(chunk, jobs) && jfr_index_records(chunk, 0);
+        return jfr_skim(chunk, jobs) && jfr_index_records(chunk);
     if (chunk->file && !jfr_read_file(chunk, &chunk->bytes, 0, (size_t)chunk->size))
         return false;
-    return jfr_read_schema(chunk, chunk->metadata_offset) && jfr_index_records(chunk, chunk->records_offset);
+    return jfr_read_schema(chunk, chunk->metadata_offset) && jfr_index_records(chunk);
 }

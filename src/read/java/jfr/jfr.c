@@ -108,7 +108,7 @@ static bool prepare_chunk(void *shared, void *argument) {
     struct worker *worker = argument;
     struct jfr_chunk *chunk = &worker->chunk;
     if (!chunk->fault && jfr_open_chunk(chunk, jfr->jobs) &&
-        jfr_make_plan(&worker->plan, chunk, &jfr->wants) && !jfr_needs_batches(&worker->plan) &&
+        jfr_make_plan(&worker->plan, chunk, &jfr->wants) && !worker->plan.needs_batches &&
         jfr_decode_events(&worker->events, chunk, &worker->plan))
         find_nodes(jfr, worker);
     return !chunk->is_fatal;
@@ -149,7 +149,7 @@ static void add_chunk(struct jfr_reading *jfr, struct worker *worker) {
         jfr_abort(chunk, OUT_OF_MEMORY);
     jfr->undeclared_count += chunk->undeclared_count;
     jfr_begin_chunk(&jfr->recording, chunk, &worker->plan);
-    if (jfr_needs_batches(&worker->plan)) {
+    if (worker->plan.needs_batches) {
         struct batches batches = {
             .recording = &jfr->recording,
             .stacks.namer = {.chunk = chunk, .options = reading->options, .builder = reading->builder}};

@@ -2,6 +2,9 @@
 
 #include "read/java/jfr/values.h"
 
+// Decoded, so many events take about 20 MB.
+enum { MOST_DECODED_AT_ONCE = 250000 };
+
 void jfr_plan_destroy(struct jfr_plan *plan) {
     free(plan->types);
     id_map_destroy(&plan->states);
@@ -100,6 +103,8 @@ static void add_route(struct planner *planner, size_t type, struct jfr_route rou
     route.weighing = use->rule.weighing;
     if (use->route_count == 0)
         planner->plan->event_count += planner->schema->types[type].event_count;
+    planner->plan->needs_batches |=
+        planner->schema->types[type].is_left_in_file || planner->plan->event_count > MOST_DECODED_AT_ONCE;
     if (use->route_count < JFR_MAX_ROUTES)
         use->routes[use->route_count++] = route;
 }

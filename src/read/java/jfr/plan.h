@@ -35,6 +35,7 @@ struct jfr_type_plan {
 struct jfr_plan {
     struct jfr_type_plan *types;              // in the schema's order
     uint64_t event_count;                     // of the types that are read
+    bool needs_batches;                       // they are too many to decode at once, or are not all in memory
     struct id_map states;                     // from a key to a jfr_state
     uint64_t metric_counts[JFR_METRIC_COUNT]; // of the events of each, read or not
 };

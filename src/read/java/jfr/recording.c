@@ -111,73 +111,103 @@ void jfr_end_chunk(struct jfr_recording *recording) {
 
 // ---- Events
 
+// An event on its way to one metric.
+struct routed {
+    struct sample sample;
+    const struct jfr_event *event;
+    const struct jfr_route *route;
+    struct jfr_thread thread;
+};
+
 // Memory has leaked if the last thing that happened at its address was its allocation. That needs no sorting,
 // although threads write their events in any order.
-static void note_use(struct jfr_recording *recording, uint32_t series, uint64_t address, struct sample use) {
+static void note_use(struct jfr_recording *recording, const struct routed *use) {
+    uint64_t address = use->event->detail;
     struct sample *last = jfr_held_find(&recording->last_uses, address);
     if (!last)
-        jfr_hold_by_key(&recording->last_uses, recording->builder, series, address, use);
-    else if (use.time > last->time || (use.time == last->time && use.place > last->place))
-        *last = use;
+        jfr_hold_by_key(&recording->last_uses, recording->builder, use->route->series, address, use->sample);
+    else if (jfr_compare_times(&use->sample, last) > 0)
+        *last = use->sample;
 }
 
-static void treat(struct jfr_recording *recording, const struct jfr_event *event,
-                  const struct jfr_route *route, struct jfr_thread thread, struct sample sample) {
+static void treat(struct jfr_recording *recording, const struct routed *routed) {
     struct builder *builder = recording->builder;
-    enum jfr_weighing weighing = route->weighing;
-    switch (route->treatment) {
+    uint32_t series = routed->route->series;
+    bool is_native = routed->route->weighing == WEIGH_NATIVE_SAMPLE;
+    switch (routed->route->treatment) {
     case TREAT_NATIVE_SAMPLES:
         if (recording->natives.cpu.name)
-            jfr_native_samples_note(&recording->natives, builder, weighing == WEIGH_NATIVE_SAMPLE, thread,
-                                    sample);
-        if (weighing != WEIGH_NATIVE_SAMPLE)
-            builder_sample(builder, route->series, sample);
+            jfr_native_samples_note(&recording->natives, builder, is_native, routed->thread, routed->sample);
+        if (!is_native)
+            builder_sample(builder, series, routed->sample);
         break;
     case TREAT_FIRST_SAMPLES:
-        jfr_first_samples_offer(&recording->firsts, builder, route->series, thread.java_id, sample);
+        jfr_first_samples_offer(&recording->firsts, builder, series, routed->thread.java_id, routed->sample);
         break;
     case TREAT_EXCEPTIONS:
-        // An Error is recorded twice: by Throwable's constructor, and again by its own.
-        sample.count = !event->is_from_error;
         if (recording->exceptions.limit)
-            jfr_hold(&recording->exceptions.held, builder, route->series, sample);
-        else if (sample.count)
-            builder_sample(builder, route->series, sample);
+            jfr_hold(&recording->exceptions.held, builder, series, routed->sample);
+        else if (routed->sample.count > 0)
+            builder_sample(builder, series, routed->sample);
         break;
     case TREAT_LEAKS:
-        sample.count = weighing == WEIGH_BYTES; // a free has no size
-        note_use(recording, route->series, event->detail, sample);
+        note_use(recording, routed);
         break;
     case TREAT_LIVE_OBJECTS:
-        jfr_hold(&recording->live_objects, builder, route->series, sample);
+        jfr_hold(&recording->live_objects, builder, series, routed->sample);
         break;
     case TREAT_PLAINLY:
-        builder_sample(builder, route->series, sample);
+        builder_sample(builder, series, routed->sample);
         break;
     }
 }
 
-static void add_event(struct jfr_recording *recording, const struct jfr_event *event) {
+// Some events only tell of others: a free, and an Error's second, which its own constructor records after
+// Throwable's has.
+static bool is_never_drawn(const struct jfr_event *event, const struct jfr_route *route) {
+    return (route->treatment == TREAT_LEAKS && route->weighing != WEIGH_BYTES) ||
+           (route->treatment == TREAT_EXCEPTIONS && event->is_from_error);
+}
+
+// Fills `out` with a sample for each metric that takes the event, and returns how many those are.
+static size_t route_event(struct jfr_recording *recording, const struct jfr_event *event,
+                          struct routed *out) {
     const struct jfr_chunk *chunk = recording->chunk;
     const struct jfr_type *type = &chunk->schema.types[event->type];
     const struct jfr_type_plan *use = &recording->plan->types[event->type];
     struct jfr_thread thread = jfr_thread_of(&recording->threads, type, event->thread);
-    struct sample sample = {.node = event->node,
-                            .labels = thread.labels,
-                            .has_time = true,
-                            .time = jfr_time(&chunk->clock, event->start),
-                            .place = chunk->position + event->offset};
     if (use->rule.subject == SUBJECT_CLASS_LABEL)
-        sample.labels = jfr_labels_with_class(&recording->threads, thread.labels, type, event->subject);
+        thread.labels = jfr_labels_with_class(&recording->threads, thread.labels, type, event->subject);
+    size_t count = 0;
     for (const struct jfr_route *route = use->routes; route < use->routes + use->route_count; route++) {
         if (!route->is_wanted || (route->filter && !jfr_passes(recording->plan, route->filter, event->state)))
             continue;
-        jfr_weigh(&sample, event, route, &chunk->clock, &recording->settings);
-        treat(recording, event, route, thread, sample);
+        struct routed *routed = &out[count++];
+        routed->sample = (struct sample){.node = event->node,
+                                         .labels = thread.labels,
+                                         .has_time = true,
+                                         .time = jfr_time(&chunk->clock, event->start),
+                                         .place = chunk->position + event->offset};
+        routed->event = event;
+        routed->route = route;
+        routed->thread = thread;
+        jfr_weigh(&routed->sample, event, route, &chunk->clock, &recording->settings);
+        if (is_never_drawn(event, route))
+            routed->sample.count = 0;
     }
+    return count;
 }
 
+// A processor stalls on copying a struct whose members it has only just stored, so samples are made a few
+// dozen ahead of their use.
 void jfr_add_events(struct jfr_recording *recording, const struct jfr_events *events) {
-    for (size_t i = 0; i < events->count; i++)
-        add_event(recording, &events->items[i]);
+    enum { MADE_AHEAD = 64 };
+    struct routed made[MADE_AHEAD + JFR_MAX_ROUTES];
+    for (size_t next = 0; next < events->count;) {
+        size_t count = 0;
+        while (next < events->count && count < MADE_AHEAD)
+            count += route_event(recording, &events->items[next++], &made[count]);
+        for (size_t i = 0; i < count; i++)
+            treat(recording, &made[i]);
+    }
 }

@@ -2,6 +2,9 @@
 
 #include "read/java/jfr/metadata.h"
 
+// Events with stacks come in millions, and are found again by a walk. Only jdk.ThreadStart's list is used.
+enum { MOST_LISTED_WITH_STACKS = 1 << 14 };
+
 bool jfr_read_schema(struct jfr_chunk *chunk, uint32_t offset) {
     struct cursor cursor = jfr_cursor_at(chunk, offset);
     uint64_t type_id;
@@ -63,14 +66,15 @@ void jfr_note_traits(struct jfr_chunk *chunk, struct jfr_type *type, struct curs
 
 static void index_event(struct jfr_chunk *chunk, struct jfr_type *type, uint32_t offset, struct cursor body) {
     jfr_count_event(chunk, type, body);
-    if (type->roles[ROLE_STACK] && type->events.count == JFR_MAX_HELD_EVENTS)
+    if (type->roles[ROLE_STACK] && type->events.count == MOST_LISTED_WITH_STACKS)
         return;
     id_list_push(&type->events, offset);
     if (type->events.failed)
         jfr_abort(chunk, OUT_OF_MEMORY);
 }
 
-bool jfr_index_records(struct jfr_chunk *chunk, uint32_t offset) {
+bool jfr_index_records(struct jfr_chunk *chunk) {
+    uint32_t offset = chunk->records_offset;
     struct cursor cursor = jfr_cursor_at(chunk, offset);
     for (uint32_t batch_end = 0; cursor_left(&cursor) && !chunk->fault;
          offset = jfr_offset_of(chunk, &cursor)) {

@@ -42,9 +42,8 @@ static inline struct cursor jfr_take_record(const struct jfr_chunk *chunk, struc
 // Builds the chunk's schema from the metadata record at that place in its bytes.
 bool jfr_read_schema(struct jfr_chunk *chunk, uint32_t offset);
 
-// Notes in each type where its constants and events are, for the records from that place in the chunk's
-// bytes on. An event may come before the constants it uses.
-bool jfr_index_records(struct jfr_chunk *chunk, uint32_t offset);
+// Notes in each type where its constants and events are. An event may come before the constants it uses.
+bool jfr_index_records(struct jfr_chunk *chunk);
 
 // Reads the fields that have roles from the body of an event, which lies in the chunk's bytes.
 static inline bool jfr_read_event(struct jfr_chunk *chunk, const struct jfr_type *type, struct cursor body,

@@ -65,7 +65,8 @@ struct jfr_type {
     // Set as the chunk's records are indexed.
     struct id_map constants; // from key to slot; see values.h
     uint64_t event_count;
-    struct id_list events; // their offsets; see JFR_MAX_HELD_EVENTS
+    struct id_list events; // their offsets; for a type with stacks, only those of the first thousands
+    bool is_left_in_file;  // some of them are not among the chunk's bytes; see skim.h
     struct id_map states;  // how many events have each key of a thread's state
     bool is_timed;         // it has stacks, and some event has a duration
 };

@@ -6,11 +6,15 @@
 // A block is read with this much of the next, so that nearly every event that starts in it is whole.
 enum { OVERLAP_BYTES = 1024 };
 
+// Of each type with stacks. Holding so many costs less than reading the chunk again would.
+enum { MOST_HELD_EVENTS = 50000 };
+
 struct skim {
     struct jfr_chunk *chunk;
     struct jfr_chunk pattern; // for views, since the chunk changes while threads read
     uint32_t *held_counts;    // of each type's events
-    uint64_t next_block, next_record;
+    uint64_t next_block;
+    _Atomic uint64_t next_record;
 };
 
 struct block {
@@ -37,6 +41,10 @@ static bool read_schema(struct jfr_chunk *chunk) {
 static enum taken take_block(void *shared, void *worker) {
     struct skim *skim = shared;
     struct block *block = worker;
+    // A checkpoint may cover many blocks.
+    uint64_t next_record = skim->next_record;
+    if (next_record > skim->next_block)
+        skim->next_block = next_record - next_record % JFR_BATCH_BYTES;
     if (skim->next_block >= skim->pattern.size)
         return TAKEN_NOTHING;
     block->offset = skim->next_block;
@@ -52,14 +60,15 @@ static bool read_block(void *shared, void *worker) {
     return true;
 }
 
-static inline bool is_held(struct skim *skim, const struct jfr_type *type) {
+static inline bool is_held(struct skim *skim, struct jfr_type *type) {
     if (!type || !type->roles[ROLE_STACK])
         return true;
     uint32_t *count = &skim->held_counts[type - skim->pattern.schema.types];
-    if (*count == JFR_MAX_HELD_EVENTS)
-        return false;
-    ++*count;
-    return true;
+    if (*count < MOST_HELD_EVENTS)
+        ++*count;
+    else
+        type->is_left_in_file = true;
+    return !type->is_left_in_file;
 }
 
 // For a record that ends beyond its block, as checkpoints mostly do. Returns its size.
@@ -117,6 +126,8 @@ bool jfr_skim(struct jfr_chunk *chunk, unsigned jobs) {
     static const struct pipeline pipeline = {sizeof(struct block), take_block, read_block, walk_block,
                                              free_blocks};
     chunk->is_skimmed = true;
+    // Room that is not used costs nothing, and growing into it would touch all twice. It may well fail.
+    (void)ARRAY_RESERVE(chunk->bytes.data, chunk->bytes.capacity, (size_t)chunk->size);
     if (!read_schema(chunk))
         return false;
     struct skim skim = {.chunk = chunk,
@@ -126,5 +137,6 @@ bool jfr_skim(struct jfr_chunk *chunk, unsigned jobs) {
     if (!skim.held_counts || !pipeline_run(&pipeline, &skim, jobs))
         jfr_abort(chunk, OUT_OF_MEMORY);
     free(skim.held_counts);
+    chunk->records_offset = 0;
     return !chunk->fault;
 }

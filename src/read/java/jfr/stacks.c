@@ -151,12 +151,16 @@ static void prefetch(const struct jfr_stacks *stacks, const struct jfr_event *ev
 
 void jfr_find_nodes(struct jfr_stacks *stacks, const struct jfr_plan *plan, struct jfr_events *events) {
     struct jfr_namer *namer = &stacks->namer;
+    size_t last_new = 0; // once events have only known stacks, looking ahead is in vain
     for (size_t i = 0; i < events->count; i++) {
-        if (i + PREFETCH_DISTANCE < events->count)
+        if (i + PREFETCH_DISTANCE < events->count && i - last_new < PREFETCH_DISTANCE)
             prefetch(stacks, &events->items[i + PREFETCH_DISTANCE]);
         struct jfr_event *event = &events->items[i];
         const struct jfr_type *type = &namer->chunk->schema.types[event->type];
+        size_t known_count = stacks->known.count;
         uint64_t stack = find_stack(stacks, type, event->stack);
+        if (stacks->known.count > known_count)
+            last_new = i;
         uint32_t subject = subject_name(namer, type, plan->types[event->type].rule.subject, event->subject);
         event->node =
             subject == NO_ITEM ? (uint32_t)stack : builder_child(namer->builder, (uint32_t)stack, subject);
