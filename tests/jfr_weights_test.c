@@ -235,6 +235,37 @@ Test(jfr_weights, a_leak_is_what_no_later_event_frees) {
     expect_stacks("--event leak", LOAD " 4000\n" SAVE " 20\n");
 }
 
+static void save_as(const char *path, struct buffer *file) {
+    write_file(path, buffer_span(file));
+    buffer_destroy(file);
+}
+
+Test(jfr_weights, a_repositorys_files_are_one_recording) {
+    struct buffer first = {0}, second = {0}, last = {0};
+    struct chunk chunk = new_chunk();
+    declare(&chunk, "profiler.Malloc" MEMORY_EVENT " size:long");
+    declare(&chunk, "profiler.Free" MEMORY_EVENT);
+    add_profiler_settings(&chunk, "cpu", "0");
+    add_event(&chunk, "Malloc", "10 1 1 4096 1");
+    add_event(&chunk, "Malloc", "30 1 2 8192 20");
+    chunk = next_chunk(&chunk, &first);
+    add_event(&chunk, "Free", "10000 2 0 4096");
+    add_event(&chunk, "Malloc", "10001 1 2 4096 300");
+    add_event(&chunk, "FileRead", "10000 7 1 1");
+    chunk = next_chunk(&chunk, &second);
+    finish_chunk(&chunk, &last);
+    last.length = 100;
+    cr_assert(run("mkdir input").status == 0);
+    save_as("input/1.jfr", &first);
+    save_as("input/2.jfr", &second);
+    save_as("input/3.jfr", &last);
+    struct result leaks = run("flamec -f folded --event leak input");
+    cr_expect_str_eq(leaks.out, SAVE " 320\n");
+    expect_contains(leaks.err, "chunk 3, at byte");
+    cr_expect_str_eq(run("flamec -f folded --event io input").out, LOAD " 7000000\n");
+    expect_contains(run("flamec --static --event leak input/1.jfr input/2.jfr").out, "frees are not matched");
+}
+
 #define OLD_OBJECT                                                                                           \
     "jdk.OldObjectSample startTime:long stackTrace:*StackTrace allocationTime:long object:*OldObject"
 
@@ -254,10 +285,14 @@ Test(jfr_weights, live_objects_are_those_of_the_last_dump) {
     expect_stacks("--event live --end 2", LOAD ";byte[] 8000\n");
 
     chunk = new_chunk();
-    declare(&chunk, OLD_OBJECT);
-    add_event(&chunk, "OldObjectSample", "9000 1 1000 0");
+    declare(&chunk, "jdk.types.OldObject type:*Class");
+    declare(&chunk, OLD_OBJECT " arrayElements:int");
+    add_pool(&chunk, "OldObject", "2  8 5  9 4");
+    add_event(&chunk, "OldObjectSample", "9000 1 1000 9 5000");
+    add_event(&chunk, "OldObjectSample", "9000 2 1000 8 2147483648");
     save_chunk(&chunk);
-    expect_caption("--event live", "Flame Graph: live objects");
+    expect_stacks("--event live", LOAD ";byte[] 5016\n" SAVE ";java.lang.String 32\n");
+    expect_caption("--event live", "estimate");
 }
 
 // ---- Other events

@@ -4,6 +4,8 @@
 
 #include "io/archive.h"
 #include "io/decode.h"
+#include "io/joined.h"
+#include "read/java/jfr/input.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -148,14 +150,19 @@ static flamec_status read_file(struct walk *walk, const char *path) {
     return status;
 }
 
-// `perf record --threads` writes a folder, whose file `data` leads its reader to the others.
-static bool is_perf_data(const char *path) {
-    char magic[sizeof "PERFILE2"] = "";
+// Returns as much of the start of a file as there is and as fits.
+static struct span read_head(const char *path, char *into, size_t size) {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    bool is_perf = fd >= 0 && pread(fd, magic, sizeof magic - 1, 0) > 0 && strcmp(magic, "PERFILE2") == 0;
+    ssize_t got = fd >= 0 ? pread(fd, into, size, 0) : 0;
     if (fd >= 0)
         close(fd);
-    return is_perf;
+    return (struct span){into, got > 0 ? (size_t)got : 0};
+}
+
+// `perf record --threads` writes a folder, whose file `data` leads its reader to the others.
+static bool is_perf_data(const char *path) {
+    char magic[sizeof "PERFILE2" - 1];
+    return span_is(read_head(path, magic, sizeof magic), "PERFILE2");
 }
 
 static int is_shown(const struct dirent *entry) {
@@ -189,6 +196,46 @@ static flamec_status read_entry(struct walk *walk, const char *path) {
     return FLAMEC_OK;
 }
 
+// A JFR repository has a file for each chunk of one recording, and what a chunk's events weigh depends on the
+// others. Lists the paths of the first entries if they are such files, and returns how many they are.
+static size_t list_chunks(struct buffer *paths, struct buffer *path, const char *folder,
+                          struct dirent *const *entries, size_t count) {
+    char headers[2][JFR_HEADER_BYTES];
+    struct span last = SPAN("");
+    size_t listed = 0;
+    for (; listed < count && span_ends(span_of(entries[listed]->d_name), ".jfr"); listed++) {
+        struct stat status;
+        if (lstat(join_path(path, folder, entries[listed]->d_name), &status) != 0 || !S_ISREG(status.st_mode))
+            break;
+        struct span header = read_head(buffer_string(path), headers[listed % 2], JFR_HEADER_BYTES);
+        if (listed > 0 && !jfr_is_next_chunk(last, header))
+            break;
+        buffer_add(paths, buffer_span(path));
+        buffer_add_byte(paths, '\0');
+        last = header;
+    }
+    return listed;
+}
+
+// Reads the first of the entries, or several if they are one input, and sets how many.
+// NOLINTNEXTLINE(misc-no-recursion)
+static flamec_status read_next_entries(struct walk *walk, const char *folder, struct buffer *path,
+                                       struct dirent *const *entries, size_t count, size_t *taken) {
+    struct buffer paths = {0};
+    size_t chunks = list_chunks(&paths, path, folder, entries, count);
+    *taken = chunks > 1 ? chunks : 1;
+    join_path(path, folder, entries[0]->d_name);
+    flamec_status status;
+    if (path->failed || paths.failed)
+        status = fail(walk, folder, OUT_OF_MEMORY);
+    else if (chunks > 1)
+        status = read_source(walk, source_from_files(buffer_span(&paths), walk->inputs->progress), folder);
+    else
+        status = read_entry(walk, buffer_string(path));
+    buffer_destroy(&paths);
+    return status;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion)
 static flamec_status read_entries(struct walk *walk, const char *folder, struct buffer *path) {
     struct dirent **entries;
@@ -196,12 +243,10 @@ static flamec_status read_entries(struct walk *walk, const char *folder, struct 
     if (count < 0)
         return fail_to_open(walk, folder);
     flamec_status status = FLAMEC_OK;
-    for (int i = 0; i < count; i++) {
-        join_path(path, folder, entries[i]->d_name);
-        if (status == FLAMEC_OK)
-            status = path->failed ? fail(walk, folder, OUT_OF_MEMORY) : read_entry(walk, buffer_string(path));
+    for (size_t next = 0, taken; next < (size_t)count && status == FLAMEC_OK; next += taken)
+        status = read_next_entries(walk, folder, path, entries + next, (size_t)count - next, &taken);
+    for (int i = 0; i < count; i++)
         free(entries[i]);
-    }
     free((void *)entries);
     return status;
 }

@@ -86,6 +86,12 @@ static inline uint32_t jfr_offset_of(const struct jfr_chunk *chunk, const struct
     return (uint32_t)((const char *)cursor->at - chunk->bytes.data);
 }
 
+// Whether a chunk goes on where another has ended. Those of a recording meet all but exactly.
+static inline bool jfr_spans_meet(struct window earlier, struct window later) {
+    enum { LARGEST_GAP = BILLION / 10 };
+    return later.start - earlier.end >= -LARGEST_GAP && later.start - earlier.end <= LARGEST_GAP;
+}
+
 // A span of ticks in nanoseconds, rounded down. None is longer than LATEST_TIME.
 static inline uint64_t jfr_duration(const struct jfr_clock *clock, uint64_t ticks) {
     if (clock->ticks_per_second != BILLION)

@@ -13,7 +13,7 @@ const char jfr_foreign_bytes[] = "is not a JFR chunk: it does not start with FLR
 
 enum {
     VERSION_END = 8,
-    HEADER_BYTES = 68,
+    SPAN_OFFSET = 32,
     LEGACY_HEADER_BYTES = 16,
     LEGACY_SIZE_BYTES = 4,
     FLAG_VARINTS = 1,
@@ -87,6 +87,23 @@ static void take_damage(struct source *source, struct jfr_chunk *chunk) {
 
 // ---- Headers
 
+static struct window take_span(struct cursor *header) {
+    uint64_t start = cursor_big_endian(header, 8), duration = cursor_big_endian(header, 8);
+    return (struct window){clamp_time((int64_t)start), clamp_time((int64_t)(start + duration))};
+}
+
+// Returns false unless it is a header that states the span, as that of format 0.9 does not.
+static bool read_span(struct span header, struct window *span) {
+    struct cursor cursor = cursor_over(span_from(header, SPAN_OFFSET));
+    *span = take_span(&cursor);
+    return starts_header(header) && header.at[JFR_MAGIC.length + 1] != 0 && !cursor.overrun;
+}
+
+bool jfr_is_next_chunk(struct span header, struct span next_header) {
+    struct window span, next;
+    return read_span(header, &span) && read_span(next_header, &next) && jfr_spans_meet(span, next);
+}
+
 static bool check_size(struct jfr_chunk *chunk, uint64_t size) {
     return size <= MAX_CHUNK_BYTES || jfr_fail(chunk, "is larger than the limit of 2 GiB");
 }
@@ -120,21 +137,20 @@ static bool claim(struct jfr_chunk *chunk, struct source *source) {
 static bool take_modern(struct jfr_chunk *chunk, struct source *source, struct cursor *header) {
     uint64_t size = cursor_big_endian(header, 8);
     uint64_t checkpoint_offset = cursor_big_endian(header, 8), metadata_offset = cursor_big_endian(header, 8);
-    uint64_t start = cursor_big_endian(header, 8), duration = cursor_big_endian(header, 8);
-    chunk->clock.span = (struct window){clamp_time((int64_t)start), clamp_time((int64_t)(start + duration))};
+    chunk->clock.span = take_span(header);
     chunk->clock.start_ticks = cursor_big_endian(header, 8);
     chunk->clock.ticks_per_second = (int64_t)cursor_big_endian(header, 8);
     uint64_t flags = cursor_big_endian(header, 4);
     if (header->overrun)
         return jfr_fail(chunk, TRUNCATED);
-    if (size < HEADER_BYTES || checkpoint_offset == 0 || metadata_offset == 0)
+    if (size < JFR_HEADER_BYTES || checkpoint_offset == 0 || metadata_offset == 0)
         return jfr_fail(chunk, UNFINISHED);
-    if (metadata_offset < HEADER_BYTES || metadata_offset >= size || checkpoint_offset >= size)
+    if (metadata_offset < JFR_HEADER_BYTES || metadata_offset >= size || checkpoint_offset >= size)
         return jfr_fail(chunk, "is damaged: its header points outside it");
     if (!(flags & FLAG_VARINTS))
         return jfr_fail(chunk, "has uncompressed integers, which are not supported");
     chunk->size = size;
-    chunk->records_offset = HEADER_BYTES;
+    chunk->records_offset = JFR_HEADER_BYTES;
     chunk->metadata_offset = (uint32_t)metadata_offset;
     return claim(chunk, source) || fill(chunk, source, size);
 }
@@ -172,7 +188,7 @@ static bool take_by_header(struct jfr_chunk *chunk, struct source *source, struc
 
 bool jfr_take_chunk(struct jfr_input *input, struct jfr_chunk *chunk) {
     struct source *source = input->source;
-    struct span header = source_peek(source, HEADER_BYTES);
+    struct span header = source_peek(source, JFR_HEADER_BYTES);
     if (header.length == 0)
         return false;
     if (!take_by_header(chunk, source, header) || !is_boundary(source_peek(source, JFR_MAGIC.length)))

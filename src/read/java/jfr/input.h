@@ -6,6 +6,8 @@
 
 #define JFR_MAGIC SPAN("FLR\0")
 
+enum { JFR_HEADER_BYTES = 68 };
+
 // The fault of a piece that does not even begin like a chunk.
 extern const char jfr_foreign_bytes[];
 
@@ -18,6 +20,9 @@ struct jfr_input {
 
 // Returns where the first header of a chunk begins, or NOT_FOUND.
 size_t jfr_find_header(struct span bytes);
+
+// Whether the second header is that of the chunk that follows the first in its recording.
+bool jfr_is_next_chunk(struct span header, struct span next_header);
 
 // Takes the next piece, and sets its position, its size, and its clock or else its fault. Returns false at
 // the input's end. For one thread at a time.

@@ -2,9 +2,6 @@
 
 #include "read/java/jfr/weights.h"
 
-// A recording's chunks meet to the nanosecond, but a killed JVM last updated its header a second before.
-enum { LARGEST_GAP = 2 * BILLION };
-
 // ---- Recordings
 
 static void end_recording(struct jfr_recording *recording) {
@@ -24,12 +21,12 @@ void jfr_end_input(struct jfr_recording *recording) {
 
 // Threads, addresses and counts mean nothing from one recording to the next.
 static void follow_on(struct jfr_recording *recording, const struct jfr_chunk *chunk) {
-    int64_t gap = chunk->clock.span.start - recording->span.end;
-    if (gap < -LARGEST_GAP || gap > LARGEST_GAP) {
+    if (!jfr_spans_meet(recording->span, chunk->clock.span)) {
         end_recording(recording);
         // A chunk without settings is likelier to follow a damaged one than to be of another recording.
         const struct jfr_type *settings = jfr_type_named(&chunk->schema, "jdk.ActiveSetting");
-        if (settings && settings->event_count > 0)
+        recording->lacks_start = !settings || settings->event_count == 0;
+        if (!recording->lacks_start)
             jfr_settings_destroy(&recording->settings);
     }
     recording->span = window_union(recording->span, chunk->clock.span);
@@ -46,6 +43,10 @@ static void begin_route(struct jfr_recording *recording, const struct jfr_type *
         return;
     }
     jfr_declare(recording->builder, &recording->settings, type, rule, route);
+    if (route->treatment == TREAT_LEAKS && recording->lacks_start)
+        builder_metric_note(
+            recording->builder, route->series,
+            SPAN("Some chunks were read apart from those before them, so their frees are not matched."));
     // Each dump of a recording lists all the objects that are alive then.
     if (route->treatment == TREAT_LIVE_OBJECTS)
         recording->live_objects.count = 0;
@@ -130,6 +131,19 @@ static void note_use(struct jfr_recording *recording, const struct routed *use) 
         *last = use->sample;
 }
 
+static void hold_live_object(struct jfr_recording *recording, const struct routed *object) {
+    struct builder *builder = recording->builder;
+    struct sample sample = object->sample;
+    if (!recording->chunk->schema.types[object->event->type].roles[ROLE_AMOUNT]) {
+        struct span class_name =
+            name_text(&builder->profile.names, builder->profile.tree.nodes[sample.node].name);
+        sample.weight = jfr_estimate_size(class_name, (int32_t)object->event->detail);
+        builder_metric_note(builder, object->route->series,
+                            SPAN("This JDK records no sizes, so they are estimates."));
+    }
+    jfr_hold(&recording->live_objects, builder, object->route->series, sample);
+}
+
 static void treat(struct jfr_recording *recording, const struct routed *routed) {
     struct builder *builder = recording->builder;
     uint32_t series = routed->route->series;
@@ -154,7 +168,7 @@ static void treat(struct jfr_recording *recording, const struct routed *routed) 
         note_use(recording, routed);
         break;
     case TREAT_LIVE_OBJECTS:
-        jfr_hold(&recording->live_objects, builder, series, routed->sample);
+        hold_live_object(recording, routed);
         break;
     case TREAT_PLAINLY:
         builder_sample(builder, series, routed->sample);

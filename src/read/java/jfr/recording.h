@@ -11,6 +11,7 @@
 struct jfr_recording {
     struct builder *builder;
     struct window span;
+    bool lacks_start; // its first chunk here has no settings, which async-profiler's very first would
     struct jfr_settings settings;
     uint64_t lost_bytes; // in all recordings
 

@@ -57,10 +57,8 @@ static void set_unit(struct metric *metric, const struct jfr_settings *settings,
     else if (route->weighing == WEIGH_DURATION)
         metric->unit = "ns";
     else if (route->weighing == WEIGH_TLAB || route->treatment == TREAT_LEAKS ||
-             (route->weighing == WEIGH_BYTES && has_amount))
+             route->treatment == TREAT_LIVE_OBJECTS || (route->weighing == WEIGH_BYTES && has_amount))
         metric->unit = "bytes";
-    else // as for live objects, whose size an older JDK does not record
-        metric->title = metric->count_title;
 }
 
 // async-profiler records page faults, cache misses or the calls of a method as it does CPU samples.
@@ -188,4 +186,21 @@ void jfr_weigh(struct sample *sample, const struct jfr_event *event, const struc
     default:
         weigh_samples(sample, event, route, clock, settings);
     }
+}
+
+// As HotSpot lays objects out in a heap of under 32 GB.
+uint64_t jfr_estimate_size(struct span class_name, int32_t elements) {
+    enum { TYPICAL_OBJECT = 32, ARRAY_HEADER = 16, REFERENCE = 4 };
+    static const struct {
+        const char *name;
+        uint64_t bytes;
+    } arrays[] = {{"byte[]", 1},  {"boolean[]", 1}, {"char[]", 2},
+                  {"short[]", 2}, {"long[]", 8},    {"double[]", 8}};
+    if (elements < 0 || !span_ends(class_name, "[]"))
+        return TYPICAL_OBJECT;
+    uint64_t element_bytes = REFERENCE; // and int and float
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        if (span_is(class_name, arrays[i].name))
+            element_bytes = arrays[i].bytes;
+    return ARRAY_HEADER + element_bytes * (uint64_t)elements;
 }

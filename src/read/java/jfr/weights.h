@@ -16,4 +16,8 @@ void jfr_declare(struct builder *builder, const struct jfr_settings *settings, c
 void jfr_weigh(struct sample *sample, const struct jfr_event *event, const struct jfr_route *route,
                const struct jfr_clock *clock, const struct jfr_settings *settings);
 
+// The bytes of an object whose size an older JDK does not record. `elements` is negative unless it is an
+// array.
+uint64_t jfr_estimate_size(struct span class_name, int32_t elements);
+
 #endif
