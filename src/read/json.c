@@ -48,8 +48,12 @@ bool json_fail(struct json *json, const char *cause) {
 static bool refill(struct json *json) {
     struct buffer *window = &json->window;
     struct span kept = unread(json);
-    if (json->text.failed || (!window->data && !buffer_reserve(window, WINDOW_BYTES + WORD_BYTES)))
+    if (!window->data)
+        buffer_reserve(window, WINDOW_BYTES + WORD_BYTES);
+    if (!window->data || json->text.failed) {
         reading_fail(json->reading, OUT_OF_MEMORY);
+        return false;
+    }
     if (json->reading->failed || stop_on_fault(json->reading))
         return false;
     memmove(window->data, kept.at, kept.length);
@@ -141,10 +145,10 @@ static int32_t take_code_unit(struct span *text) {
 static int32_t take_escape(struct span *text) {
     enum { FIRST_HALF = 0xd800, SECOND_HALF = 0xdc00, HALF_BITS = 10, FIRST_PAIRED = 0x10000 };
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-    const char *letter = text->length > 1 ? memchr(letters, text->at[1], strlen(letters)) : NULL;
-    if (letter) {
+    size_t letter = text->length > 1 ? span_find_byte(span_of(letters), text->at[1]) : NOT_FOUND;
+    if (letter != NOT_FOUND) {
         *text = span_from(*text, 2);
-        return meanings[letter - letters];
+        return meanings[letter];
     }
     int32_t first = take_code_unit(text);
     struct span rest = *text;

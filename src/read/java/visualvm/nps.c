@@ -163,8 +163,9 @@ static bool read_node(struct snapshot *snapshot, uint32_t offset, uint32_t paren
 static bool read_nodes(struct snapshot *snapshot) {
     struct id_list *pending = &snapshot->pending;
     snapshot->reached = array_new(snapshot->nodes.length / 8 + 1, 1);
-    bool read =
-        snapshot->reached ? queue_node(snapshot, 0, ROOT) : reading_fail(snapshot->reading, OUT_OF_MEMORY);
+    if (!snapshot->reached)
+        return reading_fail(snapshot->reading, OUT_OF_MEMORY);
+    bool read = queue_node(snapshot, 0, ROOT);
     while (read && pending->count) {
         pending->count -= 2;
         read = read_node(snapshot, pending->ids[pending->count], pending->ids[pending->count + 1]);
