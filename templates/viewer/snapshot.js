@@ -1,6 +1,6 @@
 // Draws the view as a plain SVG picture, for paper and for saving.
 import {captionsOf, describeRanges, legendOf, titleOf} from './captions.js';
-import {changeBar, cssColor, isDark} from './color.js';
+import {BAR_COLORS, changeBar, cssColor, isDark, parseColor} from './color.js';
 import {frameFigures} from './details.js';
 import {svgElement} from './dom.js';
 import {DIVIDER_HEIGHT, PADDING} from './graph.js';
@@ -95,9 +95,9 @@ class Snapshot {
   addLegend() {
     let x = Infinity;
     for (const [label, fill] of legendOf(this.scene)) {
-      const width = SWATCH_WIDTH + (label.length + 1) * CHARACTER_WIDTH;
+      const width = SWATCH_WIDTH + (label.length + 2) * CHARACTER_WIDTH;
       if (x + width > this.width) [x, this.top] = [PADDING, this.top + LINE_HEIGHT];
-      const height = label.startsWith('total ') ? BAR_HEIGHT : 10;
+      const height = BAR_COLORS.includes(parseColor(fill)) ? BAR_HEIGHT : 10;
       this.root.append(svgElement('rect', {x, y: this.top - 4 - height, width: 10, height, fill}),
         text(label, x + SWATCH_WIDTH, this.top - 5, {fill: MUTED}));
       x += width;

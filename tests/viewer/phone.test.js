@@ -18,12 +18,14 @@ for (const format of ['svg', 'html']) {
   });
 }
 
-test('Copy link is there in a narrow window, and under More on a phone', async () => {
+test('Copy link is there in a narrow window, and under More on a phone, either way up', async () => {
   const narrow = await open(LOCKS, {viewport: {width: 700, height: 700}});
   assert.ok(await narrow.locate('[name=link]').isVisible());
-  const phone = await open(LOCKS, PHONE);
-  await phone.locate('[name=more]').tap();
-  for (const name of ['link', 'save', 'reverse', 'help']) assert.ok(await phone.locate(`[name=${name}]`).isVisible());
+  for (const viewport of [PHONE.viewport, {width: 760, height: 390}]) {
+    const phone = await open(LOCKS, {...PHONE, viewport});
+    await phone.locate('[name=more]').tap();
+    for (const name of ['link', 'save', 'reverse', 'help']) assert.ok(await phone.locate(`[name=${name}]`).isVisible());
+  }
 });
 
 test('a long press opens the menu, which stays when the finger lifts', async () => {
