@@ -164,11 +164,13 @@ flamec_status flamec_read_memory(flamec_profile *profile, const void *data, size
 
 // The members apply in this order, to every metric. Patterns are PCRE2 and match within one frame's name.
 typedef struct {
+    flamec_strings own; // the code that is the user's, by name, file or module, in place of flamec's guess
     flamec_strings include, exclude; // keep, or drop, the stacks that have a matching frame
     bool no_idle;                    // drop stacks that end in a known wait
     flamec_strings focus;            // keep a match's callees or, with `reverse`, its callers
     flamec_strings hide;             // remove matching frames and keep their weight
-    flamec_strings rename;           // s/PATTERN/TEXT/[gi]
+    bool hide_libraries; // the same for all that is not the user's; a stack with nothing else keeps its root
+    flamec_strings rename; // s/PATTERN/TEXT/[gi]
     bool simple_names, short_packages;
     bool fold_recursion;
     bool mark_wakers; // add _[w] to the frames above one named `--`, as the `chain` palette needs
@@ -202,7 +204,7 @@ typedef struct {
     const char *palette_map; // a file of colours by name, to read and then rewrite
     bool picture_only;       // no viewer and no embedded profile
     bool stacks_only;        // embed only the stacks and weights that are drawn
-    unsigned columns;        // the terminal's width for `term`; 80 by default
+    unsigned columns;        // the width for `term`, 80 by default; and for `top` and `tree`, none by default
     enum { FLAMEC_COLOR_NONE, FLAMEC_COLOR_256, FLAMEC_COLOR_24BIT } terminal_color;
     unsigned jobs;
     // Once a signal handler sets this, writing stops and a file is left as it was.

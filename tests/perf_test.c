@@ -115,7 +115,8 @@ Test(perf, a_chart_is_in_time_order_for_each_thread) {
 Test(perf, kinds_of_code_are_told_apart) {
     struct result result =
         run_on(HEADER "\t1 k ([kernel.kallsyms])\n\t2 j (/tmp/perf-1.map)\n\t3 u (/a)\n", "");
-    cr_expect_str_eq(xpath(result, "normalize-space(//*[@class='legend'])"), "native JIT kernel other");
+    cr_expect_str_eq(xpath(result, "normalize-space(//*[@class='legend'])"),
+                     "native JIT kernel other pale: libraries");
 }
 
 Test(perf, different_events_are_not_added_up) {

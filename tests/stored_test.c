@@ -18,7 +18,8 @@ Test(stored, version_1_opens_whole) {
     struct result again = run("flamec " FIXTURES "v1-reversed-chart.svg");
     cr_expect_str_eq(xpath(again, "//*[@id='title']"), "Flame Chart: cpu-clock");
     cr_expect_str_eq(rect_attribute(again, "all (15 ns,", "x"), "10");
-    cr_expect_str_eq(xpath(again, "normalize-space(//*[@class='legend'])"), "native kernel other");
+    cr_expect_str_eq(xpath(again, "normalize-space(//*[@class='legend'])"),
+                     "native kernel other pale: libraries");
 }
 
 Test(stored, what_cannot_be_read_is_refused) {

@@ -96,7 +96,8 @@ Test(svg, users_text_stays_text) {
 
 Test(svg, annotations_pick_the_colour_and_are_not_shown) {
     struct result result = run_on("app;read_[k] 1\napp;run_[j] 1\n", "");
-    cr_expect_str_eq(xpath(result, "normalize-space(//*[@class='legend'])"), "JIT kernel other");
+    cr_expect_str_eq(xpath(result, "normalize-space(//*[@class='legend'])"),
+                     "JIT kernel other pale: libraries");
     cr_expect_str_neq(rect_attribute(result, "read (", "fill"),
                       rect_attribute(run_on("app;read 1\n", ""), "read (", "fill"));
 }

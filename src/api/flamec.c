@@ -54,8 +54,10 @@ struct profile *handle_to_change(flamec_profile *handle) {
 
 // Which functions share a name is known only once all inputs are in.
 static struct profile *with_final_names(flamec_profile *handle) {
-    if (handle->has_new_names)
+    if (handle->has_new_names) {
         profile_tell_namesakes_apart(handle_to_change(handle));
+        handle->profile.knows_owners = false;
+    }
     handle->has_new_names = false;
     return &handle->profile;
 }

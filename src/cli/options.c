@@ -59,12 +59,16 @@ static const struct option choosing[] = {
 };
 
 static const struct option reshaping[] = {
+    {"own", "RE", "which code is yours, by name, file or module, in place of the guess", .type = TEXTS,
+     AT(reshape.own), NEWER},
     {"include", "RE", "keep the stacks that have a matching frame", .type = TEXTS, AT(reshape.include)},
     {"exclude", "RE", "drop the stacks that have a matching frame", .type = TEXTS, AT(reshape.exclude)},
     {"no-idle", NULL, "drop the stacks that end in a known wait", .type = FLAG, AT(reshape.no_idle)},
     {"focus", "RE", "root the graph at a match: its callees or, with --reverse, its callers", .type = TEXTS,
      AT(reshape.focus)},
     {"hide", "RE", "remove matching frames and keep their weight", .type = TEXTS, AT(reshape.hide)},
+    {"hide-libraries", NULL, "the same for libraries, runtimes and the kernel: their cost falls on your code",
+     .type = FLAG, AT(reshape.hide_libraries), NEWER},
     {"rename", "RULE", "rename frames by s/RE/TEXT/, with g or i after it if wanted", .type = TEXTS,
      AT(reshape.rename)},
     {"simple-names", NULL, "java.lang.Thread.run becomes Thread.run", .type = FLAG, AT(reshape.simple_names)},

@@ -181,6 +181,16 @@ static void shade_by_hash(struct span name, uint64_t salt, double shades[CHANNEL
         shades[i] = (double)((hash >> (56 - 8 * i)) % steps[i]) / (steps[i] - 1);
 }
 
+// Mostly a light grey, with enough of the hue left to tell the kernel from a Java library.
+static color quieten(color vivid) {
+    enum { GREY = 0xe2, KEPT_PERCENT = 36 };
+    color quiet = 0;
+    for (unsigned channel = 0; channel < CHANNELS; channel++)
+        quiet =
+            quiet << 8 | (color_channel(vivid, channel) * KEPT_PERCENT + GREY * (100 - KEPT_PERCENT)) / 100;
+    return quiet;
+}
+
 color color_of_name(const struct shading *shading, const struct names *names, uint32_t name) {
     struct span text = name == ROOT_NAME ? SPAN("") : name_text(names, name);
     if (is_separator(text))
@@ -191,13 +201,15 @@ color color_of_name(const struct shading *shading, const struct names *names, ui
     else
         shade_by_hash(text, shading->salt, shades);
     const struct palette *palette = shading->palette;
-    return mix(palette->ramp ? palette->ramp : palette->pick(text, name_kind(names, name)), shades);
+    color fill = mix(palette->ramp ? palette->ramp : palette->pick(text, name_kind(names, name)), shades);
+    return palette_shows_kinds(palette) && name_is_library(names, name) ? quieten(fill) : fill;
 }
 
 const char *kind_label(enum kind kind) {
     return kinds[kind].label;
 }
 
-color kind_color(enum kind kind) {
-    return mix(&kinds[kind].ramp, (double[]){0.5, 0.5, 0.5});
+color kind_color(enum kind kind, bool is_library) {
+    color fill = mix(&kinds[kind].ramp, (double[]){0.5, 0.5, 0.5});
+    return is_library ? quieten(fill) : fill;
 }

@@ -11,7 +11,8 @@ struct background {
 
 struct palette;
 
-// Returns NULL for an unknown name. "auto", the default, gives each kind of code its own hue.
+// Returns NULL for an unknown name. "auto", the default, gives each kind of code its own hue, and makes
+// libraries pale.
 const struct palette *palette_named(const char *name);
 void palette_list(struct buffer *out);
 
@@ -38,6 +39,6 @@ color color_of_name(const struct shading *shading, const struct names *names, ui
 // Whether hues stand for kinds of code, and if so each kind's word and typical colour.
 bool palette_shows_kinds(const struct palette *palette);
 const char *kind_label(enum kind kind);
-color kind_color(enum kind kind);
+color kind_color(enum kind kind, bool is_library);
 
 #endif

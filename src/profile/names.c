@@ -76,7 +76,7 @@ static uint32_t with_kind(struct names *names, uint32_t name, enum kind kind) {
     if (name == NO_ITEM)
         return ROOT_NAME;
     if (kind != KIND_UNKNOWN && kind > name_kind(names, name))
-        names->clean.entries[name].value = kind;
+        names->clean.entries[name].value = kind + name_owner(names, name) * OWNER_STEP;
     return name;
 }
 
@@ -147,6 +147,7 @@ uint32_t *names_import(struct names *into, const struct names *from) {
         map[name] =
             with_kind(into, known != NO_ITEM ? known : dictionary_add(&into->clean, key, KIND_UNKNOWN),
                       name_kind(from, name));
+        name_add_owner(into, map[name], name_owner(from, name));
     }
     into->saw_bad_encoding |= from->saw_bad_encoding;
     into->has_origins |= from->has_origins;

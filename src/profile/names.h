@@ -23,6 +23,9 @@ enum kind {
     KIND_COUNT
 };
 
+// Whose code a name is. A name that is given two keeps the later one in this list.
+enum owner { OWNER_UNKNOWN, OWNER_LIBRARY, OWNER_USER };
+
 // The root's name, "all", which is not the name of a function called all. It is also what interning
 // returns once memory has run out.
 enum { ROOT_NAME = 0 };
@@ -40,7 +43,7 @@ struct origin {
 };
 
 struct names {
-    struct dictionary clean;    // the value is the kind
+    struct dictionary clean;    // the value is the kind, plus the owner times OWNER_STEP
     struct dictionary repaired; // from text that needed repair to the name that it became
     bool keep_semicolons;       // otherwise they become colons, as in folded output
     bool saw_bad_encoding;
@@ -88,8 +91,29 @@ static inline struct origin name_origin(const struct names *names, uint32_t name
     return key_origin(name_key(names, name));
 }
 
+enum { OWNER_STEP = 16 };
+
 static inline enum kind name_kind(const struct names *names, uint32_t name) {
-    return (enum kind)names->clean.entries[name].value;
+    return (enum kind)(names->clean.entries[name].value % OWNER_STEP);
+}
+
+static inline enum owner name_owner(const struct names *names, uint32_t name) {
+    return (enum owner)(names->clean.entries[name].value / OWNER_STEP);
+}
+
+static inline bool name_is_library(const struct names *names, uint32_t name) {
+    return name_owner(names, name) == OWNER_LIBRARY;
+}
+
+static inline void name_set_owner(struct names *names, uint32_t name, enum owner owner) {
+    names->clean.entries[name].value = name_kind(names, name) + owner * OWNER_STEP;
+}
+
+// For a name that has come to stand for a frame with that owner, perhaps among others. Returns the name.
+static inline uint32_t name_add_owner(struct names *names, uint32_t name, enum owner owner) {
+    if (name != ROOT_NAME && owner > name_owner(names, name))
+        name_set_owner(names, name, owner);
+    return name;
 }
 
 // The kind that a final _[k], _[j], _[i], _[w], _[0] or _[1] stands for, and the text without that mark.

@@ -49,6 +49,7 @@ struct profile {
     struct buffer info;      // lines for the `info` format
     struct dictionary texts; // holds the strings above, and those of the metrics
     bool lacks_indexes;
+    bool knows_owners; // every frame's name has one
 };
 
 // On failure, profile_destroy is still safe.

@@ -7,6 +7,8 @@
 #include "reshape/fix_view.h"
 #include "reshape/idle.h"
 #include "view/choice.h"
+#include "view/code/owners.h"
+#include "view/roots.h"
 
 struct reshaping {
     struct profile *profile;
@@ -172,10 +174,13 @@ static bool drop_idle(const struct reshaping *reshaping) {
 // Appends a name's new text and returns true, or leaves the name as it is.
 typedef bool name_step(void *context, const struct names *names, uint32_t name, struct buffer *out);
 
-// The frame keeps its kind and its origin. One whose name has become empty is removed.
+// The frame keeps its kind, its origin and its owner. One whose name has become empty is removed.
 static uint32_t renamed(struct names *names, uint32_t name, struct span text) {
     struct origin origin = name_origin(names, name);
-    return text.length ? names_intern_at(names, text, name_kind(names, name), &origin) : DROPPED;
+    if (text.length == 0)
+        return DROPPED;
+    return name_add_owner(names, names_intern_at(names, text, name_kind(names, name), &origin),
+                          name_owner(names, name));
 }
 
 // Returns whether any name changed. Failure shows as the profile's fault.
@@ -274,6 +279,27 @@ static bool fold_recursion(const struct reshaping *reshaping) {
     return check(reshaping);
 }
 
+struct hiding {
+    const struct names *names;
+    bool has_root_labels;
+};
+
+// A library's frame is kept as a stack's root only until a frame of the user's turns up.
+static uint32_t place_unless_library(void *context, struct tree *tree, uint32_t parent, uint32_t name) {
+    const struct hiding *hiding = context;
+    if (name_is_library(hiding->names, name))
+        return parent == ROOT && !hiding->has_root_labels ? tree_child(tree, ROOT, name) : parent;
+    return tree_child(tree, name_is_library(hiding->names, tree->nodes[parent].name) ? ROOT : parent, name);
+}
+
+static bool hide_libraries(const struct reshaping *reshaping) {
+    struct profile *profile = reshaping->profile;
+    flamec_view view = view_for_profile(reshaping->view, profile);
+    rebuild_tree(profile, ROOT, place_unless_library,
+                 &(struct hiding){&profile->names, view_has_roots(&view, profile)});
+    return check(reshaping);
+}
+
 struct wakers {
     struct names *names;
     struct buffer text;
@@ -315,6 +341,11 @@ bool reshape_profile(struct profile *profile, flamec_view *view, const flamec_re
                      struct report *report) {
     const struct reshaping reshaping = {profile, view, report};
     view->reverse ^= options->reverse;
+    if (!check(&reshaping) || (options->own.count && !choose_owners(profile, options->own, report)))
+        return false;
+    // The guess goes by the names and the callers that were recorded.
+    if (goes_by_names(options) || options->hide_libraries || options->mark_wakers)
+        guess_owners(profile);
     // A wait is known by its function, so this comes before frames become anything else. Which stacks are
     // left does not depend on its place among the filters.
     if (!check(&reshaping) || (options->no_idle && !drop_idle(&reshaping)))
@@ -325,6 +356,7 @@ bool reshape_profile(struct profile *profile, flamec_view *view, const flamec_re
            apply_patterns(&reshaping, "--exclude", options->exclude, exclude) &&
            apply_patterns(&reshaping, "--focus", options->focus, focus) &&
            apply_patterns(&reshaping, "--hide", options->hide, hide) &&
+           (!options->hide_libraries || hide_libraries(&reshaping)) &&
            apply_rules(&reshaping, options->rename) &&
            (!options->simple_names || apply_short_packages(&reshaping, false)) &&
            (!options->short_packages || apply_short_packages(&reshaping, true)) &&

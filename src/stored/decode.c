@@ -28,12 +28,15 @@ static bool decode_head(struct decoder *decoder) {
 static bool list_names(struct decoder *decoder, struct cursor kinds) {
     for (struct span text = buffer_span(&decoder->name_text); text.length;) {
         struct span key = span_cut(&text, '\n');
-        unsigned kind = cursor_byte(&kinds) & KIND_MASK;
+        unsigned byte = cursor_byte(&kinds), kind = byte & KIND_MASK;
+        enum owner owner = decoder->version == 1 ? OWNER_UNKNOWN
+                           : byte & IS_LIBRARY   ? OWNER_LIBRARY
+                                                 : OWNER_USER;
         if (kinds.overrun || kind >= KIND_COUNT)
             return fail_damaged(decoder, "kinds");
         if (!ARRAY_RESERVE(decoder->names, decoder->name_capacity, decoder->name_count + 1))
             return report_fail(decoder->report, OUT_OF_MEMORY);
-        decoder->names[decoder->name_count++] = (struct stored_name){key, (enum kind)kind, ROOT_NAME};
+        decoder->names[decoder->name_count++] = (struct stored_name){key, (enum kind)kind, owner, ROOT_NAME};
     }
     if (decoder->name_count == 0)
         return fail_damaged(decoder, "names");

@@ -86,6 +86,7 @@ uint32_t decoded_name(struct decoder *decoder, uint32_t number) {
         struct origin origin = key_origin(stored->key);
         struct span text = span_head(stored->key, span_find_byte(stored->key, '\t'));
         stored->name = builder_name_at(decoder->builder, text, stored->kind, &origin);
+        name_add_owner(&decoder->builder->profile.names, stored->name, stored->owner);
     }
     return stored->name;
 }

@@ -10,6 +10,7 @@
 struct stored_name {
     struct span key;
     enum kind kind;
+    enum owner owner;
     uint32_t name; // in the profile; ROOT_NAME until a frame uses it
 };
 

@@ -1,5 +1,7 @@
 #include "view/granularity.h"
 
+#include "view/code/whereabouts.h"
+
 const char *granularity_word(flamec_granularity granularity) {
     static const char *const words[] = {NULL, "module", "file", "function", "line"};
     return (size_t)granularity < COUNT_OF(words) ? words[granularity] : NULL;
@@ -29,21 +31,17 @@ static void add_name_with_line(struct buffer *out, const struct names *names, ui
 
 uint32_t name_at_granularity(struct profile *profile, uint32_t name, flamec_granularity granularity) {
     struct names *names = &profile->names;
-    struct origin origin = name_origin(names, name);
-    struct span module = span_basename(origin.module), text = name_text(names, name);
-    struct buffer with_line = {0};
-    // A frame goes by the nearest thing that is known of it.
-    if (granularity == FLAMEC_GRANULARITY_FILE && origin.file.length) {
-        text = origin.file;
-    } else if (granularity_joins_neighbours(granularity) && (module.length || origin.file.length)) {
-        text = module.length ? module : origin.file;
-    } else if (granularity == FLAMEC_GRANULARITY_LINE) {
-        add_name_with_line(&with_line, names, name, origin.line);
-        text = buffer_span(&with_line);
-    }
+    struct buffer text = {0};
+    if (granularity == FLAMEC_GRANULARITY_MODULE)
+        add_module_of(&text, names, name);
+    else if (granularity == FLAMEC_GRANULARITY_FILE)
+        add_file_of(&text, names, name);
+    else if (granularity == FLAMEC_GRANULARITY_LINE)
+        add_name_with_line(&text, names, name, name_origin(names, name).line);
     profile_restore_name_index(profile);
-    uint32_t plain = names_intern(names, text, name_kind(names, name));
-    names->clean.failed |= with_line.failed;
-    buffer_destroy(&with_line);
-    return plain;
+    uint32_t plain = names_intern(names, text.length ? buffer_span(&text) : name_text(names, name),
+                                  name_kind(names, name));
+    names->clean.failed |= text.failed;
+    buffer_destroy(&text);
+    return name_add_owner(names, plain, name_owner(names, name));
 }

@@ -60,27 +60,41 @@ color fill_of_frame(const struct fills *fills, uint32_t frame) {
     return color_of_change(frame_own_change(writing, frame), fills->largest_change);
 }
 
+static void add_entry(struct legend *legend, const char *label, color fill) {
+    legend->entries[legend->count].label = label;
+    legend->entries[legend->count++].fill = fill;
+}
+
+static struct legend legend_of_kinds(const struct outline *outline, const struct boxes *boxes) {
+    size_t own[KIND_COUNT] = {0}, libraries[KIND_COUNT] = {0};
+    for (size_t i = 1; i < boxes->count; i++) {
+        uint32_t name = frame_name(outline, boxes->items[i].frame);
+        (name_is_library(outline->names, name) ? libraries : own)[name_kind(outline->names, name)]++;
+    }
+    struct legend legend = {0};
+    enum kind commonest = KIND_UNKNOWN; // among the libraries
+    for (enum kind kind = KIND_UNKNOWN + 1; kind < KIND_COUNT; kind++) {
+        if (own[kind] || libraries[kind])
+            add_entry(&legend, kind_label(kind), kind_color(kind, !own[kind]));
+        commonest = libraries[kind] > libraries[commonest] ? kind : commonest;
+    }
+    // "Other" comes after the kinds, and only beside one.
+    if (legend.count && (own[KIND_UNKNOWN] || libraries[KIND_UNKNOWN]))
+        add_entry(&legend, kind_label(KIND_UNKNOWN), kind_color(KIND_UNKNOWN, !own[KIND_UNKNOWN]));
+    else if (own[KIND_UNKNOWN] && libraries[KIND_UNKNOWN])
+        add_entry(&legend, "your code", kind_color(KIND_UNKNOWN, false));
+    if (libraries[commonest])
+        add_entry(&legend, "pale: libraries", kind_color(commonest, true));
+    return legend;
+}
+
 struct legend fills_legend(const struct fills *fills, const struct boxes *boxes) {
-    const struct outline *outline = &fills->writing->outline;
     if (fills->writing->selection.differential)
         return (struct legend){{{"self grew", color_of_change(1, 2), false},
                                 {"self shrank", color_of_change(-1, 2), false},
                                 {"total grew", GROWTH_COLOR, true},
                                 {"total shrank", SHRINKING_COLOR, true}},
                                4};
-    struct legend legend = {0};
-    if (!palette_shows_kinds(fills->shading.palette))
-        return legend;
-    bool present[KIND_COUNT] = {false};
-    for (size_t i = 1; i < boxes->count; i++)
-        present[name_kind(outline->names, frame_name(outline, boxes->items[i].frame))] = true;
-    // "Other" comes last, and only beside something.
-    for (int i = 1; i <= KIND_COUNT; i++) {
-        enum kind kind = (enum kind)(i % KIND_COUNT);
-        if (present[kind] && (kind != KIND_UNKNOWN || legend.count > 0)) {
-            legend.entries[legend.count].label = kind_label(kind);
-            legend.entries[legend.count++].fill = kind_color(kind);
-        }
-    }
-    return legend;
+    return palette_shows_kinds(fills->shading.palette) ? legend_of_kinds(&fills->writing->outline, boxes)
+                                                       : (struct legend){0};
 }

@@ -33,7 +33,7 @@ struct legend {
         const char *label;
         color fill;
         bool is_bar;
-    } entries[KIND_COUNT];
+    } entries[KIND_COUNT + 1];
     size_t count;
 };
 

@@ -188,4 +188,5 @@ const struct writer term_writer = {
     .order = ORDER_WIDTH,
     .shows_reverse = true,
     .shows_chart = true,
+    .shows_owners = true,
 };

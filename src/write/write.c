@@ -1,6 +1,7 @@
 #include "write/write.h"
 
 #include "io/file.h"
+#include "view/code/owners.h"
 #include "view/slices.h"
 #include "write/formats.h"
 
@@ -171,6 +172,8 @@ static flamec_status write_to(struct write_job *job, struct target target) {
     if (!job->writer || (target.path && !check_not_an_input(target.path, job->options->inputs.items,
                                                             job->options->inputs.count, job->report)))
         return FLAMEC_ERROR;
+    if (job->writer->shows_owners)
+        guess_owners(job->profile);
     // For slices too, it is the whole view that is checked and warned of.
     struct writing writing;
     flamec_status status = writing_init(&writing, job);

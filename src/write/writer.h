@@ -34,6 +34,7 @@ struct writer {
     enum order order;   // ORDER_WIDTH stands for the user's choice
     bool shows_reverse; // otherwise it gets callers first, whatever the view says
     bool shows_chart;
+    bool shows_owners;       // it tells the user's code from libraries
     bool writes_raw_weights; // so --factor does not apply
     bool takes_total;
     bool needs_no_width;  // it has something to say even if the first column is empty

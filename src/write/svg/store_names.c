@@ -1,6 +1,7 @@
 #include "write/svg/store_names.h"
 
 #include "base/parallel.h"
+#include "stored/format.h"
 #include "stored/pool.h"
 #include "write/escape.h"
 #include "write/svg/nameattr.h"
@@ -41,7 +42,9 @@ static void add_name(struct name_part *part, const struct naming *naming, size_t
     json_t *attributes = is_pool ? NULL : nameattr_of(naming->graph->attributes, names, name);
     buffer_add(&part->names, is_pool ? SPAN(POOL_NAME) : name_key(names, name));
     buffer_add_byte(&part->names, '\n');
-    buffer_add_byte(&part->kinds, is_pool ? KIND_UNKNOWN : (int)name_kind(names, name));
+    buffer_add_byte(&part->kinds,
+                    is_pool ? KIND_UNKNOWN
+                            : (int)name_kind(names, name) | (name_is_library(names, name) ? IS_LIBRARY : 0));
     for (unsigned channel = 0; channel < 3; channel++)
         buffer_add_byte(&part->colors, (int)color_channel(fill, channel));
     if (attributes)

@@ -152,6 +152,7 @@ const struct writer svg_writer = {
     .order = ORDER_WIDTH,
     .shows_reverse = true,
     .shows_chart = true,
+    .shows_owners = true,
 };
 
 const struct writer html_writer = {
@@ -163,4 +164,5 @@ const struct writer html_writer = {
     .order = ORDER_WIDTH,
     .shows_reverse = true,
     .shows_chart = true,
+    .shows_owners = true,
 };
