@@ -8,39 +8,11 @@
 // for that name's last word, which has many more matches.
 const assert = require('node:assert/strict');
 const {execFileSync} = require('node:child_process');
-const {mkdtempSync, readFileSync, rmSync, statSync, writeFileSync} = require('node:fs');
-const {tmpdir} = require('node:os');
+const {readFileSync, writeFileSync} = require('node:fs');
 const {join} = require('node:path');
-const {pathToFileURL} = require('node:url');
+const {VIEWPORT, compare, scratchFolder, time} = require('./stopwatch.js');
 
-const VIEWPORT = {width: 1220, height: 900};
 const MEASURES = ['load', 'zoom', 'search name', 'search word', 'load + zoom', 'reverse', 'callers'];
-
-/** Runs in the page before its own script. */
-function installStopwatch() {
-  const drawn = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-  window.loaded = new Promise((done) => addEventListener('load', done)).then(async () => {
-    const svg = document.documentElement;
-    if (svg.classList.contains('flamec') && !svg.dataset.viewer) {
-      await new Promise((done) => new MutationObserver(done).observe(svg, {attributeFilter: ['data-viewer']}));
-    }
-    await drawn();
-    return performance.now();
-  });
-  window.startStopwatch = async (type) => {
-    await drawn();
-    window.elapsed = new Promise((done) => addEventListener(type, done, {capture: true, once: true})).then((event) =>
-      drawn().then(() => performance.now() - event.timeStamp),
-    );
-  };
-}
-
-async function time(page, eventType, act) {
-  await page.waitForTimeout(200);
-  await page.evaluate((type) => window.startStopwatch(type), eventType);
-  await act();
-  return page.evaluate(() => window.elapsed);
-}
 
 async function timeClick(page, x, y) {
   await page.mouse.move(x, y);
@@ -49,7 +21,7 @@ async function timeClick(page, x, y) {
 
 async function driveFlamec(page, {name, across, depth, queries}) {
   const text = (selector) => page.locator(selector).first().textContent();
-  const canvas = await page.locator('canvas').boundingBox();
+  const canvas = await page.locator('.graph canvas').boundingBox();
   const rowMiddle = (row) => canvas.y + canvas.height - 10 - (row + 0.5) * 16;
   const zoom = await timeClick(page, canvas.x + canvas.width * across, rowMiddle(depth));
   assert.match(page.url(), /#zoom=/);
@@ -114,37 +86,9 @@ function chooseFrame(svg) {
   return {name, weight, queries, across: (x + width / 2 - root.x) / root.width, depth: (root.y - y) / 16};
 }
 
-async function measure(browser, {path, drive}, frame) {
-  const page = await browser.newPage({viewport: VIEWPORT});
-  page.setDefaultTimeout(300000);
-  await page.addInitScript(installStopwatch);
-  // Let the browser finish starting this page and clearing away the last tool's.
-  await page.waitForTimeout(1000);
-  await page.goto(pathToFileURL(path).href);
-  const load = await page.evaluate(() => window.loaded);
-  const times = await drive(page, frame);
-  await page.close();
-  return {load, ...times, 'load + zoom': load + times.zoom};
-}
-
-function report(tools) {
-  const median = ({runs}, key) => runs.map((times) => times[key]).sort((a, b) => a - b)[runs.length >> 1];
-  const print = (label, cells) => console.log(label.padEnd(22) + cells.map((cell) => cell.padStart(13)).join(''));
-  const [flamec, ...peers] = tools;
-  print('', ['file', ...MEASURES]);
-  for (const tool of tools) {
-    const times = MEASURES.map((key) => median(tool, key)).map((ms) => (ms ? `${ms.toFixed(0)} ms` : '-'));
-    print(tool.name, [`${(statSync(tool.path).size / 1e6).toFixed(2)} MB`, ...times]);
-  }
-  if (!peers.length) return console.log('No peer was found.');
-  const ratios = MEASURES.map((key) => Math.min(...peers.map((peer) => median(peer, key))) / median(flamec, key));
-  print('best peer / flamec', ['', ...ratios.map((ratio) => (ratio ? `${ratio.toFixed(1)}x` : '-'))]);
-}
-
 async function main(flamec, input, runs = 3) {
-  const {findProgram, launchChromium} = await import('../tests/viewer/chromium.js');
-  const folder = mkdtempSync(join(tmpdir(), 'flamec-bench-'));
-  process.on('exit', () => rmSync(folder, {recursive: true}));
+  const {findProgram} = await import('../tests/viewer/chromium.js');
+  const folder = scratchFolder();
   const tools = [
     ['flamec', flamec, driveFlamec],
     ['inferno', findProgram('INFERNO_FLAMEGRAPH', 'inferno-flamegraph'), drivePeer],
@@ -154,19 +98,16 @@ async function main(flamec, input, runs = 3) {
     .map(([name, program, drive]) => {
       const path = join(folder, `${name}.svg`);
       writeFileSync(path, execFileSync(program, [input], {maxBuffer: 2 ** 30}));
-      return {name, path, drive, runs: []};
+      return {name, path, drive};
     });
   const frame = chooseFrame(readFileSync(tools[0].path, 'utf8'));
   console.log(`${input}: medians of ${runs} runs, zooming to ${frame.name}`);
   console.log(`searching for ${Object.values(frame.queries).join(' and ')}`);
-  const browser = await launchChromium();
-  try {
-    // Taking turns spreads any drift in the machine's load over all the tools.
-    for (let run = 0; run < runs; run++) for (const tool of tools) tool.runs.push(await measure(browser, tool, frame));
-  } finally {
-    await browser.close();
-  }
-  report(tools);
+  const driving = (drive) => async (page, load) => {
+    const times = await drive(page, frame);
+    return {...times, 'load + zoom': load + times.zoom};
+  };
+  await compare(tools.map((tool) => ({...tool, drive: driving(tool.drive)})), MEASURES, runs);
 }
 
 if (process.argv.length < 4) {

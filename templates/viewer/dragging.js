@@ -50,24 +50,6 @@ function holdAt(timeline, point, isBaseline) {
   return {role: held.role, cursor: 'grab', rangeTo};
 }
 
-/** Runs only the latest of the actions that it is given before the screen is next drawn. */
-class Pacer {
-  /** @type {(() => void) | null} */
-  action = null;
-
-  /** @param {() => void} action */
-  put(action) {
-    if (!this.action) requestAnimationFrame(() => this.flush());
-    this.action = action;
-  }
-
-  flush() {
-    const {action} = this;
-    this.action = null;
-    action?.();
-  }
-}
-
 /**
  * The graph follows the drag, which is one step for Undo. A click picks one bar, or else ends the ranges.
  * @param {Timeline} timeline
@@ -80,7 +62,6 @@ function beginDrag(timeline, down) {
   const {role, cursor, rangeTo} = holdAt(timeline, origin, down.shiftKey && !!chosen.range);
   // On its way the range may hold nothing of the zoom, which should be there again when it does.
   const {zoom, select} = app.scene.state;
-  const pacer = new Pacer();
   let hasMoved = false;
   canvas.setPointerCapture(down.pointerId);
   timeline.hover(null);
@@ -91,10 +72,9 @@ function beginDrag(timeline, down) {
       hasMoved ||= Math.hypot(point.x - origin.x, point.y - origin.y) >= LEAST_DRAG;
       if (!hasMoved) return;
       const change = setRange(chosen, role, rangeTo(timeline.binAt(point, pressed.inHeat)));
-      pacer.put(() => app.update({...change, zoom, select}, `drag ${down.timeStamp}`));
+      app.update({...change, zoom, select}, `drag ${down.timeStamp}`);
     },
     end() {
-      pacer.flush();
       if (hasMoved || cursor !== 'crosshair') return;
       const ends = role === 'range' && chosen.range && !pressed.inHeat;
       app.update(ends ? NO_RANGES : setRange(chosen, role, pressed));

@@ -79,16 +79,6 @@ function readTree(head, nameCount, {tree, references}) {
 }
 
 /**
- * @template {Int32Array | Float64Array} Column
- * @param {Column} column
- * @param {Varints} section
- */
-function readColumn(column, section) {
-  if (!section.isEmpty) for (let row = 0; row < column.length; row++) column[row] = section.next();
-  return column;
-}
-
-/**
  * @param {Int32Array} leaves
  * @param {number} count
  * @param {Varints} section
@@ -126,13 +116,16 @@ function readTimes(head, sections) {
  */
 function readAmounts(head, count, sections) {
   const {period} = head;
-  const counts = readColumn(new Float64Array(count), sections.counts);
-  if (period) return {counts, weights: [counts.map((samples) => samples * period)]};
-  const grain = head.rows ? head.grain : 1;
-  const weights = head.columns.map(() => new Float64Array(count));
-  for (let row = 0; row < count; row++) {
-    for (const column of weights) column[row] = sections.weights.next() * grain;
-  }
+  const counts = sections.counts.fill(new Float64Array(count));
+  const columns = head.columns.length;
+  const stored = period ? counts : sections.weights.fill(new Float64Array(count * columns));
+  const unit = period || (head.rows ? head.grain : 1);
+  if (columns === 1 && unit === 1) return {weights: [stored], counts};
+  const weights = head.columns.map((name, column) => {
+    const scaled = new Float64Array(count);
+    for (let row = 0; row < count; row++) scaled[row] = stored[row * columns + column] * unit;
+    return scaled;
+  });
   return {weights, counts};
 }
 
@@ -149,7 +142,7 @@ export async function decodeMetric(textOf, profileHead, index) {
   const sections = Object.fromEntries(SECTIONS.map((section, at) => [section, new Varints(bytes[at])]));
   const {tree, leaves} = readTree(head, profileHead.names, sections);
   const frame = head.rows ? readFrames(leaves, head.rows, sections.leaves) : leaves;
-  const labels = readColumn(new Int32Array(frame.length), sections.labels);
+  const labels = sections.labels.fill(new Int32Array(frame.length));
   const rows = {frame, labels, ...readTimes(head, sections), ...readAmounts(head, frame.length, sections)};
   if (!Object.values(sections).every(({done}) => done)) throw new Error('the embedded profile is damaged');
   return {head, tree, rows};

@@ -51,10 +51,28 @@ export class Varints {
     return value;
   }
 
+  /**
+   * Reads a whole section, into an array of just its length. One that is absent leaves the zeros.
+   * @template {Int32Array | Float64Array} Column
+   * @param {Column} column
+   */
+  fill(column) {
+    const {bytes} = this;
+    // Where every number takes one byte, there is nothing to decode.
+    if (bytes.length === column.length || this.isEmpty) {
+      column.set(bytes);
+      this.at = bytes.length;
+    } else {
+      for (let index = 0; index < column.length; index++) column[index] = this.next();
+    }
+    return column;
+  }
+
   /** The next difference, which has its sign in its lowest bit. */
   step() {
     const value = this.next();
-    return value % 2 ? -(value + 1) / 2 : value / 2;
+    const half = Math.floor(value / 2);
+    return value === 2 * half ? half : -half - 1;
   }
 
   get isEmpty() {

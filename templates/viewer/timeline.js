@@ -33,7 +33,9 @@ function describePauses(pauses, range) {
 }
 
 export class Timeline extends Memo {
-  canvas = element('canvas', '');
+  /** The weights, and over them the ranges, which are all that a drag has to draw again. */
+  backdrop = element('canvas', '');
+  canvas = element('canvas', 'ranges');
   summary = div('summary');
   cursor = div('cursor');
   width = 0;
@@ -45,21 +47,33 @@ export class Timeline extends Memo {
     this.scene = app.scene;
     this.chosen = app.scene.chosen;
     const buttons = app.toolbar.group('plain', 'compare', 'zoomTime', 'heat');
-    this.plot = div('plot', this.canvas, this.cursor);
+    this.plot = div('plot', this.backdrop, this.canvas, this.cursor);
     this.element = element('section', 'timeline', div('bar', this.summary, buttons), this.plot);
     this.element.ariaLabel = 'Timeline';
     listenToDragging(this);
-    new ResizeObserver(() => this.plot.clientWidth !== this.width && this.render()).observe(this.plot);
+    new ResizeObserver(() => {
+      if (this.plot.clientWidth === this.width) return;
+      this.width = 0;
+      this.render();
+    }).observe(this.plot);
   }
 
   render() {
     this.element.hidden = !this.chosen.isTimed;
     if (this.element.hidden) return;
     this.cursor.hidden = true;
-    this.width = this.plot.clientWidth;
+    // Asking costs a layout, so it is left to the observer once the width is known.
+    this.width ||= this.plot.clientWidth;
     if (!this.width) return;
     fill(this.summary, [...this.describeRanges(), ...this.legend()]);
-    this.paint();
+    const {width, height, bars, chosen: {window}} = this;
+    setPixels(this.plot, {height});
+    this.cached('painted', [bars, width, height, window.from, window.to, devicePixelRatio], () => this.paintWeights());
+    this.paintRanges();
+  }
+
+  get height() {
+    return this.scene.state.heat ? HEAT_TOP + HEAT_HEIGHT + 4 : BARS_HEIGHT + AXIS_HEIGHT;
   }
 
   /** The rows that stand out. */
@@ -105,19 +119,30 @@ export class Timeline extends Memo {
       (times ? {role, color, from: Math.max(times.from, whole.from), to: Math.min(times.to, whole.to)} : []));
   }
 
-  paint() {
-    const {canvas, width, ranges, chosen: {clock, window}, app: {theme}} = this;
-    const {heat} = this.scene.state;
-    const height = heat ? HEAT_TOP + HEAT_HEIGHT + 4 : BARS_HEIGHT + AXIS_HEIGHT;
-    setPixels(this.plot, {height});
+  /**
+   * Clears a canvas, and gives it the plot's size.
+   * @param {HTMLCanvasElement} canvas
+   */
+  painterFor(canvas) {
+    const {width, height} = this;
     Object.assign(canvas, {width: width * devicePixelRatio, height: height * devicePixelRatio});
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
     context.scale(canvas.width / width, canvas.height / height);
-    const painter = new StripPainter(context, window, width, theme);
+    return new StripPainter(context, this.chosen.window, width, this.app.theme);
+  }
+
+  paintWeights() {
+    const {width, chosen: {clock, window}} = this;
+    const painter = this.painterFor(this.backdrop);
     painter.bars(this.bars);
-    if (clock) paintAxis(context, ticksOf(clock, window, width), {top: BARS_HEIGHT + 1, width}, theme);
+    if (clock) paintAxis(painter.context, ticksOf(clock, window, width), {top: BARS_HEIGHT + 1, width}, painter.colors);
     painter.pauses(this.scene.profile.pauses);
-    if (heat) painter.heat(this.cells, this.cells.rows, HEAT_TOP);
+    if (this.scene.state.heat) painter.heat(this.cells, this.cells.rows, HEAT_TOP);
+  }
+
+  paintRanges() {
+    const {ranges, scene: {state: {heat}}} = this;
+    const painter = this.painterFor(this.canvas);
     if (!ranges.length) return;
     const framed = ranges.map((range) => ({...range, path: painter.barsShape(range)}));
     painter.veil(framed, {top: 0, height: BARS_HEIGHT});
