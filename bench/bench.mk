@@ -23,4 +23,4 @@ $(BUILD)/bench-inputs/service.folded: | $(BUILD)/bench/bin/generate
 	$(BUILD)/bench/bin/generate $@
 
 bench-browser: $(BUILD)/flamec $(NODE_MODULES) $(or $(FILES),$(BUILD)/bench-inputs/service.folded)
-	node bench/browser.js $(BUILD)/flamec $(lastword $^)
+	node bench/$(if $(filter %.jfr,$(lastword $^)),timeline,browser).js $(BUILD)/flamec $(lastword $^)

@@ -25,6 +25,7 @@ import {Toolbar} from './toolbar.js';
  */
 
 const MISSING_NAMED = 3;
+const DAMAGED_METRIC = 'This metric cannot be shown: its part of the file is damaged.';
 /** The style sheet's colours that are drawn on a canvas. */
 const THEME_COLORS = /** @type {const} */ ([
   'faded', 'highlight', 'page', 'line', 'muted', 'bar', 'hot', 'baseline', 'chosen', 'pause',
@@ -41,7 +42,6 @@ export class App {
   /** @type {Uint8Array | null} The name of the row under the pointer, which outshines the search. */
   lit = null;
   theme = /** @type {Theme} */ ({dark: false});
-  /** Counts the changes asked for, so that one that has waited for its metric does not undo a later one. */
   changeCount = 0;
   darkPreference = matchMedia('(prefers-color-scheme: dark)');
 
@@ -78,8 +78,7 @@ export class App {
     });
     if (ownsPage) addEventListener('popstate', () => this.followLink(scene.state));
     this.darkPreference.onchange = () => this.render();
-    /** Settles when the first view has been drawn. */
-    this.started = this.followLink();
+    this.followLink();
   }
 
   /** The frame that the details describe, and that commands act on. */
@@ -107,19 +106,25 @@ export class App {
   }
 
   /**
-   * Returns null if a state can be shown at once. Otherwise, once its metric is ready, whether it is still wanted.
+   * Acts at once, or else when the state's metric has been decoded, unless another change has come by then.
    * @param {State} state
+   * @param {() => void} act
    */
-  load(state) {
+  whenLoaded(state, act) {
     const count = ++this.changeCount;
-    return this.scene.chosen.loading(state)?.then(() => count === this.changeCount) ?? null;
+    const loading = this.scene.chosen.loading(state);
+    if (!loading) return act();
+    loading.then(() => count === this.changeCount && act(), () => this.popups.notify(DAMAGED_METRIC));
   }
 
   /** @param {State} [current] */
-  async followLink(current) {
+  followLink(current) {
     const linked = this.history.follow(current);
-    const loading = this.load(linked);
-    if (loading && !(await loading)) return;
+    this.whenLoaded(linked, () => this.showLink(linked));
+  }
+
+  /** @param {State} linked */
+  showLink(linked) {
     this.scene.show(linked);
     this.render();
     if (this.scene.selection) this.graph.scrollTo(this.scene.selection);
@@ -135,12 +140,12 @@ export class App {
   update(change, kind = '') {
     const {state} = this.scene;
     const wanted = {...state, ...(change.zoom && {select: []}), ...change};
-    const loading = this.load(wanted);
-    if (loading) return void loading.then((isWanted) => isWanted && this.update(change, kind));
-    this.scene.show(wanted);
-    this.history.record(state, this.scene.state, kind);
-    const {start, end, diffStart, diffEnd} = this.scene.state;
-    this.render(sameView({...state, start, end, diffStart, diffEnd}, this.scene.state));
+    this.whenLoaded(wanted, () => {
+      this.scene.show(wanted);
+      this.history.record(state, this.scene.state, kind);
+      const {start, end, diffStart, diffEnd} = this.scene.state;
+      this.render(sameView({...state, start, end, diffStart, diffEnd}, this.scene.state));
+    });
   }
 
   /** @param {boolean} isSameView See `Graph.render`. */

@@ -11,15 +11,17 @@ import {TreeNode} from './tree.js';
 const NANOSECONDS = {ns: 1, us: 1e3, µs: 1e3, ms: 1e6, s: 1e9};
 /** Samplers are not punctual: a sample may be this share of its length late without leaving a gap. */
 const LATENESS = 0.5;
+/** Some miss samples of a thread that is running. Where that is the rule, a call goes on across this many at most. */
+const MOST_MISSED = 6;
 
 /**
- * The median time from one sample to the next.
+ * The time from one sample to the next that a share of them stay within; 0 if they are all at one time.
  * @param {Float64Array} starts
- * @param {number} otherwise
+ * @param {number} share
  */
-function usualSpacing(starts, otherwise) {
+function spacing(starts, share) {
   const gaps = starts.subarray(1).map((start, at) => start - starts[at]).filter((gap) => gap > 0).sort();
-  return gaps[gaps.length >> 1] ?? otherwise;
+  return gaps[Math.floor((gaps.length - 1) * share)] ?? 0;
 }
 
 /** One thread's samples, in order, each with the time that it stands for. */
@@ -46,9 +48,9 @@ class Track {
    */
   measure({durations, weights}, {unit, decimals, bucket}) {
     const timePerWeight = (NANOSECONDS[unit] ?? 0) / 10 ** decimals;
-    const spacing = timePerWeight ? 0 : usualSpacing(this.starts, bucket);
+    const usual = timePerWeight ? 0 : spacing(this.starts, 0.5) || bucket;
     this.rows.forEach((row, at) => {
-      this.ends[at] = this.starts[at] + (durations?.[row] || weights[0][row] * timePerWeight || spacing);
+      this.ends[at] = this.starts[at] + (durations?.[row] || weights[0][row] * timePerWeight || usual);
     });
   }
 
@@ -80,14 +82,15 @@ class Track {
    */
   join(cursor, frameOf, durations) {
     const {rows, starts, ends, shared} = this;
+    const wide = spacing(starts, 0.75);
     cursor.moveTo(frameOf[rows[0]]);
     for (let at = 1; at < rows.length; at++) {
       const depth = cursor.moveTo(frameOf[rows[at]]);
-      const isExact = durations?.[rows[at - 1]];
-      const slack = isExact ? 0 : LATENESS * (ends[at - 1] - starts[at - 1]);
-      if (starts[at] > ends[at - 1] + slack) continue;
-      shared[at] = depth;
-      if (!isExact) ends[at - 1] = starts[at];
+      const length = durations?.[rows[at - 1]] ? 0 : ends[at - 1] - starts[at - 1];
+      const gap = starts[at] - ends[at - 1];
+      const isPunctual = gap <= LATENESS * length;
+      if (isPunctual || gap <= MOST_MISSED * Math.min(length, wide - length)) shared[at] = depth;
+      if (isPunctual && length) ends[at - 1] = starts[at];
     }
   }
 }

@@ -11,6 +11,8 @@ import {fitLabel} from './label.js';
 
 /** The lines of src/write/captions.c that describe one view of a differential. */
 const DIFFERENTIAL_CAPTION = /^(Before: |(Added|Removed), so without width here: )/;
+/** The part of a line of src/write/caveats.c that holds for the first view only. */
+const TOTAL_TIME = /^(Each sample stands for .*), so this is .* in all/;
 const PLACES_NAMED = 3;
 const NAME_COLUMNS = 40;
 /** Finding what has no width means splitting every node, which a large tree is spared. */
@@ -116,16 +118,25 @@ export function differentialCaptions(scene) {
   return scene.chosen.baseline ? [totals] : [totals, ...describeWidthless(scene, root)];
 }
 
+/**
+ * @param {import('./chart.js').Chart} chart
+ * @param {import('./metric.js').MetricHead} head
+ */
+function chartCaptions({lanes, laneRows}, {exact, bucket}) {
+  const lines = [];
+  if (lanes.length > 1) lines.push(`A lane shows up to ${laneRows} rows; click its name for all.`);
+  if (!exact) lines.push(`The order of calls within ${formatDuration(bucket)} is not stored; --flamechart keeps it.`);
+  return lines;
+}
+
 /** @param {Scene} scene */
 export function captionsOf(scene) {
   const {settings, state, initial, format, chosen, filters: {keep, drop, hide, fold}, givenTotal} = scene;
   const isFiltered = keep.length + drop.length + hide.length > 0 || fold || !!state.focus;
   const isReshaped = isFiltered || !chosen.isFirst || state.own || state.granularity !== initial.granularity;
   let lines = chosen.measure === chosen.firstMeasure ? settings.captions : chosen.measure.captions;
-  const {exact, bucket} = chosen.metric.head;
-  if (scene.chart && !exact) {
-    lines = [...lines, `The order of calls within ${formatDuration(bucket)} is not stored; --flamechart keeps it.`];
-  }
+  if (!chosen.isFirst || isFiltered) lines = lines.map((line) => line.replace(TOTAL_TIME, '$1'));
+  if (scene.chart) lines = [...lines, ...chartCaptions(scene.chart, chosen.metric.head)];
   if (isReshaped) lines = lines.map((line) => line.replace(/^Filtered: this shows/, 'Filtered: the first view shows'));
   if (scene.isDiff && (isReshaped || state.reverse !== initial.reverse || state.before !== initial.before)) {
     const live = scene.cached('captions', [scene.trees], () => differentialCaptions(scene));

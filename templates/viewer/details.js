@@ -147,7 +147,7 @@ function hottestFunction(app) {
 function hintFor(scene, node) {
   if (!node.tree.root.weight) return 'No stacks are left to draw';
   if (node instanceof Lane) return 'Click to see this thread alone, with all its rows';
-  if (scene.chart) return 'Click a call to zoom to its time, Esc to go back';
+  if (scene.chart) return 'Click a call or Ctrl-scroll to zoom, Esc to go back';
   if (matchMedia('(pointer: coarse)').matches) return 'Tap a frame to zoom, hold it for more';
   const click = linkOf(scene.profile, node.name) ? 'Click to follow the link, Ctrl-click' : 'Click a frame';
   return `${click} to zoom, right-click for more`;

@@ -84,27 +84,32 @@ function beginDrag(timeline, down) {
 
 /**
  * Turning the wheel zooms about the pointer, and turning it sideways or with Shift moves along.
- * @param {Timeline} timeline
+ * @param {import('./app.js').App} app
  * @param {WheelEvent} event
+ * @param {HTMLCanvasElement} canvas Its width stands for the range.
+ * @param {'range' | 'window'} role
  */
-function turnWheel(timeline, event) {
-  const {app, canvas, chosen} = timeline;
-  // In someone else's page, the wheel is for scrolling that.
-  if (!app.history.usesUrl && !event.ctrlKey) return;
-  event.preventDefault();
-  const {window, span} = chosen;
+export function turnWheel(app, event, canvas, role) {
+  const {chosen} = app.scene;
+  const range = role === 'range' ? chosen.shownRange : chosen.window;
+  const pixel = lengthOf(range) / canvas.offsetWidth;
   const [across, down] = [event.deltaX, event.deltaY].map((delta) => delta * (event.deltaMode ? WHEEL_LINE : 1));
-  const shift = Math.round(((across || down) * lengthOf(window)) / timeline.width);
-  const moved = event.shiftKey || Math.abs(across) > Math.abs(down)
-    ? fitInto({from: window.from + shift, to: window.to + shift}, span)
-    : stretch(chosen, window, 2 ** (down / WHEEL_DOUBLING), timeline.binAt(pointIn(canvas, event)).time);
-  timeline.hover(null);
-  app.update(setRange(chosen, 'window', moved), 'wheel');
+  const shift = Math.round((across || down) * pixel);
+  const moved = isSideways(event)
+    ? fitInto({from: range.from + shift, to: range.to + shift}, chosen.span)
+    : stretch(chosen, range, 2 ** (down / WHEEL_DOUBLING), range.from + pointIn(canvas, event).x * pixel);
+  event.preventDefault();
+  app.update(setRange(chosen, role, moved), `wheel ${role}`);
+}
+
+/** @param {WheelEvent} event */
+export function isSideways({shiftKey, deltaX, deltaY}) {
+  return shiftKey || Math.abs(deltaX) > Math.abs(deltaY);
 }
 
 /** @param {Timeline} timeline */
 export function listenToDragging(timeline) {
-  const {canvas} = timeline;
+  const {app, canvas} = timeline;
   /** @type {ReturnType<typeof beginDrag> | null} */
   let drag = null;
   canvas.onpointerdown = (event) => {
@@ -121,5 +126,8 @@ export function listenToDragging(timeline) {
     drag = null;
   };
   canvas.onpointerleave = () => timeline.hover(null);
-  canvas.addEventListener('wheel', (event) => turnWheel(timeline, event), {passive: false});
+  canvas.addEventListener('wheel', (event) => {
+    // In someone else's page, the wheel alone is for scrolling that.
+    if (app.history.usesUrl || event.ctrlKey) turnWheel(app, event, canvas, 'window');
+  }, {passive: false});
 }

@@ -249,8 +249,7 @@ export class Graph {
     context.fillStyle = cssColor(theme.faded);
     for (const {x} of ticks) context.fillRect(x, 0, 1, this.height);
     context.globalCompositeOperation = 'source-over';
-    context.fillStyle = cssColor(theme.page);
-    context.fillRect(0, 0, width, AXIS_HEIGHT + 6);
+    context.clearRect(0, 0, width, AXIS_HEIGHT + 6);
     paintAxis(context, ticks, {top: 5, width}, theme);
   }
 

@@ -65,7 +65,7 @@ function walk(app, key) {
  */
 function moveInList({root}, list, key) {
   const step = key === 'ArrowDown' ? 1 : -1;
-  const items = /** @type {HTMLElement[]} */ ([...list.querySelectorAll('[role=menuitem], .label, .more button')]);
+  const items = /** @type {HTMLElement[]} */ ([...list.querySelectorAll('[role^=menuitem], .label, .more button')]);
   const current = root.activeElement?.closest('.row')?.firstChild ?? root.activeElement;
   const at = items.findIndex((item) => item === current);
   // A menu goes round, and is entered from either end.

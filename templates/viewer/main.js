@@ -1,8 +1,9 @@
 // Starts the viewer in the SVG that holds this script. The modules, from the data outward:
 //
-//   sections, profile, metric  the embedded profile, as flat arrays
-//   labels, clock, measures  its threads, its times, and the ways to weigh it
-//   frames, stacks, rows     trees and samples, and the loops over them
+//   sections, profile        the embedded profile
+//   metric, measures         a metric's tree and rows, and the ways to weigh them
+//   labels, clock            threads and times
+//   frames, stacks, rows     the loops over trees and rows
 //   skeleton, selection      what is selected, summed into frames
 //   unroll, calls, chart     flame charts, without a clock and with one
 //   activity, ranges, picks  what the timeline and the list of threads show
@@ -11,6 +12,7 @@
 //   query, search            the names that a search means, and the nodes that have them
 //   layout, label, color     boxes, their text and their fills
 //   format                   numbers as text
+//   memo                     remembers results
 //   state, scene             what the user chose, and the trees and figures that follow from it
 //   captions, folded         the view in words, and as folded stacks
 //
@@ -18,8 +20,10 @@
 //
 //   dom, mount, history      elements; the viewer's place in the page; the URL and Undo
 //   paint, graph             the canvas
-//   strip, timeline, dragging  the timeline
-//   menus, threads, sparkline  the lists of metrics and of threads
+//   strip, timeline          the timeline
+//   dragging                 and its ranges under the pointer
+//   menus, threads           the lists of metrics and of threads
+//   sparkline                and their small timelines
 //   pointer, commands, keys  input
 //   matches                  stepping through a search
 //   snapshot, save           the view as a picture, for files and paper
@@ -31,6 +35,7 @@ import {App} from './app.js';
 import {Mount} from './mount.js';
 import {decodeProfile} from './profile.js';
 import {Scene} from './scene.js';
+import {decodeState} from './state.js';
 
 /**
  * @param {SVGSVGElement} svg
@@ -53,7 +58,8 @@ async function start(svg) {
     if (document.body && document.readyState === 'loading') {
       await new Promise((parsed) => document.addEventListener('readystatechange', parsed));
     }
-    await new App(new Mount(svg, settings), scene).started;
+    await scene.chosen.loading(decodeState(location.hash.slice(1), scene.initial));
+    new App(new Mount(svg, settings), scene);
     svg.dataset.viewer = 'ready';
   } catch (error) {
     picture.style.display = '';

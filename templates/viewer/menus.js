@@ -17,7 +17,8 @@ export function capitalized(text) {
 
 /** @param {Measure} measure */
 export function measureName({what, event, unit}) {
-  return capitalized(what || event || unit);
+  // An event's own name, such as perf's, keeps its spelling.
+  return what && what !== event ? capitalized(what) : event || unit;
 }
 
 /**
@@ -65,9 +66,9 @@ export async function showMetrics(app) {
   const menu = div(`popup menu metrics${chosen.clock ? ' timed' : ''}`, ...items.map(({item}) => item));
   app.popups.openUnder('metric', menu);
   for (const {measure, isMain, content} of items) {
-    await profile.load(measure.metric);
+    const isLoaded = await profile.load(measure.metric).catch(() => false);
     if (!app.popups.isOpen || !menu.isConnected) return;
-    fill(content, describeMeasure(chosen, measure, isMain));
+    if (isLoaded) fill(content, describeMeasure(chosen, measure, isMain));
   }
 }
 

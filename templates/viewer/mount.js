@@ -37,6 +37,8 @@ export class Mount {
     this.root.append(element('style', '', svg.querySelector('style.flamec-style')?.textContent ?? ''));
     svg.append(this.frame);
     if (svg.parentNode === document) {
+      // Chromium and Safari would slide the whole document along with a Shift-drag.
+      svg.setAttribute('zoomAndPan', 'disable');
       // Without this a phone lays the file out for a desktop, and shrinks it.
       const content = 'width=device-width, initial-scale=1';
       svg.append(Object.assign(element('meta', ''), {name: 'viewport', content}));

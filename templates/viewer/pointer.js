@@ -1,5 +1,6 @@
 // What the mouse and a finger do in the graph.
 import {element} from './dom.js';
+import {isSideways, turnWheel} from './dragging.js';
 
 const SAFE_PROTOCOLS = ['http:', 'https:', 'file:', 'mailto:'];
 const LONG_PRESS_MILLISECONDS = 500;
@@ -57,6 +58,12 @@ export function listenToPointer(app) {
     else if (event.shiftKey) app.select(node);
     else app.zoomTo(node);
   };
+  // A listener that may cancel the wheel holds scrolling up, so only a graph that can be a chart has one.
+  if (app.scene.chosen.clock) {
+    canvas.addEventListener('wheel', (event) => {
+      if (app.scene.chart && (event.ctrlKey || isSideways(event))) turnWheel(app, event, canvas, 'range');
+    }, {passive: false});
+  }
   canvas.oncontextmenu = showMenu;
   onLongPress(canvas, showMenu);
   app.element.addEventListener('click', (event) => {

@@ -13,10 +13,10 @@ import {binRows, gridOver, largestOf} from './rows.js';
  * @typedef {Record<'page' | 'line' | 'muted' | 'bar' | 'hot' | 'baseline' | 'pause', number>} Colors
  */
 
-export const BARS_HEIGHT = 30;
+export const BARS_HEIGHT = 32;
 export const AXIS_HEIGHT = 16;
 export const HEAT_HEIGHT = 150;
-const PAUSE_HEIGHT = 3;
+const PAUSE_HEIGHT = 4;
 const LEAST_TICK_DISTANCE = 80;
 /** How much of the page's colour covers what is outside the ranges. */
 const VEIL = 0.55;
@@ -112,7 +112,7 @@ export class StripPainter {
 
   /** @param {Bins} bins */
   bars({grid, all, lit}) {
-    const scale = (BARS_HEIGHT - 2) / largestOf(all);
+    const scale = (BARS_HEIGHT - PAUSE_HEIGHT) / largestOf(all);
     const separator = +((grid.step * this.width) / lengthOf(this.window) >= 5);
     const factors = lit.map(({bins}) => magnification(all, bins));
     all.forEach((weight, bar) => {
@@ -156,14 +156,15 @@ export class StripPainter {
   }
 
   /**
-   * A mark is as strong as the share of its pixel that the program stood still for.
+   * Marks along the top. One that is drawn wider than its pause is paler for it.
    * @param {Range[]} pauses
    */
   pauses(pauses) {
     const pixel = lengthOf(this.window) / this.width;
     for (const pause of pauses) {
-      this.context.globalAlpha = Math.max(0.25, Math.min(1, lengthOf(pause) / pixel));
-      this.fill(pause, BARS_HEIGHT + 1, PAUSE_HEIGHT, this.colors.pause);
+      const length = Math.max(2 * pixel, lengthOf(pause));
+      this.context.globalAlpha = Math.max(0.4, lengthOf(pause) / length);
+      this.fill({from: pause.from, to: pause.from + length}, 0, PAUSE_HEIGHT, this.colors.pause);
     }
     this.context.globalAlpha = 1;
   }

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import {after, before, describe, test} from 'node:test';
 import {pathToFileURL} from 'node:url';
 import {flamec, inline, save} from './flamec.js';
+import {SLOW_PHASE} from './recordings.js';
 import {CHANGED, HIGHLIGHT, LOCKS, deepStack} from './stacks.js';
 import {LAUNCHERS, eventually} from './webdriver.js';
 
@@ -46,7 +47,7 @@ class Session {
   }
 
   async hover(row, across) {
-    const {x, y, width, height} = await this.boundsOf('canvas');
+    const {x, y, width, height} = await this.boundsOf('.graph canvas');
     await this.browser.move(x + width * across, y + height - 10 - (row + 0.5) * 16);
   }
 
@@ -97,6 +98,18 @@ const CHECKS = {
       const {scrollTop, scrollHeight, clientHeight} = root.querySelector('.graph');
       return scrollTop < scrollHeight - 1.5 * clientHeight;
     }, true);
+  },
+
+  async 'picks a range on the timeline, another metric, and a thread'(session, open) {
+    await open(SLOW_PHASE, '#panel=labels');
+    await session.clickOn('.plot');
+    await session.expectText('footer .figure b', '150.00 ms');
+    await session.press('Escape');
+    await session.clickOn('.labels .row:nth-child(2) .label');
+    await session.expectText('footer .figure b', '2.00 s');
+    await session.press('0', 'e');
+    await session.clickOn('.metrics .main:not([aria-checked=true])');
+    await session.expectText('h1', 'Flame Graph: page-faults');
   },
 
   async 'hovers, zooms, and goes back'(session, open) {

@@ -108,7 +108,7 @@ export class Viewer {
    * downward from -1 in an icicle and in the lower half of the callers and callees.
    */
   async point(row, across) {
-    const canvas = await this.locate('canvas').boundingBox();
+    const canvas = await this.locate('.graph canvas').boundingBox();
     const divider = await this.locate('.divider').boundingBox();
     const floor = divider ? divider.y : canvas.y + canvas.height - PADDING;
     const ceiling = divider ? divider.y + divider.height : canvas.y + PADDING;
@@ -131,8 +131,8 @@ export class Viewer {
 
   /** The colour of each pixel along a row, `below` pixels under its middle. The default misses the labels. */
   async colors(row, below = -8) {
-    const y = (await this.point(row, 0))[1] - (await this.locate('canvas').boundingBox()).y + below;
-    return this.locate('canvas').evaluate((canvas, y) => {
+    const y = (await this.point(row, 0))[1] - (await this.locate('.graph canvas').boundingBox()).y + below;
+    return this.locate('.graph canvas').evaluate((canvas, y) => {
       const {data} = canvas.getContext('2d').getImageData(0, y, canvas.width, 1);
       const hex = (at) => [...data.subarray(at, at + 3)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
       return Array.from({length: canvas.width}, (pixel, x) => (data[x * 4 + 3] ? '#' + hex(x * 4) : ''));

@@ -6,7 +6,7 @@ import {LabelList} from '../../templates/viewer/picks.js';
 import {binRows, gridOver, sumOf} from '../../templates/viewer/rows.js';
 import {decodeState, encodeState} from '../../templates/viewer/state.js';
 import {flamec, save, sceneOf} from './flamec.js';
-import {SHOP_JFR, SLOW_PHASE, randomRecording, run} from './recordings.js';
+import {SHOP_JFR, SLOW_PHASE, randomRecording, run, sample} from './recordings.js';
 
 const saveRecording = (lines) => save('txt', lines.join('\n') + '\n');
 const EXACT = saveRecording(randomRecording(1, 2000));
@@ -181,6 +181,15 @@ test('a chart keeps apart two threads of one name, and two calls with idle time 
     scene.show({...scene.state, hide: [], drop: ['wrap'], start: '6'});
     assert.deepEqual(callsOf(scene, 'main'), {'worker (101)': ['0-100', '7000-7200']});
   }
+});
+
+test('a call goes on across missed samples only where the sampler often misses them', async () => {
+  const mainOf = async (...times) => {
+    const lines = times.map((ms) => sample(ms, 'app', 101, 'main'));
+    return callsOf(await sceneOf(flamec(lines), {order: 'time'}), 'main')['app (101)'];
+  };
+  assert.deepEqual(await mainOf(0, 10, 21, 30, 40, 70, 80), ['0-50', '70-90']);
+  assert.deepEqual(await mainOf(0, 30, 40, 70, 100, 500), ['0-110', '500-510']);
 });
 
 test('in a chart without times, the zoom stays on its call through Drop and a change of order', async () => {
