@@ -193,3 +193,25 @@ Test(nps, joined_snapshots_add_up_and_other_data_is_reported) {
     expect_contains(run("(cat samples/visualvm/shop.nps; echo 'a;b 1') | flamec").err,
                     "follows the snapshot");
 }
+
+Test(nps, every_jvm_format_knows_packages) {
+    const char *const samples[] = {"visualvm/shop.nps",         "visualvm/shop.npss",
+                                   "visualvm/shop-forward.csv", "jstack/jdk17.txt",
+                                   "hprof/samples.hprof.txt",   "other/ljp.txt"};
+    for (size_t i = 0; i < COUNT_OF(samples); i++)
+        expect_contains(output_of(run("flamec -f folded --granularity module samples/%s", samples[i])),
+                        ";demo.shop");
+}
+
+Test(npss, only_a_leaf_has_its_line) {
+    write_npss(1, SAMPLES);
+    cr_expect_str_eq(run("flamec input | flamec -f folded --event cpu --granularity line").out,
+                     "t;a.B.main;a.B.spin:12 3.0012\n");
+}
+
+Test(npss, joined_streams_add_up) {
+    write_npss(1, SAMPLES);
+    cr_expect_str_eq(output_of(run("cat input input | flamec -f folded --event cpu")),
+                     "t;a.B.main;a.B.spin 6.0024\n");
+    expect_contains(run("(cat input; echo 'a;b 1') | flamec").err, "follows the stream");
+}

@@ -13,6 +13,16 @@ void report_truncation(struct reading *reading, const char *sign) {
     reading_note(reading, "Part of %s is missing.", span_basename(span_of(reading->name)).at);
 }
 
+bool leave_packed_part(struct reading *reading) {
+    struct source *decoder = reading->source;
+    if (source_error(decoder))
+        return reading_fail(reading, "%s", source_error(decoder));
+    reading->source = decoder->inner;
+    decoder->inner = NULL;
+    source_free(decoder);
+    return true;
+}
+
 void report_unread_rest(struct reading *reading, const char *what) {
     struct span rest = source_peek(reading->source, sizeof(struct excerpt));
     if (span_trim(rest).length == 0 && rest.length < sizeof(struct excerpt))

@@ -10,6 +10,9 @@ uint32_t truncated_frame(struct reading *reading);
 // For input that is drawn although its end is missing. `sign` says how that shows: "the table has no end".
 void report_truncation(struct reading *reading, const char *sign);
 
+// Goes back from the decoder that a reader has put on its input, and has read to the end, to what follows.
+bool leave_packed_part(struct reading *reading);
+
 // Warns if more than white space follows the end of a binary format's `what`, such as "snapshot".
 void report_unread_rest(struct reading *reading, const char *what);
 

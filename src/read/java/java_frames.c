@@ -56,10 +56,13 @@ uint32_t java_parse_frame(struct java_frames *frames, struct reading *reading, s
     struct buffer *out = buffer_clear(&reading->scratch);
     if (!is_method) {
         java_add_class(out, name);
-        return reading_name(reading, buffer_span(out), KIND_JAVA);
+        struct origin origin = {.file = SPAN(""), .module = java_package_of(buffer_span(out))};
+        return builder_name_at(reading->builder, buffer_span(out), KIND_JAVA, &origin);
     }
     java_add_method(out, name);
+    size_t class_length = span_find_last_byte(buffer_span(out), '.');
     struct origin origin = add_detail(frames, reading, brackets, is_leaf);
+    origin.module = java_package_of(span_head(buffer_span(out), class_length));
     return builder_name_at(reading->builder, buffer_span(out), KIND_JAVA, &origin);
 }
 

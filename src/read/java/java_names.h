@@ -8,6 +8,12 @@
 // differ from run to run: a/B$$Lambda$99+0x00007f0be900a660/511717113 becomes a.B$$Lambda.
 void java_add_class(struct buffer *out, struct span name);
 
+// What comes before the last dot of a cleaned class name, if anything.
+static inline struct span java_package_of(struct span class_name) {
+    size_t dot = span_find_last_byte(class_name, '.');
+    return span_head(class_name, dot == NOT_FOUND ? 0 : dot);
+}
+
 // Appends `package.Class.method` with the class cleaned in that way.
 void java_add_method(struct buffer *out, struct span name);
 

@@ -286,12 +286,15 @@ static bool starts_dump(struct span previous_line, struct span line) {
            (span_starts(span_trim(line), DUMP_LABEL) && !parse_dump_time(span_trim(previous_line), &time));
 }
 
-// Threads share out whole dumps. Input with few or no labels is streamed, since one dump may be of any size.
+// Threads share out whole dumps. That takes a series of small ones: a log may have any amount of text between
+// its dumps, and one dump may be of any size, so all else is streamed.
 static bool read_dumps(struct reading *reading, struct tally *tally) {
+    enum { FIRST_LINES_BYTES = 128 };
     static const struct block_parser parser = {sizeof(struct worker), starts_dump, parse_block, collect,
                                                false};
     struct span head = source_peek(reading->source, BLOCK_BYTES);
-    if (span_has(span_from(head, BLOCK_BYTES / 2), DUMP_LABEL))
+    if (span_has(span_head(head, FIRST_LINES_BYTES), DUMP_LABEL) &&
+        span_has(span_from(head, BLOCK_BYTES / 2), DUMP_LABEL))
         return read_in_parallel(reading, &parser, tally);
     struct worker worker = {0};
     parse_block(reading, &worker, NULL);

@@ -90,12 +90,16 @@ static uint32_t read_method(struct snapshot *snapshot) {
     struct buffer *name = buffer_clear(&reading->scratch);
     if (reading->options->return_types)
         java_add_return_type(name, descriptor);
+    size_t class_start = name->length;
     java_add_class(name, class_name);
+    size_t class_end = name->length;
     buffer_add_string(name, class_name.length && method.length ? "." : "");
     buffer_add(name, reading->options->signatures && !descriptor.length ? written : span_trim_end(method));
     if (reading->options->signatures)
         java_add_parameters(name, descriptor);
-    return reading_name(reading, buffer_span(name), KIND_JAVA);
+    struct span cleaned_class = span_from(span_head(buffer_span(name), class_end), class_start);
+    struct origin origin = {.file = SPAN(""), .module = java_package_of(cleaned_class)};
+    return builder_name_at(reading->builder, buffer_span(name), KIND_JAVA, &origin);
 }
 
 static bool read_methods(struct snapshot *snapshot) {
@@ -238,15 +242,8 @@ static bool read_body(struct snapshot *snapshot) {
 // The settings and the user's comment follow the body, outside the zlib stream.
 static void read_trailer(struct snapshot *snapshot) {
     struct reading *reading = snapshot->reading;
-    if (source_error(reading->source)) {
-        reading_fail(reading, "%s", source_error(reading->source));
+    if (!leave_packed_part(reading))
         return;
-    }
-    struct source *body = reading->source;
-    reading->source = body->inner;
-    body->inner = NULL;
-    source_free(body);
-
     uint64_t size = take_number(reading, 4);
     if (size > MAX_SETTINGS_BYTES) {
         fail_damaged(snapshot, "its settings are too long");

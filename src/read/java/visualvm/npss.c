@@ -9,6 +9,7 @@
 #include "base/id_map.h"
 #include "io/decode.h"
 #include "read/amount.h"
+#include "read/gaps.h"
 #include "read/java/java_frames.h"
 #include "read/java/java_names.h"
 #include "read/java/visualvm/measure.h"
@@ -27,11 +28,12 @@ enum key {
     CLASS_NAME,
     METHOD_NAME,
     NATIVE_METHOD,
+    FILE_NAME,
     LINE_NUMBER
 };
 
-static const char *const keys[] = {"threadId",  "threadName", "threadState",  "stackTrace",
-                                   "className", "methodName", "nativeMethod", "lineNumber"};
+static const char *const keys[] = {"threadId",   "threadName",   "threadState", "stackTrace", "className",
+                                   "methodName", "nativeMethod", "fileName",    "lineNumber"};
 
 _Static_assert(COUNT_OF(keys) <= SERIAL_MAX_KEYS, "too many keys");
 
@@ -51,7 +53,8 @@ struct sampler {
     struct reading *reading;
     struct thread_series series;
     struct serial_stream stream;
-    struct dictionary frame_names; // from a struct frame_key
+    struct dictionary frames;  // from a struct frame_key to its name
+    struct id_list leaf_names; // in step with those
     struct buffer text;
     struct java_details found;
     uint64_t frames_walked;
@@ -70,6 +73,7 @@ struct sampler {
 
 struct frame_key {
     uint32_t class_name, method, is_native, line;
+    uint32_t file; // NO_ITEM if unknown
 };
 
 static struct span string_text(struct sampler *sampler, uint32_t id) {
@@ -78,30 +82,41 @@ static struct span string_text(struct sampler *sampler, uint32_t id) {
     return buffer_span(&sampler->text);
 }
 
-static uint32_t add_frame_name(struct sampler *sampler, struct frame_key key) {
-    struct buffer *name = buffer_clear(&sampler->reading->scratch);
+static uint32_t frame_name(struct sampler *sampler, struct frame_key key, bool is_leaf) {
+    struct reading *reading = sampler->reading;
+    struct buffer *name = buffer_clear(&reading->scratch);
     java_add_class(name, string_text(sampler, key.class_name));
+    size_t class_length = name->length;
     buffer_add_byte(name, '.');
     buffer_add(name, string_text(sampler, key.method));
     buffer_add_string(name, key.is_native ? "[native]" : "");
-    if (key.line)
+    if (key.line && reading->options->lines)
         buffer_printf(name, ":%" PRIu32, key.line);
     sampler->found.lines |= key.line > 0;
-    return reading_name(sampler->reading, buffer_span(name), KIND_JAVA);
+    struct origin origin = {.file = key.file == NO_ITEM ? SPAN("") : string_text(sampler, key.file),
+                            .module = java_package_of(span_head(buffer_span(name), class_length)),
+                            .line = wants_line(reading, is_leaf) ? key.line : 0};
+    return builder_name_at(reading->builder, buffer_span(name), KIND_JAVA, &origin);
 }
 
-static uint32_t frame_name(struct sampler *sampler, const struct serial_value *frame) {
+// Returns its number in `frames`. Whether it is a leaf shows only later.
+static uint32_t find_frame(struct sampler *sampler, const struct serial_value *frame) {
     uint64_t line = frame[LINE_NUMBER].number;
-    struct frame_key key = {frame[CLASS_NAME].id, frame[METHOD_NAME].id, frame[NATIVE_METHOD].number != 0,
-                            sampler->reading->options->lines && line <= INT32_MAX ? (uint32_t)line : 0};
+    struct frame_key key = {.class_name = frame[CLASS_NAME].id,
+                            .method = frame[METHOD_NAME].id,
+                            .is_native = frame[NATIVE_METHOD].number != 0,
+                            .line =
+                                wants_line(sampler->reading, true) && line <= INT32_MAX ? (uint32_t)line : 0,
+                            .file = frame[FILE_NAME].kind == SERIAL_STRING ? frame[FILE_NAME].id : NO_ITEM};
     struct span key_bytes = {(const char *)&key, sizeof key};
-    uint32_t name = dictionary_value(&sampler->frame_names, key_bytes);
-    if (name == NO_ITEM) {
-        name = add_frame_name(sampler, key);
-        if (dictionary_add(&sampler->frame_names, key_bytes, name) == NO_ITEM)
-            reading_fail(sampler->reading, OUT_OF_MEMORY);
-    }
-    return name;
+    uint32_t number = dictionary_find(&sampler->frames, key_bytes);
+    if (number != NO_ITEM)
+        return number;
+    number = dictionary_add(&sampler->frames, key_bytes, frame_name(sampler, key, false));
+    id_list_push(&sampler->leaf_names, frame_name(sampler, key, true));
+    if (number == NO_ITEM || sampler->leaf_names.failed)
+        reading_fail(sampler->reading, OUT_OF_MEMORY);
+    return number;
 }
 
 static uint32_t stack_node(struct sampler *sampler, struct serial_value stack) {
@@ -113,8 +128,14 @@ static uint32_t stack_node(struct sampler *sampler, struct serial_value stack) {
         serial_fail(&sampler->stream, "its threads have more frames than it has bytes");
         return ROOT;
     }
-    struct id_list frames = {.ids = sampler->stream.elements.ids + stack.number, .count = stack.id};
-    return builder_descend_leaf_first(sampler->reading->builder, ROOT, &frames);
+    if (sampler->reading->failed)
+        return ROOT;
+    struct builder *builder = sampler->reading->builder;
+    const uint32_t *frames = sampler->stream.elements.ids + stack.number;
+    uint32_t node = ROOT;
+    for (size_t i = stack.id - 1; i > 0; i--)
+        node = builder_child(builder, node, sampler->frames.entries[frames[i]].value);
+    return builder_child(builder, node, sampler->leaf_names.ids[frames[0]]);
 }
 
 // Returns its place in `infos`.
@@ -133,10 +154,10 @@ static uint32_t add_thread_info(struct sampler *sampler, const struct serial_val
     return (uint32_t)sampler->info_count++;
 }
 
-// A frame becomes its name, and a thread its id and the place of its info.
+// A frame becomes its number, and a thread its id and the place of its info.
 static struct serial_value reduce_map(void *sampler, const struct serial_value *entries) {
     if (entries[CLASS_NAME].kind == SERIAL_STRING && entries[METHOD_NAME].kind == SERIAL_STRING)
-        return (struct serial_value){SERIAL_ELEMENT, frame_name(sampler, entries), 0};
+        return (struct serial_value){SERIAL_ELEMENT, find_frame(sampler, entries), 0};
     if (entries[THREAD_ID].kind == SERIAL_NUMBER && entries[THREAD_NAME].kind == SERIAL_STRING &&
         entries[STACK_TRACE].kind == SERIAL_ARRAY)
         return (struct serial_value){SERIAL_RECORD, add_thread_info(sampler, entries),
@@ -257,7 +278,7 @@ static bool read_samples(struct sampler *sampler) {
     return !reading->failed;
 }
 
-static bool read_npss(struct reading *reading) {
+static bool read_stream(struct reading *reading) {
     struct sampler sampler = {.reading = reading};
     sampler.stream = (struct serial_stream){.reading = reading,
                                             .keys = keys,
@@ -277,15 +298,26 @@ static bool read_npss(struct reading *reading) {
                          .rank = 1};
     sampler.series.wall = builder_metric(reading->builder, &wall);
     sampler.series.cpu = builder_metric(reading->builder, &cpu);
-    bool read = read_samples(&sampler);
+    bool read = read_samples(&sampler) && leave_packed_part(reading);
     serial_destroy(&sampler.stream);
-    dictionary_destroy(&sampler.frame_names);
+    dictionary_destroy(&sampler.frames);
+    free(sampler.leaf_names.ids);
     buffer_destroy(&sampler.text);
     id_map_destroy(&sampler.thread_places);
     free(sampler.infos);
     free(sampler.threads);
     free(sampler.present.ids);
     return read;
+}
+
+// Joined files add up.
+static bool read_npss(struct reading *reading) {
+    do {
+        if (!read_stream(reading))
+            return false;
+    } while (span_is(source_peek(reading->source, strlen(MAGIC)), MAGIC));
+    report_unread_rest(reading, "stream");
+    return true;
 }
 
 static enum bid bid_npss(struct span head) {

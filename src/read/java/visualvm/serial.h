@@ -24,7 +24,7 @@ struct serial_value {
     uint64_t number;
 };
 
-enum { SERIAL_MAX_KEYS = 8 };
+enum { SERIAL_MAX_KEYS = 9 };
 
 // Starts zeroed, but for the first group.
 struct serial_stream {
