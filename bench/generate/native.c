@@ -18,9 +18,11 @@ struct layout {
     const char *banner, *closing;
 };
 
-static void generate(FILE *out, struct workload *workload, struct layout layout) {
+// Returns the number of stacks.
+static uint64_t generate(FILE *out, struct workload *workload, struct layout layout) {
     fputs(layout.banner, out);
-    for (uint64_t number = 0; workload_wants_more(workload, out); number++) {
+    uint64_t number = 0;
+    for (; workload_wants_more(workload, out); number++) {
         struct stack stack;
         workload_next_stack(workload, &stack);
         if (layout.opening)
@@ -32,6 +34,7 @@ static void generate(FILE *out, struct workload *workload, struct layout layout)
         }
         fputs(layout.closing, out);
     }
+    return number;
 }
 
 static void perf_opening(FILE *out, const struct stack *stack, uint64_t number) {
@@ -99,8 +102,12 @@ void generate_gdb(FILE *out, struct workload *workload) {
     generate(out, workload, (struct layout){NULL, gdb_frame, "", "\n"});
 }
 
+static uint64_t ljp_count(uint64_t number) {
+    return 1 + number % 3;
+}
+
 static void ljp_opening(FILE *out, const struct stack *stack, uint64_t number) {
-    fprintf(out, "%" PRIu64 " %zu ", 1 + number % 3, stack->depth);
+    fprintf(out, "%" PRIu64 " %zu ", ljp_count(number), stack->depth);
 }
 
 static void ljp_frame(FILE *out, size_t level, const char *name, uint64_t address, unsigned offset) {
@@ -109,5 +116,8 @@ static void ljp_frame(FILE *out, size_t level, const char *name, uint64_t addres
 }
 
 void generate_ljp(FILE *out, struct workload *workload) {
-    generate(out, workload, (struct layout){ljp_opening, ljp_frame, "", ""});
+    uint64_t traces = generate(out, workload, (struct layout){ljp_opening, ljp_frame, "", ""}), total = 0;
+    for (uint64_t number = 0; number < traces; number++)
+        total += ljp_count(number);
+    fprintf(out, "Total trace count = %" PRIu64 ", Total traces = %" PRIu64 "\n", total, traces);
 }

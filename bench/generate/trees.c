@@ -20,6 +20,7 @@ static void sample_row(FILE *out, const struct row *row, const char *name) {
 
 void generate_sample(FILE *out, struct workload *workload) {
     generate_rows(out, workload, "Call graph:\n", sample_row);
+    fputs("\nTotal number in stack (recursive counted multiple, when >=5):\n", out);
 }
 
 static void instruments_row(FILE *out, const struct row *row, const char *name) {
