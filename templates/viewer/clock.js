@@ -26,7 +26,7 @@ const ROUND_STEPS = [
 export function roundStep(least, grain = 1) {
   const fallback = Math.max(1, Math.ceil(least / grain)) * grain;
   const round = ROUND_STEPS.find((step) => step >= least && step % grain === 0) ?? Math.ceil(least / DAY) * DAY;
-  return round % grain === 0 && round <= 3 * fallback ? round : fallback;
+  return round % grain === 0 && round <= 2.5 * Math.max(least, grain) ? round : fallback;
 }
 
 /** @param {Range} range */
@@ -141,7 +141,7 @@ export class Clock {
   }
 
   /**
-   * Such as `12.5 s` or, in a long recording, `1:02:12.5`.
+   * Such as `12.5 s` or, in a long recording, `+1:02:12.5`, whose sign tells it from a time of day.
    * @param {number} time
    * @param {number} precision The least difference that is to show.
    */
@@ -151,7 +151,7 @@ export class Clock {
     const tail = `.${fraction}`.replace(/\.?0*$/, '');
     if (this.length < 5 * MINUTE) return `${whole}${tail} s`;
     const parts = [Math.floor(+whole / 3600), Math.floor(+whole / 60) % 60, +whole % 60].slice(+(this.length < HOUR));
-    return parts.map((part, index) => (index ? String(part).padStart(2, '0') : part)).join(':') + tail;
+    return parts.map((part, index) => (index ? String(part).padStart(2, '0') : `+${part}`)).join(':') + tail;
   }
 
   /** @param {Range} range */

@@ -17,6 +17,7 @@ const FEWEST_BARS = 60;
 const HEAT_ROWS = [50, 30, 25, 20, 15, 10, 5, 4, 3, 2, 1];
 const FEWEST_COLUMNS = 30;
 const FEWEST_ROWS = 20;
+const LEAST_COLUMN_GRAINS = 5;
 /** The timeline zooms in until it shows this many of the finest steps. */
 const FEWEST_STEPS = 10;
 const FINEST_STEP = 1000;
@@ -48,7 +49,7 @@ export function heatShape({metric: {head}, window, span}, width) {
   const length = lengthOf(window);
   const grain = grainOf(head);
   const least = Math.max((length * LEAST_BAR_WIDTH) / width, Math.min(SECOND, length / FEWEST_COLUMNS));
-  const column = roundStep(least, grain);
+  const column = roundStep(Math.max(least, LEAST_COLUMN_GRAINS * grain), grain);
   // More cells than samples would be mostly empty.
   const most = Math.max(FEWEST_ROWS, (column * head.rows) / lengthOf(span));
   return {column, rows: HEAT_ROWS.find((rows) => rows <= most && (column / grain) % rows === 0) ?? 1};

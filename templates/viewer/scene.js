@@ -1,6 +1,6 @@
 // Turns a state into trees and figures, and works out again only what a change touches.
 import {Activity} from './activity.js';
-import {Calls} from './calls.js';
+import {Calls, Lane} from './calls.js';
 import {Chart} from './chart.js';
 import {changeColor, largestChange, nameColor} from './color.js';
 import {WeightFormat} from './format.js';
@@ -26,6 +26,7 @@ export function sideOf(tree) {
   return tree.shape.reversed ? 'callers' : 'callees';
 }
 
+const LANE_COLOR = 0x6f6a62;
 /** The members of the state that a link may ask for in vain. */
 const CHOICES = /** @type {const} */ (['start', 'end', 'diffStart', 'diffEnd', 'where', 'groupBy']);
 
@@ -327,6 +328,7 @@ export class Scene extends Memo {
    * @param {TreeNode} node
    */
   fill(node) {
+    if (node instanceof Lane) return LANE_COLOR;
     if (!this.isDiff) return nameColor(this.profile, node.name);
     const [after, before] = this.selfOf(node);
     const {reversed, focus} = node.tree.shape;
