@@ -18,6 +18,8 @@ BREW_FOLDERS := $(BREW:%=%/opt/libarchive) $(BREW)
 SYSTEM_FLAGS := -D_DARWIN_C_SOURCE $(BREW_FOLDERS:%=-isystem %/include)
 LIBS := $(BREW_FOLDERS:%=-L%/lib) $(LIBS) -liconv
 LINK_ALL_LIBRARIES := 1
+WITHOUT_ELFUTILS := 1
+WITHOUT_LIBIBERTY := 1
 SHARED := libflamec.$(ABI).dylib
 SHARED_LINK := libflamec.dylib
 SHARED_FLAGS = -dynamiclib -install_name $(LIBDIR)/$(SHARED)
@@ -26,7 +28,7 @@ else
 SYSTEM_FLAGS := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64
 SHARED := libflamec.so.$(ABI)
 SHARED_LINK := libflamec.so
-SHARED_FLAGS := -shared -Wl,-soname,$(SHARED)
+SHARED_FLAGS := -shared -Wl,-soname,$(SHARED) -Wl,--exclude-libs,libiberty.a
 LOCALIZE := $(OBJCOPY) --localize-hidden
 endif
 
@@ -34,6 +36,22 @@ endif
 ifdef WITHOUT_ISAL
 SYSTEM_FLAGS += -DWITHOUT_ISAL
 HEAVY_LIBS := $(filter-out -lisal,$(HEAVY_LIBS))
+endif
+
+# Without elfutils, perf.data is recognised and refused.
+ifdef WITHOUT_ELFUTILS
+SYSTEM_FLAGS += -DWITHOUT_ELFUTILS
+LEFT_OUT := $(filter-out %/demangle.c %/perfdata.c,$(shell find src/symbols src/read/native/perfdata -name '*.c')) \
+	$(wildcard tests/perfdata_*.c)
+else
+HEAVY_LIBS += -ldw -lelf -llzma -lzstd
+endif
+
+ifdef WITHOUT_LIBIBERTY
+SYSTEM_FLAGS += -DWITHOUT_LIBIBERTY
+LEFT_OUT += tests/demangle_test.c
+else
+LIBS += -liberty
 endif
 
 ifdef LINK_ALL_LIBRARIES
@@ -49,7 +67,7 @@ COMPILE = $(CC) $(LANGUAGE_FLAGS) -pthread -fPIC -fvisibility=hidden -ffp-contra
 	$(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
-sources = $(sort $(shell find $(1) -name '*.c'))
+sources = $(filter-out $(LEFT_OUT),$(sort $(shell find $(1) -name '*.c')))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 LIB_OBJECTS := $(call objects,$(filter-out src/cli/% src/manual/%,$(call sources,src))) $(BUILD)/viewer.o
 CLI_OBJECTS := $(call objects,$(call sources,src/cli))

@@ -10,6 +10,7 @@ check() {
 }
 check base
 check io base
+check symbols base io
 check profile base
 check view base profile
 check reshape base profile view

@@ -12,6 +12,17 @@
 
 enum { MAX_TEXT_BYTES = 1 << 30, NAME_ATTEMPTS = 100, MAX_LINKS = 40 };
 
+int file_open_regular(const char *path, struct stat *status) {
+    // Merely opening a device can have effects, hence the first look. The path may change before the second.
+    if (stat(path, status) != 0 || !S_ISREG(status->st_mode))
+        return -1;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0 || (fstat(fd, status) == 0 && S_ISREG(status->st_mode)))
+        return fd;
+    close(fd);
+    return -1;
+}
+
 bool file_read_text(const char *path, struct buffer *out, struct report *report) {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)

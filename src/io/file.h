@@ -10,6 +10,12 @@ bool file_read_text(const char *path, struct buffer *out, struct report *report)
 // Fails if the path is one of the inputs, or lies in a folder among them. "-" stands for standard input.
 bool check_not_an_input(const char *path, const char *const *inputs, size_t count, struct report *report);
 
+struct stat;
+
+// Opens a file whose path came from an input, and so may name a pipe or a device. Returns -1 unless it is
+// regular.
+int file_open_regular(const char *path, struct stat *status);
+
 // A file that takes its place only once it is complete. A device or a pipe is written directly.
 struct new_file {
     int fd;
