@@ -23,6 +23,7 @@ inferno_diff=$(find_peer "${INFERNO_DIFF_FOLDED:-inferno-diff-folded}")
 perl=$(find_peer "${FLAMEGRAPH_PL:-flamegraph.pl}")
 perl_perf=$(find_peer "${STACKCOLLAPSE_PERF_PL:-stackcollapse-perf.pl}")
 jfrconv=$(find_peer "${JFRCONV:-jfrconv}")
+samply=$(find_peer "${SAMPLY:-samply}")
 # flamec may be installed under that name.
 case $([ -n "$perl" ] && "$perl" --version 2>&1) in flamec*) perl= ;; esac
 
@@ -110,10 +111,22 @@ jfr_rows() {
     done
 }
 
+# samply writes a profile for its viewer to draw, and names no inlined frames.
+perf_data_rows() {
+    import=${samply:+$samply import -s -n --unstable-presymbolicate -o $inputs/samply.json.gz $1}
+    script=${inferno_perf:+${inferno:+perf script -i $1 2>/dev/null | $inferno_perf 2>/dev/null | $inferno}}
+    if perf evlist -v -i "$1" 2>/dev/null | grep -q STACK_USER; then
+        row "${1##*/} --no-inline" "$1" "flamec -q --no-inline $1" samply "$import"
+        import=
+    fi
+    row "${1##*/}" "$1" "flamec -q $1" samply "$import" 'perf script | inferno' "$script"
+}
+
 file_rows() {
     case $(flamec -q -f info "$1" | awk '$1 == "format:" { print $2 }') in
     folded) folded_row "$1" ;;
     jfr) jfr_rows "$1" ;;
+    perf-data) perf_data_rows "$1" ;;
     perf)
         row "${1##*/}" "$1" "flamec $1" inferno "$(collapse_and_draw "$inferno_perf" "$inferno" "$1")" \
             Perl "$(collapse_and_draw "$perl_perf" "$perl" "$1")" 'wc -l' "wc -l $1"
@@ -164,6 +177,28 @@ part_day() {
     echo "Its graph has $(($(wc -c <"$inputs/day.svg") / 1000)) kB."
 }
 
+# recorded_rows NAME ARGUMENT...: has perf record that, if it has not yet.
+recorded_rows() {
+    recording=$inputs/$1.data
+    shift
+    [ -f "$recording" ] || (cd "$inputs" && perf record -q -e cpu-clock -m 1024 -o "$recording" "$@" >/dev/null)
+    perf_data_rows "$recording"
+}
+
+part_perf_data() {
+    heading 'perf.data to an SVG'
+    if ! perf record -q -e cpu-clock -o "$inputs/probe.data" true 2>/dev/null; then
+        echo 'perf is missing, or may not record here.'
+        return
+    fi
+    programs=$samples/../tests/perfdata/programs
+    [ -f "$inputs/orders" ] || g++ -O2 -g -pthread -fno-omit-frame-pointer "$programs/orders.cpp" -o "$inputs/orders"
+    recorded_rows orders-fp -F 20000 -g ./orders 4000
+    recorded_rows orders-dwarf -F 2000 --call-graph dwarf ./orders 1300
+    recorded_rows node-fp -F 20000 -g node --perf-basic-prof "$programs/orders.js" 3000
+    recorded_rows node-dwarf -F 2000 --call-graph dwarf node --perf-basic-prof "$programs/orders.js" 1200
+}
+
 part_writers() {
     heading 'Filters and writers on service.folded'
     service=$(input service.folded)
@@ -184,5 +219,5 @@ if [ $# -gt 0 ]; then
         pipe_row "$file"
     done
 else
-    for part in ${PARTS:-folded interfaces readers day writers}; do "part_$part"; done
+    for part in ${PARTS:-folded interfaces readers day perf_data writers}; do "part_$part"; done
 fi

@@ -149,6 +149,12 @@ typedef struct {
     // Called as input is consumed, from any thread but never from two at once. `total` is 0 for a pipe.
     void (*progress)(void *context, uint64_t done, uint64_t total);
     void *progress_context;
+
+    // Of each pair, the second wins. With neither, all but folded stacks and stored graphs are demangled, and
+    // perf.data has inlined frames if it has DWARF call graphs.
+    bool demangle, no_demangle;
+    bool inlines, no_inline;
+    const char *symfs; // the folder in which to look for perf.data's binaries
     uint64_t reserved[16];
 } flamec_read_options;
 

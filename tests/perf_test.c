@@ -186,8 +186,3 @@ Test(perf, periods_and_counts_do_not_add_up) {
     const char *joined = "a 1 1.0: 900 cycles:\na 1 2.0: cycles:\n";
     expect_failure(run_on(joined, ""), 1, "some have none");
 }
-
-Test(perf, raw_data_gets_the_command_to_run) {
-    expect_failure(run("printf 'PERFILE2h\\0\\0\\0' > perf.data; flamec perf.data"), 1,
-                   "perf script -i perf.data | flamec");
-}

@@ -34,6 +34,8 @@ void enter_scratch_folder(void) {
     char folder[] = BUILD_FOLDER "/scratch/XXXXXX";
     cr_assert(mkdtemp(folder) && chdir(folder) == 0, "cannot enter %s; `make test` makes its parent", folder);
     cr_assert(symlink(SOURCE_FOLDER "/samples", "samples") == 0);
+    // The samples of perf.data find their binaries there.
+    setenv("PERF_BUILDID_DIR", SOURCE_FOLDER "/tests/perfdata/bin", true);
 }
 
 void write_file(const char *name, struct span content) {

@@ -31,6 +31,13 @@ static const struct option reading[] = {
     {"addrs", NULL, "addresses in perf's unknown symbols", .type = FLAG, AT(read.addrs)},
     {"annotate", NULL, "mark kernel, JIT and inlined frames with _[k], _[j] and _[i]", .type = FLAG,
      AT(read.annotate)},
+    {"demangle", NULL, "demangle C++ and Rust in folded input too", .type = FLAG, AT(read.demangle), NEWER},
+    {"no-demangle", NULL, "leave C++ and Rust symbols mangled", .type = FLAG, AT(read.no_demangle), NEWER},
+    {"inline", NULL, "perf.data: frames for inlined calls; the default with DWARF call graphs", .type = FLAG,
+     AT(read.inlines), NEWER},
+    {"no-inline", NULL, "perf.data: no frames for inlined calls", .type = FLAG, AT(read.no_inline), NEWER},
+    {"symfs", "DIR", "perf.data: look for the recorded binaries under DIR", .type = PATH, AT(read.symfs),
+     NEWER},
 };
 
 static const struct option choosing[] = {

@@ -19,6 +19,7 @@ struct wants {
     bool times;
     bool labels;     // all of them; those that are roots are always wanted
     bool leaf_lines; // the `line` in the origin of each stack's innermost frame of code
+    bool files;      // source files, even if they take long to find
     enum merging merging;
 };
 

@@ -6,6 +6,7 @@
     ROW(folded_reader) \
     ROW(diff_reader) \
     ROW(perf_reader) \
+    ROW(perfdata_reader) \
     ROW(jfr_reader) \
     ROW(visualvm_reader) \
     ROW(nps_reader) \

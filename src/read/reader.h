@@ -23,7 +23,8 @@ enum {
     HONOURS_SIGNATURES = 1 << 1,
     HONOURS_RETURN_TYPES = 1 << 2,
     HONOURS_ADDRS = 1 << 3,
-    HONOURS_ANNOTATE = 1 << 4
+    HONOURS_ANNOTATE = 1 << 4,
+    HONOURS_SYMBOLS = 1 << 5 // --symfs, --inline and --no-inline
 };
 
 struct reading;

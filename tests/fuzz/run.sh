@@ -5,6 +5,8 @@ set -eu
 build=$1 seconds=$2
 shift 2
 flamec=$build/flamec
+# The samples of perf.data find their binaries there.
+export PERF_BUILDID_DIR="$PWD/tests/perfdata/bin"
 formats=$("$flamec" --help | awk '/^Input formats/ { on = 1; next } on && !NF { exit } on { print $1 }')
 # shellcheck disable=SC2086 # a list of words
 [ $# -gt 0 ] || set -- $formats detect stored stored-1 nameattr palette

@@ -8,7 +8,7 @@ static const char *target;
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc;
-    target = strrchr((*argv)[0], '-') + 1;
+    target = strchr(span_basename(span_of((*argv)[0])).at, '-') + 1;
     return 0;
 }
 

@@ -17,8 +17,6 @@
 #include "read/native/perf/perf_samples.h"
 #include "read/native/perf/perf_switches.h"
 
-#define RAW_MAGIC "PERFILE2"
-
 enum { FIRST_SURVEY_BYTES = 128 << 10, LAST_SURVEY_BYTES = 8 << 20 };
 
 struct perf {
@@ -320,11 +318,6 @@ static void warn_of_doubts(struct reading *reading, const struct perf *perf) {
 }
 
 static bool read_perf(struct reading *reading) {
-    if (span_is(source_peek(reading->source, strlen(RAW_MAGIC)), RAW_MAGIC))
-        return reading_fail(reading,
-                            "this is raw perf data, whose symbols only perf can find; run: "
-                            "perf script -i %s | flamec > out.svg",
-                            span_has(span_of(reading->name), " ") ? "FILE" : reading->name);
     struct perf perf = {0};
     struct off_cpu off_cpu = {0};
     survey(reading->source, &perf);
@@ -346,13 +339,9 @@ static bool read_perf(struct reading *reading) {
     return read;
 }
 
-static enum bid bid_perf(struct span head) {
-    return span_starts(head, RAW_MAGIC) ? BID_CERTAIN : perf_bid(head);
-}
-
 const struct reader perf_reader = {
     .format = {"perf", "the output of perf script"},
-    .bid = bid_perf,
+    .bid = perf_bid,
     .read = read_perf,
     .honours = NATIVE_HONOURS | HONOURS_LINES | HONOURS_ADDRS,
     .keeps_order = true,

@@ -1,0 +1,45 @@
+// From locations to the profile's names, and from a stack of them to its node.
+#ifndef FLAMEC_READ_NATIVE_PERFDATA_NAMING_H
+#define FLAMEC_READ_NATIVE_PERFDATA_NAMING_H
+
+#include "read/native/perfdata/locations.h"
+#include "read/reader.h"
+
+// A location's frames in `names`, outermost first.
+struct named_location {
+    uint32_t first, count;
+    bool is_nameless;
+};
+
+// A recent step down the tree: from a node, through a location's frames.
+struct step {
+    uint32_t from, location;
+    uint32_t to; // ROOT if the slot is empty
+    bool is_nameless;
+};
+
+enum { STEP_BITS = 14 };
+
+// Set the first two, and leave the rest zeroed.
+struct naming {
+    struct reading *reading;
+    struct locations *locations;
+
+    struct named_location *named; // in step with the locations, as far as they have been named
+    size_t count, capacity;
+    struct id_list names;
+    struct dictionary spelled; // from what decides a frame's name to that name
+    struct buffer demangled;
+    struct step steps[1 << STEP_BITS];
+    uint64_t stack_count;
+};
+
+void naming_destroy(struct naming *naming);
+
+// Names the locations that are new, with a thread for each module. Returns false when memory has run out.
+bool naming_catch_up(struct naming *naming);
+
+// Returns the node of a stack of named locations, which are listed leaf first.
+uint32_t naming_node(struct naming *naming, const uint32_t *locations, size_t count);
+
+#endif
