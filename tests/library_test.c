@@ -72,3 +72,102 @@ Test(library, colours_a_terminal) {
     expect_contains(written(profile, options), "\033[48;5;221m\033[38;5;16mall    ");
     flamec_profile_free(profile);
 }
+
+Test(library, reading_after_reverse_keeps_it) {
+    flamec_profile *profile = flamec_profile_new();
+    cr_expect_eq(flamec_reshape(profile, &(flamec_reshape_options){.reverse = true}), FLAMEC_OK);
+    cr_expect_eq(flamec_read_memory(profile, "a;b 1\n", 6, "one", NULL), FLAMEC_OK);
+    cr_expect_eq(flamec_read_memory(profile, "a;c 2\n", 6, "two", NULL), FLAMEC_OK);
+    cr_expect_str_eq(written(profile, (flamec_write_options){.format = "folded"}), "b;a 1\nc;a 2\n");
+    flamec_profile_free(profile);
+}
+
+static const int64_t SECOND = 1000000000;
+
+// Ten bytes at 100 s, thirty at 103 s, and a wait for the four seconds from 100 s.
+static flamec_profile *own_recording(void) {
+    flamec_profile *profile = flamec_profile_new();
+    flamec_metric alloc = {.name = "alloc", .title = "allocated bytes", .unit = "bytes"};
+    flamec_sample sample = {.frames = (const char *[]){"main", "grow"},
+                            .depth = 2,
+                            .weight = 10,
+                            .labels = &(flamec_label){"thread", "main"},
+                            .label_count = 1,
+                            .has_time = true,
+                            .time = 100 * SECOND};
+    cr_assert_eq(flamec_add_sample(profile, &alloc, &sample), FLAMEC_OK);
+    sample.weight = sample.duration = 4 * SECOND;
+    cr_assert_eq(flamec_add_sample(profile, &(flamec_metric){.name = "lock", .unit = "ns"}, &sample),
+                 FLAMEC_OK);
+    sample = (flamec_sample){.frames = (const char *[]){"main", "copy"},
+                             .depth = 2,
+                             .weight = 30,
+                             .labels = &(flamec_label){"thread", "worker-7"},
+                             .label_count = 1,
+                             .has_time = true,
+                             .time = 103 * SECOND};
+    cr_assert_eq(flamec_add_sample(profile, &alloc, &sample), FLAMEC_OK);
+    return profile;
+}
+
+Test(library, one_profile_has_many_views) {
+    flamec_profile *profile = own_recording();
+    flamec_write_options folded = {.format = "folded"};
+    char event[] = "lock";
+    flamec_view view = {.event = event, .start = {FLAMEC_TIME_RELATIVE, 3 * SECOND}};
+    cr_expect_eq(flamec_set_view(profile, &view), FLAMEC_OK);
+    event[0] = 'x'; // the profile has its own copy
+    cr_expect_str_eq(written(profile, folded), "main;grow 1000000000\n");
+    view = *flamec_get_view(profile);
+    view.event = NULL;
+    view.group_by = "pool";
+    cr_expect_eq(flamec_set_view(profile, &view), FLAMEC_OK);
+    cr_expect_str_eq(written(profile, folded), "worker;main;copy 30\n");
+    cr_expect_eq(flamec_set_view(profile, NULL), FLAMEC_OK);
+    cr_expect_str_eq(written(profile, folded), "main;copy 30\nmain;grow 10\n");
+    cr_expect_eq(flamec_set_view(profile, &(flamec_view){.where = {(const char *[]){"thread=("}, 1}}),
+                 FLAMEC_ERROR);
+    flamec_profile_free(profile);
+}
+
+Test(library, lists_metrics_labels_and_time) {
+    flamec_profile *profile = own_recording();
+    cr_expect_str_eq(flamec_metric_at(profile, 0)->title, "allocated bytes");
+    cr_expect_eq(flamec_metric_at(profile, 0)->total, 40);
+    cr_expect_str_eq(flamec_metric_at(profile, 1)->unit, "ns");
+    cr_expect_null(flamec_metric_at(profile, 2));
+    int64_t start, end;
+    cr_expect(flamec_time_span(profile, &start, &end) && start == 100 * SECOND && end == 104 * SECOND);
+
+    flamec_strings keys;
+    cr_assert(flamec_label_keys(profile, &keys) == FLAMEC_OK && keys.count == 2);
+    cr_expect_str_eq(keys.items[0], "pool");
+    const flamec_label_weight *values;
+    size_t count;
+    cr_assert(flamec_label_values(profile, "thread", &values, &count) == FLAMEC_OK && count == 2);
+    cr_expect(strcmp(values[0].value, "worker-7") == 0 && values[0].weight == 30);
+
+    uint64_t weights[4];
+    cr_expect_eq(flamec_timeline(profile, weights, 4), FLAMEC_OK);
+    cr_expect_arr_eq(weights, ((uint64_t[]){10, 0, 0, 30}), sizeof weights);
+    cr_expect_eq(flamec_set_view(profile, &(flamec_view){.event = "lock"}), FLAMEC_OK);
+    cr_expect_eq(flamec_timeline(profile, weights, 4), FLAMEC_OK);
+    cr_expect_arr_eq(weights, ((uint64_t[]){SECOND, SECOND, SECOND, SECOND}), sizeof weights);
+    flamec_profile_free(profile);
+}
+
+Test(library, a_program_can_walk_the_graph) {
+    flamec_profile *profile = own_recording();
+    flamec_graph *graph;
+    cr_assert_eq(flamec_graph_new(profile, NULL, &graph), FLAMEC_OK);
+    cr_expect_str_eq(flamec_graph_describe(graph)->title, "Flame Graph: allocated bytes");
+    cr_expect_str_eq(flamec_graph_describe(graph)->unit, "bytes");
+    flamec_frame outer = *flamec_graph_frame(graph, flamec_graph_frame(graph, 0)->first_child);
+    cr_expect(strcmp(outer.name, "main") == 0 && outer.total == 40 && outer.self == 0);
+    flamec_frame widest = *flamec_graph_frame(graph, outer.first_child);
+    cr_expect(strcmp(widest.name, "copy") == 0 && widest.self == 30);
+    cr_expect_str_eq(flamec_graph_frame(graph, widest.next_sibling)->name, "grow");
+    cr_expect_null(flamec_graph_frame(graph, 99));
+    flamec_graph_free(graph);
+    flamec_profile_free(profile);
+}

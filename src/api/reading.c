@@ -2,13 +2,14 @@
 #include "api/handle.h"
 
 #include "profile/combine.h"
+#include "read/asked.h"
 #include "read/inputs.h"
 
 // ---- Inputs
 
 struct read_call {
     flamec_profile *handle;
-    const flamec_read_options *options;
+    flamec_read_options options;
 };
 
 // The first input that has stacks becomes the profile as it is. Only the later ones are copied.
@@ -48,21 +49,30 @@ static flamec_status read_part(void *context, struct source *source, const char 
     const struct read_call *call = context;
     flamec_profile *handle = call->handle;
     struct profile part;
-    struct read_request request = {name, call->options, &handle->view, &handle->report};
+    struct cutting cutting;
+    bool may_cut =
+        cutting_init(&cutting, &handle->view, handle->profile.spans[AFTER]) && !call->options.timed;
+    struct read_request request = {name, &call->options, wants_of(&call->options, &handle->view),
+                                   &handle->view, &handle->report};
+    request.wants.cutting = may_cut ? &cutting : NULL;
     flamec_status status = read_profile(&part, source, &request, finding);
     if (status == FLAMEC_OK)
         status = status_of(add_part(handle, &part, name));
     if (status == FLAMEC_OK)
-        show_ids(handle, call->options);
+        show_ids(handle, &call->options);
+    // Many small inputs can outgrow exact times together.
+    for (size_t i = 0; status == FLAMEC_OK && may_cut && i < handle->profile.series_count; i++)
+        series_cut_if_large(&handle->profile.series[i], &cutting);
     profile_destroy(&part);
     return status;
 }
 
-static struct inputs start_call(struct read_call *call) {
-    static const flamec_read_options default_options;
-    const flamec_read_options *options = call->options = call->options ? call->options : &default_options;
-    flamec_view *view = &call->handle->view;
-    view->weight = options->weight ? options->weight : view->weight;
+static struct inputs start_call(struct read_call *call, flamec_profile *handle,
+                                const flamec_read_options *given) {
+    *call = (struct read_call){handle, given ? *given : (flamec_read_options){0}};
+    flamec_read_options *options = &call->options;
+    flamec_view *view = &handle->view;
+    view->weight = options->weight = options->weight ? options->weight : view->weight;
     view->start = options->start.kind ? options->start : view->start;
     view->end = options->end.kind ? options->end : view->end;
     view->chart |= options->chart;
@@ -72,22 +82,22 @@ static struct inputs start_call(struct read_call *call) {
 
 flamec_status flamec_read_fd(flamec_profile *profile, int fd, const char *name,
                              const flamec_read_options *options) {
-    struct read_call call = {profile, options};
-    struct inputs inputs = start_call(&call);
+    struct read_call call;
+    struct inputs inputs = start_call(&call, profile, options);
     return inputs_read_source(&inputs, source_from_fd(fd, inputs.progress), name ? name : "the input");
 }
 
 flamec_status flamec_read_file(flamec_profile *profile, const char *path,
                                const flamec_read_options *options) {
-    struct read_call call = {profile, options};
-    struct inputs inputs = start_call(&call);
+    struct read_call call;
+    struct inputs inputs = start_call(&call, profile, options);
     return inputs_read_path(&inputs, path);
 }
 
 flamec_status flamec_read_memory(flamec_profile *profile, const void *data, size_t size, const char *name,
                                  const flamec_read_options *options) {
-    struct read_call call = {profile, options};
-    struct inputs inputs = start_call(&call);
+    struct read_call call;
+    struct inputs inputs = start_call(&call, profile, options);
     struct span bytes = {size ? data : "", size};
     return inputs_read_source(&inputs, source_from_memory(bytes), name ? name : "the input");
 }

@@ -45,6 +45,10 @@ void text_add_character(struct buffer *out, uint32_t character) {
 }
 
 bool text_add_clean(struct buffer *out, struct span text) {
+    if (text_is_printable_ascii(text)) {
+        buffer_add(out, text);
+        return true;
+    }
     bool valid = true;
     while (text.length) {
         int32_t character = text_take_character(&text);

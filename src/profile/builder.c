@@ -118,10 +118,16 @@ static bool has_root_label(const struct builder *builder, uint32_t set) {
     return false;
 }
 
+static void note_sampled_time(struct builder *builder, struct window taken) {
+    bool is_earliest = window_is_empty(builder->sampled_span) || taken.start < builder->sampled_span.start;
+    if (is_earliest && builder->wants.cutting)
+        cutting_note_start(&builder->wants.cutting->sampled_start, taken.start);
+    builder->sampled_span = window_union(builder->sampled_span, taken);
+}
+
 void builder_sample(struct builder *builder, uint32_t series, struct sample sample) {
     if (sample.has_time)
-        builder->sampled_span =
-            window_union(builder->sampled_span, window_of_any(sample.time, sample.duration));
+        note_sampled_time(builder, window_of_any(sample.time, sample.duration));
     if (!builder_wants(builder, series))
         return;
     if (sample.node == ROOT && !has_root_label(builder, sample.labels))
@@ -130,6 +136,8 @@ void builder_sample(struct builder *builder, uint32_t series, struct sample samp
     if (sample.place >= builder->profile.place_count)
         builder->profile.place_count = sample.place + 1;
     series_add(&builder->profile.series[series], &sample);
+    if (builder->wants.cutting)
+        series_cut_if_large(&builder->profile.series[series], builder->wants.cutting);
 }
 
 // ---- Time
@@ -140,6 +148,8 @@ static struct window clamp_window(struct window window) {
 
 void builder_span(struct builder *builder, struct window span) {
     builder->stated_span = window_union(builder->stated_span, clamp_window(span));
+    if (builder->wants.cutting && !window_is_empty(builder->stated_span))
+        cutting_note_start(&builder->wants.cutting->stated_start, builder->stated_span.start);
 }
 
 void builder_pause(struct builder *builder, struct window pause) {
@@ -196,9 +206,12 @@ static void merge_series(struct builder *into, const struct builder *from, uint3
     if (from->uses.data[id] == SERIES_WITHDRAWN)
         builder_withdraw(into, own_id);
     series_absorb(own, theirs, map);
+    if (into->wants.cutting)
+        series_cut_if_large(own, into->wants.cutting);
 }
 
-void builder_merge(struct builder *into, const struct builder *from, struct merged_ids *kept) {
+void builder_merge(struct builder *into, struct builder *from, struct merged_ids *kept) {
+    profile_drop_indexes(&from->profile); // memory is at its peak here
     struct merged_ids ids = profile_import_ids(&into->profile, &from->profile);
     struct row_map map = {ids.nodes, ids.labels, 0};
     for (uint32_t id = 0; ids.nodes && id < from->uses.length; id++)

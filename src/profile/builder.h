@@ -9,6 +9,7 @@
 #ifndef FLAMEC_PROFILE_BUILDER_H
 #define FLAMEC_PROFILE_BUILDER_H
 
+#include "profile/cutting.h"
 #include "profile/import.h"
 
 // A hint of what will be asked of the profile. The builder drops what is not wanted, so a reader may ignore
@@ -21,6 +22,7 @@ struct wants {
     bool leaf_lines; // the `line` in the origin of each stack's innermost frame of code
     bool files;      // source files, even if they take long to find
     enum merging merging;
+    struct cutting *cutting; // or NULL
 };
 
 enum series_use { SERIES_WANTED, SERIES_UNWANTED, SERIES_WITHDRAWN };
@@ -126,9 +128,10 @@ void builder_whole(struct builder *builder, uint32_t series, struct amount whole
 
 // ---- Several threads
 
-// Adds all that another thread has built of the same input. Series are matched by name and side, so their ids
-// may differ. For a reader that holds samples back, `kept` gets where nodes and labels went; it may be NULL.
-void builder_merge(struct builder *into, const struct builder *from, struct merged_ids *kept);
+// Adds all that another thread has built of the same input, which can then be added to no more. Series are
+// matched by name and side, so their ids may differ. For a reader that holds samples back, `kept` gets where
+// nodes and labels went; it may be NULL.
+void builder_merge(struct builder *into, struct builder *from, struct merged_ids *kept);
 
 // ---- For read/, once a reader has returned
 

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/number.h"
+#include "flamec.h"
 
 // A clock that starts at boot does not reach this time, which on one that starts in 1970 is in 2001.
 #define EARLIEST_DATE ((int64_t)BILLION * BILLION)
@@ -57,6 +58,9 @@ static inline int64_t floor_time(int64_t time, int64_t step) {
     int64_t excess = time % step;
     return time - (excess < 0 ? excess + step : excess);
 }
+
+// Where --start and --end lie in a recording of that span.
+struct window resolve_range(flamec_time start, flamec_time end, struct window span);
 
 // Appends a time in seconds, with its sign and all its decimals: 12.5
 void buffer_add_seconds(struct buffer *out, int64_t time);

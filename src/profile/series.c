@@ -87,7 +87,42 @@ static void track_period(struct series *series, const struct sample *sample) {
                             sample->weight != saturating_multiply(series->period, sample->count);
 }
 
-static void track_time(struct series *series, struct sample *sample) {
+// Rounding what comes before each end, and not the part itself, makes neighbouring parts add up exactly.
+static uint64_t part_rounded_down(uint64_t amount, uint64_t from, uint64_t to, uint64_t whole) {
+    return multiply_divide(amount, to, whole) - multiply_divide(amount, from, whole);
+}
+
+bool sample_clip(struct sample *sample, struct window window) {
+    struct window inside = window_overlap(window, window_of(sample->time, sample->duration));
+    if (window_is_empty(inside))
+        return false;
+    uint64_t whole = sample->duration;
+    if (whole == 0)
+        return true;
+    uint64_t from = (uint64_t)(inside.start - sample->time), to = (uint64_t)(inside.end - sample->time);
+    sample->weight = part_rounded_down(sample->weight, from, to, whole);
+    // Counted from the other end, it is rounded up, so one event counts where it starts.
+    sample->count = part_rounded_down(sample->count, whole - to, whole - from, whole);
+    sample->time = inside.start;
+    sample->duration = to - from;
+    return sample->weight || sample->count;
+}
+
+// What is left of a batch of samples is still so many times their period.
+static bool keep_part_in_cut(struct series *series, struct sample *sample) {
+    struct amount whole = {sample->weight, sample->count};
+    if (!sample_clip(sample, series->cut))
+        sample->weight = sample->count = 0;
+    if (series->metric.is_sampled_time && series_period(series))
+        sample->weight = sample->count * series->period;
+    series->total.weight -= whole.weight - sample->weight;
+    series->total.count -= whole.count - sample->count;
+    add_amount(&series->removed, whole.weight - sample->weight, whole.count - sample->count);
+    return sample->weight || sample->count;
+}
+
+// Returns false if nothing is left of the sample.
+static bool track_time(struct series *series, struct sample *sample) {
     sample->time = clamp_time(sample->time);
     if (sample->duration > (uint64_t)(LATEST_TIME - sample->time))
         sample->duration = (uint64_t)(LATEST_TIME - sample->time);
@@ -95,9 +130,30 @@ static void track_time(struct series *series, struct sample *sample) {
         series_drop_index(series);
     series->some_have_time = true;
     series->is_sorted = false;
+    if (series->is_cut && !keep_part_in_cut(series, sample))
+        return false;
     series->span = window_union(series->span, window_of(sample->time, sample->duration));
     if (sample->duration > series->longest)
         series->longest = sample->duration;
+    return true;
+}
+
+void series_cut(struct series *series, struct window window) {
+    size_t count = series->row_count;
+    series->is_cut = true;
+    series->cut = window;
+    series->merging = MERGE_IN_BUCKETS;
+    series->bucket_origin = window.start == INT64_MIN ? 0 : clamp_time(window.start);
+    series->row_count = 0;
+    series->span = (struct window){0, 0};
+    for (size_t row = 0; row < count; row++) {
+        struct sample sample = series_row(series, row);
+        if (keep_part_in_cut(series, &sample)) {
+            series->span = window_union(series->span, window_of(sample.time, sample.duration));
+            rows_put(series, &sample);
+        }
+    }
+    series_use_buckets(series, 0);
 }
 
 void series_add(struct series *series, const struct sample *given) {
@@ -108,7 +164,8 @@ void series_add(struct series *series, const struct sample *given) {
     if (!series->period_varies)
         track_period(series, &sample);
     if (sample.has_time) {
-        track_time(series, &sample);
+        if (!track_time(series, &sample))
+            return;
     } else {
         series->some_lack_time = true;
         sample.time = 0;
@@ -151,6 +208,10 @@ static void remove_sample(struct series *series, struct sample sample) {
 
 void series_add_all(struct series *into, const struct series *from, const struct row_map *map) {
     enum { LOOK_AHEAD = 8 };
+    if (from->is_cut && !into->is_cut)
+        series_cut(into, from->cut);
+    if (from->is_cut && (from->cut.start != into->cut.start || from->cut.end != into->cut.end))
+        into->fault = RANGE_HAS_MOVED;
     if (from->bucket > into->bucket) {
         into->bucket_origin = into->bucket ? into->bucket_origin : from->bucket_origin;
         series_use_buckets(into, from->bucket);

@@ -53,6 +53,8 @@ struct series {
     size_t most_rows;      // before buckets widen
     int64_t bucket;        // their width, or 0 while each sample has its own time
     int64_t bucket_origin; // where one of them starts
+    bool is_cut;           // it takes only the part of each sample that lies in...
+    struct window cut;
 
     // The columns. Any but the first two is NULL for as long as it would hold only zeros.
     size_t row_count, row_capacity;
@@ -63,7 +65,7 @@ struct series {
     int64_t *times;
 
     struct amount total;   // past MAX_WEIGHT, the rows' weights mean nothing
-    struct amount removed; // by filters
+    struct amount removed; // by filters, and by the cut
     // Those of the removed samples that had labels or times, all at the root, or NULL. They tell how much a
     // range or some threads held before the filters.
     struct series *removed_rows;
@@ -109,6 +111,9 @@ static inline struct sample series_row(const struct series *series, size_t row) 
     };
 }
 
+// Cuts a sample down to its part in the window. Returns false if it has none.
+bool sample_clip(struct sample *sample, struct window window);
+
 // A sample without weight or count adds nothing.
 void series_add(struct series *series, const struct sample *sample);
 
@@ -127,6 +132,14 @@ void series_remap(struct series *series, const struct row_map *map);
 
 // Puts the samples into buckets of at least that width, and widens them until the rows are few enough.
 void series_use_buckets(struct series *series, int64_t least_width);
+
+// Removes what lies outside the window, now and from now on. The rest may then go into buckets.
+void series_cut(struct series *series, struct window window);
+
+#define RANGE_HAS_MOVED                                                                                      \
+    "of so many samples only those near --start and --end were kept, and the range has moved since: name "   \
+    "the "                                                                                                   \
+    "files in time order, or give the range as @SECONDS or as dates"
 
 // Frees what finds rows. It is built again if a sample is added.
 void series_drop_index(struct series *series);

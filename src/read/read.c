@@ -214,7 +214,7 @@ flamec_status read_profile(struct profile *profile, struct source *source, const
                               .source = source,
                               .builder = &builder,
                               .report = request->report};
-    if (!builder_init(&builder, wants_of(request->options, request->view)))
+    if (!builder_init(&builder, request->wants))
         builder_fail(&builder, OUT_OF_MEMORY);
     bool read = !reading_fault(&reading) && read_any_format(&reading, request->view, finding);
     flamec_status status = conclude(&reading, read, request->report);

@@ -14,6 +14,7 @@ struct finding {
 struct read_request {
     const char *name; // of the input, for messages
     const flamec_read_options *options;
+    struct wants wants;
     const flamec_view *view; // that will be shown
     struct report *report;
 };

@@ -145,24 +145,3 @@ struct row_range rows_near(const struct series *series, struct window window) {
     size_t end = first_row_from(series, window.end);
     return (struct row_range){first, end > first ? end : first};
 }
-
-// Rounding what comes before each end, and not the part itself, makes neighbouring parts add up exactly.
-static uint64_t part_rounded_down(uint64_t amount, uint64_t from, uint64_t to, uint64_t whole) {
-    return multiply_divide(amount, to, whole) - multiply_divide(amount, from, whole);
-}
-
-bool sample_clip(struct sample *sample, struct window window) {
-    struct window inside = window_overlap(window, window_of(sample->time, sample->duration));
-    if (window_is_empty(inside))
-        return false;
-    uint64_t whole = sample->duration;
-    if (whole == 0)
-        return true;
-    uint64_t from = (uint64_t)(inside.start - sample->time), to = (uint64_t)(inside.end - sample->time);
-    sample->weight = part_rounded_down(sample->weight, from, to, whole);
-    // Counted from the other end, it is rounded up, so one event counts where it starts.
-    sample->count = part_rounded_down(sample->count, whole - to, whole - from, whole);
-    sample->time = inside.start;
-    sample->duration = to - from;
-    return sample->weight || sample->count;
-}

@@ -58,9 +58,6 @@ struct row_range {
 // Returns rows among which are all that lie in the window: few more than those, if the series is sorted.
 struct row_range rows_near(const struct series *series, struct window window);
 
-// Cuts a sample down to its part in the window. Returns false if it has none.
-bool sample_clip(struct sample *sample, struct window window);
-
 // Sets `sample` to the part of a row that the choice takes for one side. Returns false if it takes none.
 static inline bool choice_take(const struct choice *choice, enum side side, const struct series *series,
                                size_t row, struct sample *sample) {

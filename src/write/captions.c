@@ -49,10 +49,23 @@ struct removals {
     uint32_t heaviest[PLACES_NAMED];
 };
 
-static void count_removal(struct removals *removals, const uint64_t *before, uint32_t frame) {
-    removals->weight += before[frame];
+// Ties go by what is printed, which does not depend on the order in which frames were read.
+static bool is_named_before(const struct outline *outline, uint32_t a, uint32_t b) {
+    const uint64_t *before = outline->totals[BEFORE];
+    if (before[a] != before[b])
+        return before[a] > before[b];
+    int order = span_compare(name_text(outline->names, frame_name(outline, outline->nodes[a].parent)),
+                             name_text(outline->names, frame_name(outline, outline->nodes[b].parent)));
+    if (order == 0)
+        order = span_compare(name_text(outline->names, frame_name(outline, a)),
+                             name_text(outline->names, frame_name(outline, b)));
+    return order < 0;
+}
+
+static void count_removal(struct removals *removals, const struct outline *outline, uint32_t frame) {
+    removals->weight += outline->totals[BEFORE][frame];
     size_t at = removals->count < PLACES_NAMED ? removals->count : PLACES_NAMED;
-    for (; at > 0 && before[removals->heaviest[at - 1]] < before[frame]; at--)
+    for (; at > 0 && is_named_before(outline, frame, removals->heaviest[at - 1]); at--)
         if (at < PLACES_NAMED)
             removals->heaviest[at] = removals->heaviest[at - 1];
     if (at < PLACES_NAMED)
@@ -62,11 +75,12 @@ static void count_removal(struct removals *removals, const uint64_t *before, uin
 
 static struct removals find_removals(const struct outline *outline) {
     struct removals removals = {0};
-    for (struct walk walk = {0}; walk_next(&walk, outline);)
-        if (!walk.leaving && frame_width(outline, walk.frame) == 0) {
-            count_removal(&removals, outline->totals[BEFORE], walk.frame);
-            walk.leaving = true;
-        }
+    for (uint32_t frame = 1; frame < outline->node_count; frame++) {
+        uint32_t parent = outline->nodes[frame].parent;
+        if (frame_width(outline, frame) == 0 && outline->totals[BEFORE][frame] &&
+            (parent == ROOT || frame_width(outline, parent)))
+            count_removal(&removals, outline, frame);
+    }
     return removals;
 }
 

@@ -55,7 +55,7 @@ static void add_offset(struct buffer *out, int64_t offset, struct window range) 
 }
 
 static bool is_bucket_edge(const struct series *series, int64_t time) {
-    return time == INT64_MIN || time == INT64_MAX ||
+    return time == INT64_MIN || time == INT64_MAX || (series->is_cut && time == series->cut.end) ||
            (clamp_time(time) - series->bucket_origin) % series->bucket == 0;
 }
 

@@ -1,5 +1,6 @@
 #include "write/prepare.h"
 
+#include "view/prune.h"
 #include "view/range.h"
 #include "write/captions.h"
 
@@ -55,24 +56,27 @@ static enum order choose_order(const struct write_job *job) {
 }
 
 // A differential's colours and captions go by all its frames, shown or not, so its thin ones are built too.
-static const char *reverse(struct writing *writing, const struct writer *writer) {
+static struct shown_part part_to_build(const struct writing *writing, const struct writer *writer) {
     struct shown_part part = writer->shown_part ? writer->shown_part(writing) : (struct shown_part){0};
     if (writing->selection.differential) {
         part.least_weight = 0;
         part.most_frames = part.most_frames ? MOST_FRAMES_OF_REVERSED_DIFFERENTIAL : 0;
     }
-    return selection_reverse(&writing->selection, part);
+    return part;
 }
 
 static const char *lay_out(struct writing *writing, const struct write_job *job) {
     if (job->options->factor * (double)writing->selection.totals[AFTER] >=
         0x1p64 * (double)power_of_ten(writing->selection.decimals))
         return "--factor makes the total too large";
+    struct selection *selection = &writing->selection;
+    struct shown_part part = part_to_build(writing, job->writer);
+    enum order order = choose_order(job);
     const char *fault =
-        job->view.reverse && job->writer->shows_reverse ? reverse(writing, job->writer) : NULL;
-    fault = fault
-                ? fault
-                : outline_init(&writing->outline, &writing->selection, choose_order(job), job->options->jobs);
+        job->view.reverse && job->writer->shows_reverse ? selection_reverse(selection, part) : NULL;
+    if (!fault && order == ORDER_TIME && part.least_weight > 0 && !prune_chart(selection, part.least_weight))
+        fault = OUT_OF_MEMORY;
+    fault = fault ? fault : outline_init(&writing->outline, selection, order, job->options->jobs);
     if (fault)
         return fault;
     captions_add(writing, &writing->captions);
