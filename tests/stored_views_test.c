@@ -89,7 +89,7 @@ static void expect_same_views(struct recording recording, int64_t step, size_t v
         flamec_view view = random_view(&recording.seed, step);
         const char *format = view.diff_end.kind ? "diff" : i % 2 ? "folded" : "top";
         const char *expected = answer(source, &view, format);
-        cr_expect_str_eq(answer(stored, &view, format), expected, "view %zu differs", i);
+        cr_assert_str_eq(answer(stored, &view, format), expected);
         drawn += strchr(expected, '\n') != NULL;
     }
     cr_expect_gt(drawn, view_count / 2);

@@ -131,10 +131,10 @@ Test(view, reversing_builds_only_what_is_shown) {
     run("awk 'BEGIN { print \"Call graph:\"; for (n = 1; n <= 5000; n++) printf \"%%*s%%d f%%d\\n\", n, "
         "\"\", "
         "5001 - n, n }' > input");
-    struct result result = run("flamec --reverse --event wall input");
+    struct result result = run("flamec -q --reverse --event wall input");
     cr_expect_str_eq(xpath(result, "//*[@class='caption'][contains(., 'last row')]/@class"), "caption");
     cr_expect_lt(result.out_size, 20000000);
-    expect_contains(output_of(run("flamec --reverse --event wall -f tree input")),
+    expect_contains(output_of(run("flamec -q --reverse --event wall -f tree input")),
                     "Left out: 5,000 branches");
 }
 
