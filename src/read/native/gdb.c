@@ -9,6 +9,7 @@
 #include "read/native/native_frame.h"
 
 struct worker {
+    struct dictionary names; // from a function and its file or module to their name
     uint32_t series;
     uint32_t labels; // from the last Thread line, if the stack had one
     uint64_t place;
@@ -129,18 +130,47 @@ static bool take_wrapped_line(struct reading *reading, struct span *text) {
     return (is_open || lacks_file) && reading_next_line(reading, text);
 }
 
-static void push_frame(struct reading *reading, struct span text) {
+// A frame ends in ` at FILE:LINE`, in ` from MODULE`, or with its arguments.
+static void take_origin(struct span text, struct native_frame *frame) {
+    if (span_ends(text, ")"))
+        return;
+    size_t at = span_line_number(text).length ? span_find_last(text, " at ") : NOT_FOUND;
+    if (at != NOT_FOUND)
+        source_place_parse(span_from(text, at + strlen(" at ")), &frame->place);
+    else if ((at = span_find_last(text, " from ")) != NOT_FOUND)
+        frame->module = span_from(text, at + strlen(" from "));
+}
+
+// Arguments make most lines distinct, so it is not lines that are remembered.
+static void push_remembered(struct reading *reading, struct dictionary *names, struct native_frame frame) {
+    struct buffer *key = buffer_clear(&reading->scratch);
+    buffer_add(key, frame.symbol);
+    buffer_add_byte(key, frame.module.length ? '\n' : '\0');
+    buffer_add(key, frame.module.length ? frame.module : frame.place.file);
+    uint32_t entry = dictionary_find(names, buffer_span(key));
+    if (entry != NO_ITEM && names->entries[entry].value != NO_ITEM) {
+        id_list_push(&reading->frames, names->entries[entry].value);
+        return;
+    }
+    if (entry == NO_ITEM)
+        entry = dictionary_add(names, buffer_span(key), NO_ITEM);
+    size_t depth = reading->frames.count;
+    native_frame_push(reading, frame);
+    if (entry != NO_ITEM && reading->frames.count == depth + 1)
+        names->entries[entry].value = reading->frames.ids[depth];
+}
+
+static void push_frame(struct reading *reading, struct worker *worker, struct span text) {
     if (text.length == 0 && take_wrapped_line(reading, &text))
         text = span_trim(text);
     struct native_frame frame = {.symbol = function_of(text)};
     while (take_wrapped_line(reading, &text))
         continue;
-    size_t at = span_find_last(text, " at "), from = span_find_last(text, " from /");
-    if (at != NOT_FOUND)
-        source_place_parse(span_from(text, at + strlen(" at ")), &frame.place);
-    if (from != NOT_FOUND && !frame.place.line && !span_ends(text, ")"))
-        frame.module = span_from(text, from + strlen(" from "));
-    native_frame_push(reading, frame);
+    take_origin(text, &frame);
+    if (native_frame_keeps_line(reading))
+        native_frame_push(reading, frame);
+    else
+        push_remembered(reading, &worker->names, frame);
 }
 
 // Returns the quoted name in a Thread line, or else `Thread N`; an empty span for any other line.
@@ -192,7 +222,7 @@ static void take_frame(struct reading *reading, struct worker *worker, struct sp
         reading_skip_line(reading, line, "the input ends in mid-line, so its last backtrace is left out");
         reading->frames.count = 0;
     } else {
-        push_frame(reading, text);
+        push_frame(reading, worker, text);
         worker->ends_in_frame = reading_line_is_cut(reading);
     }
 }
@@ -223,7 +253,7 @@ static void parse_block(struct reading *reading, void *state, const void *shared
     (void)shared;
     struct worker *worker = state;
     static const struct metric samples = {.unit = "samples", .count_unit = "samples"};
-    *worker = (struct worker){.series = builder_metric(reading->builder, &samples)};
+    *worker = (struct worker){.names = worker->names, .series = builder_metric(reading->builder, &samples)};
     for (struct span line; reading_next_line(reading, &line);)
         parse_line(reading, worker, line);
     end_stack(reading, worker);
@@ -231,7 +261,8 @@ static void parse_block(struct reading *reading, void *state, const void *shared
 
 static void collect(struct reading *reading, void *state, void *shared) {
     (void)shared;
-    const struct worker *worker = state;
+    struct worker *worker = state;
+    dictionary_destroy(&worker->names);
     if (worker->ends_in_frame)
         reading_warn(
             reading,

@@ -39,7 +39,8 @@ static enum kind kind_of(const struct native_frame *frame) {
 }
 
 static bool is_inline_chain(struct span symbol) {
-    if (!span_has(symbol, "->") || span_has(symbol, " "))
+    // Most symbols fail the first test, which is much the faster.
+    if (span_find_byte(symbol, '-') == NOT_FOUND || !span_has(symbol, "->") || span_has(symbol, " "))
         return false;
     for (;;) {
         struct span piece = span_head(symbol, span_find(symbol, "->"));
@@ -79,10 +80,9 @@ static void push_name(struct reading *reading, const struct native_frame *frame,
         add_line(name, frame->place);
     if (is_marked)
         buffer_add_string(name, mark_of(kind));
-    bool keeps_line =
-        reading->options->lines || (reading->builder->wants.leaf_lines && reading->frames.count == 0);
-    struct origin origin = {
-        .file = frame->place.file, .module = frame->module, .line = keeps_line ? frame->place.line : 0};
+    struct origin origin = {.file = frame->place.file,
+                            .module = frame->module,
+                            .line = native_frame_keeps_line(reading) ? frame->place.line : 0};
     id_list_push(&reading->frames, builder_name_at(reading->builder, buffer_span(name), kind, &origin));
 }
 

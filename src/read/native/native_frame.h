@@ -30,10 +30,13 @@ bool source_place_parse(struct span text, struct source_place *place);
 
 // Adds the frame to the reading's list, leaf first: one name, or one for each call in a chain of inlined
 // calls such as A::f->B::g. Without a symbol, the frame goes by its module.
-//
-// With `wants.leaf_lines`, the first frame in the list keeps its line. So a cache of names must not serve for
-// it.
 void native_frame_push(struct reading *reading, struct native_frame frame);
+
+// Whether the next frame's line becomes part of its name's origin. That may hold for a stack's first frame
+// alone, which a cache of names must then not serve.
+static inline bool native_frame_keeps_line(const struct reading *reading) {
+    return reading->options->lines || (reading->builder->wants.leaf_lines && reading->frames.count == 0);
+}
 
 // Adds what a later line tells of the frame that was pushed last, which had no place.
 void native_frame_amend(struct reading *reading, struct source_place place, bool is_inlined);

@@ -83,9 +83,11 @@ bool symbol_is_prose(struct span text) {
     enum { LEAST_SPACES = 3 };
     static const char *const starts[] = {"at ",   "File \"",   "Caused by: ", "... ",    "WARN",
                                          "ERROR", "Warning: ", "warning: ",   "Error: ", "error: "};
+    if (span_find_byte(text, ' ') == NOT_FOUND)
+        return false;
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (span_starts(text, starts[i]))
-            return span_has(text, " ");
+            return true;
     struct span rest = text;
     span_take(&rest, is_plain_text);
     if (rest.length || span_has(text, "::") || span_starts(text, "TLS "))

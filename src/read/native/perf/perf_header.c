@@ -33,7 +33,7 @@ static bool is_cpu(struct span word) {
 }
 
 static bool is_misc_flag(char c) {
-    return c && strchr("KUHGgMESp", c);
+    return is_letter(c) && strchr("KUHGgMESp", c);
 }
 
 static bool is_date_part(char c) {
