@@ -50,9 +50,9 @@ Test(instruments, columns_in_any_order_and_rows_for_threads) {
 Test(instruments, self_weights_in_their_units) {
     expect_folded("Weight\tSelf Weight\tSymbol Names\n1 min\t0 s\t   main\n1 s\t1,50 s\t     a()\n1 "
                   "s\t846.00 ms\t    b\n"
-                  "1 s\t250\xc2\xa0µs\t     c\n",
+                  "0.25 ms\t250\xc2\xa0µs\t     c\n",
                   "", "main;a() 1500\nmain;b 846\nmain;b;c 0.25\n");
-    expect_folded("Weight\tSelf Weight\t\tSymbol Name\n1 Gc\t-\t \tapp\n1 Gc\t1.25 Mc\t \t f\n", "",
+    expect_folded("Weight\tSelf Weight\t\tSymbol Name\n1 Gc\t-\t \tapp\n1.25 Mc\t1.25 Mc\t \t f\n", "",
                   "app;f 1250000\n");
     expect_failure(run_on("Weight\tSelf Weight\tSymbol Name\n1\t1,252 ms\tf\n", ""), 1, "line 2");
     expect_failure(run_on("Weight\tSelf Weight\tSymbol Name\n1\t1 ms\tf\n1\t1 Mc\tg\n", ""), 1, "line 3");
@@ -67,6 +67,12 @@ Test(instruments, csv_exports_and_allocations) {
     expect_folded(allocations, "", "main 3024\nmain;grow 48\n");
     expect_folded(allocations, "--weight count", "main 1\nmain;grow 2\n");
     expect_contains(output_of(run_on(allocations, "")), "all (3,072 bytes");
+}
+
+Test(instruments, missing_callees_are_reported) {
+    expect_contains(run("head -n 3 samples/other/instruments.txt | flamec").err,
+                    "callees of a row are missing");
+    expect_folded("Weight,Self,Symbol Name,\n2 ms 100%,2,main,\n", "", "main 2\n");
 }
 
 Test(instruments, other_lines_are_reported) {

@@ -49,6 +49,7 @@ static const struct unit {
 struct layout {
     char separator;
     size_t column_count, name, weight, count;
+    size_t total; // beside a Self column
     bool weight_is_total, count_is_total;
 };
 
@@ -61,6 +62,12 @@ struct instruments {
     uint32_t series;
     struct indent_stack rows;
     struct buffer process; // the name of the latest process row
+
+    // The latest row, to tell whether its callees are missing.
+    struct buffer last_total;
+    uint64_t last_weight;
+    size_t last_indent;
+    bool lacks_rows;
 };
 
 // ---- The header
@@ -77,6 +84,8 @@ static void add_column(struct layout *layout, struct span heading) {
     size_t place = layout->column_count++;
     if (is_in_any_case(heading, "symbol name") || is_in_any_case(heading, "symbol names")) {
         layout->name = place;
+    } else if (is_in_any_case(heading, "weight") || is_in_any_case(heading, "running time")) {
+        layout->total = place;
     } else if (is_in_any_case(heading, "self count") ||
                (is_in_any_case(heading, "count") && layout->count == NOT_FOUND)) {
         layout->count = place;
@@ -94,8 +103,11 @@ static bool parse_header(struct span line, struct layout *layout) {
     if (line.length == 0 || line.length > LONGEST_HEADER || is_digit(span_trim(line).at[0]))
         return false;
     for (const char *separator = "\t,;"; *separator; separator++) {
-        struct layout found = {
-            .separator = *separator, .name = NOT_FOUND, .weight = NOT_FOUND, .count = NOT_FOUND};
+        struct layout found = {.separator = *separator,
+                               .name = NOT_FOUND,
+                               .weight = NOT_FOUND,
+                               .total = NOT_FOUND,
+                               .count = NOT_FOUND};
         for (struct span rest = line; rest.length;)
             add_column(&found, unquoted(span_cut(&rest, *separator)));
         if (found.name != NOT_FOUND && found.weight != NOT_FOUND) {
@@ -135,29 +147,32 @@ static struct span without_share(struct span cell) {
     return cell;
 }
 
-static bool parse_weight(struct instruments *instruments, struct span cell, uint64_t *weight) {
+static enum quantity parse_quantity(struct span cell, uint64_t *weight) {
     struct span unit = without_share(cell);
-    struct decimal number;
-    *weight = 0;
-    if (span_is(unit, "-"))
+    struct decimal number = {0};
+    if (!span_skip(&unit, "-") && !take_amount(&unit, &number))
+        return NO_QUANTITY;
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (span_is(unit, units[i].name)) {
+            *weight = amount_times(number, units[i].size);
+            return units[i].quantity;
+        }
+    return NO_QUANTITY;
+}
+
+static bool parse_weight(struct instruments *instruments, struct span cell, uint64_t *weight) {
+    enum quantity quantity = parse_quantity(cell, weight);
+    if (quantity != NO_QUANTITY && *weight && instruments->quantity == NO_QUANTITY)
+        instruments->quantity = quantity;
+    if (quantity != NO_QUANTITY && (*weight == 0 || quantity == instruments->quantity))
         return true;
-    bool has_number = take_amount(&unit, &number);
-    for (size_t i = 0; has_number && i < COUNT_OF(units); i++) {
-        if (!span_is(unit, units[i].name))
-            continue;
-        *weight = amount_times(number, units[i].size);
-        if (*weight && instruments->quantity == NO_QUANTITY)
-            instruments->quantity = units[i].quantity;
-        if (*weight == 0 || instruments->quantity == units[i].quantity)
-            return true;
-    }
     return reading_fail_at_line(instruments->reading,
                                 "the weight '%s' is not clearly a time, cycles or bytes like those before it",
                                 text_excerpt(cell).text);
 }
 
 struct cells {
-    struct span name, weight, count;
+    struct span name, weight, count, total;
     size_t indent; // that has been taken off the name
 };
 
@@ -168,9 +183,12 @@ static struct cells split_row(struct instruments *instruments, struct span line)
     if (span_find_byte(line, '"') != NOT_FOUND && record_split(record, line) &&
         record->count > layout->name && record->count <= layout->column_count) {
         return (struct cells){record_cell(record, layout->name), record_cell(record, layout->weight),
-                              record_cell(record, layout->count), layout->name == 0 ? record->indent : 0};
+                              record_cell(record, layout->count), record_cell(record, layout->total),
+                              layout->name == 0 ? record->indent : 0};
     }
-    struct cells cells = {SPAN(""), SPAN(""), SPAN(""), 0};
+    while (line.length && span_end(line)[-1] == layout->separator)
+        line.length--;
+    struct cells cells = {SPAN(""), SPAN(""), SPAN(""), SPAN(""), 0};
     for (size_t column = 0; column < layout->column_count; column++) {
         struct span rest = line, cell = span_cut(&line, layout->separator);
         if (column == layout->name)
@@ -179,6 +197,8 @@ static struct cells split_row(struct instruments *instruments, struct span line)
             cells.weight = cell;
         else if (column == layout->count)
             cells.count = cell;
+        else if (column == layout->total)
+            cells.total = cell;
     }
     return cells;
 }
@@ -223,6 +243,14 @@ static void name_row(struct instruments *instruments, struct span name, struct i
     row->labels = builder_labels(instruments->reading->builder, labels, COUNT_OF(labels));
 }
 
+// A row without callees has all its weight itself, but for rounding.
+static void check_last_row_as_leaf(struct instruments *instruments) {
+    uint64_t total, self = instruments->last_weight;
+    if (parse_quantity(span_trim(buffer_span(&instruments->last_total)), &total) != NO_QUANTITY)
+        instruments->lacks_rows |= total > saturating_add(self, self / 10);
+    buffer_clear(&instruments->last_total);
+}
+
 static void add_row(struct instruments *instruments, struct span line) {
     const struct layout *layout = &instruments->layout;
     struct cells cells = split_row(instruments, line);
@@ -241,6 +269,11 @@ static void add_row(struct instruments *instruments, struct span line) {
         instruments->lacks_counts = true;
     if (!parse_weight(instruments, weight, &row.amount.weight))
         return;
+    if (row.indent <= instruments->last_indent)
+        check_last_row_as_leaf(instruments);
+    buffer_add(buffer_clear(&instruments->last_total), cells.total);
+    instruments->last_weight = row.amount.weight;
+    instruments->last_indent = row.indent;
     name_row(instruments, span_trim_end(cells.name), &row);
     indent_add_row(&instruments->rows, row);
 }
@@ -267,11 +300,16 @@ static bool read_instruments(struct reading *reading) {
         }
     }
     indent_finish(&instruments.rows);
+    check_last_row_as_leaf(&instruments);
+    if (instruments.lacks_rows && !reading->failed)
+        report_truncation(reading, "the callees of a row are missing");
     metric = metric_of(instruments.quantity, !instruments.lacks_counts);
     builder_restate(builder, instruments.series, &metric);
-    reading->scratch.failed |= instruments.record.text.failed || instruments.process.failed;
+    reading->scratch.failed |=
+        instruments.record.text.failed || instruments.process.failed || instruments.last_total.failed;
     record_destroy(&instruments.record);
     buffer_destroy(&instruments.process);
+    buffer_destroy(&instruments.last_total);
     return instruments.layout.separator ||
            reading_fail(reading, "there is no header with the columns Self Weight and Symbol Name");
 }
