@@ -126,7 +126,7 @@ static void add_setting(struct buffer *out, const char *asked) {
         return;
     for (size_t i = 0; i < JFR_MAX_SOURCE_TYPES && types[i]; i++)
         buffer_printf(out, "%s%s#enabled=true", i ? "," : "", text_excerpt(span_of(types[i])).text);
-    const struct jfr_rule *rule = jfr_rule_for(span_of(types[0]));
+    const struct jfr_rule *rule = types[0] ? jfr_rule_for(span_of(types[0])) : NULL;
     if (rule && rule->weighing == WEIGH_DURATION)
         buffer_add_string(out, ". If that was on, none lasted long enough: lower #threshold");
 }

@@ -45,12 +45,12 @@ static inline void add_event(struct jfr_events *events, struct jfr_chunk *chunk,
 static bool decode_records(struct jfr_events *events, struct jfr_chunk *chunk, const struct jfr_plan *plan,
                            uint32_t first, uint32_t base) {
     events->count = 0;
+    struct jfr_record record = {0};
     for (struct cursor cursor = jfr_cursor_at(chunk, first); cursor_left(&cursor) && !chunk->fault;) {
         uint32_t offset = base + jfr_offset_of(chunk, &cursor);
         uint64_t type_id;
         struct cursor body = jfr_take_record(chunk, &cursor, &type_id);
         const struct jfr_type *type = jfr_event_type(&chunk->schema, type_id);
-        struct jfr_record record;
         if (body.overrun) // the file has changed since it was skimmed
             jfr_fail(chunk, JFR_IMPOSSIBLE_SIZE);
         else if (type && plan->types[type - chunk->schema.types].route_count &&

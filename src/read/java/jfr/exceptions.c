@@ -100,7 +100,8 @@ static void add_rest(struct jfr_exceptions *exceptions, struct builder *builder)
 void jfr_exceptions_end_chunk(struct jfr_exceptions *exceptions, struct builder *builder,
                               struct jfr_chunk *chunk) {
     struct jfr_held *held = &exceptions->held;
-    if (!held->samples)
+    // Every chunk goes through all that are held, which a real one can well afford.
+    if (!held->samples || !jfr_spend(chunk, held->count))
         return;
     qsort(held->samples, held->count, sizeof *held->samples, jfr_compare_times);
     size_t added = 0;

@@ -43,15 +43,17 @@ static void push(struct jfr_sightings *sightings, struct builder *builder, struc
 // Returns NULL when memory has run out. It is valid until the next call.
 static struct jfr_thread_history *history_of(struct jfr_native_samples *natives, struct builder *builder,
                                              uint64_t java_id) {
-    size_t count = natives->history_places.count;
-    const struct id_map_entry *place = NULL;
-    if (ARRAY_RESERVE(natives->histories, natives->history_capacity, count + 1)) {
-        natives->histories[count] = (struct jfr_thread_history){.since = -LATEST_TIME};
-        place = id_map_insert(&natives->history_places, java_id, count);
-    }
-    if (!place)
+    const struct id_map_entry *known = id_map_find(&natives->history_places, java_id);
+    if (known)
+        return &natives->histories[known->value];
+    size_t place = natives->history_places.count;
+    if (!ARRAY_RESERVE(natives->histories, natives->history_capacity, place + 1) || !natives->histories ||
+        !id_map_insert(&natives->history_places, java_id, place)) {
         builder_fail(builder, OUT_OF_MEMORY);
-    return place ? &natives->histories[place->value] : NULL;
+        return NULL;
+    }
+    natives->histories[place] = (struct jfr_thread_history){.since = -LATEST_TIME};
+    return &natives->histories[place];
 }
 
 // ---- Samples
@@ -260,7 +262,10 @@ static void add_without_load(struct jfr_native_samples *natives, struct builder 
                              const struct jfr_sighting *sighting, double share_of_work) {
     if (sighting->call == CALL_WORKS)
         add_share(natives, builder, sighting, share_of_work);
-    natives->unjudged += sighting->call == CALL_UNCLEAR;
+    else if (sighting->call == CALL_UNCLEAR && sighting->os_id == 0)
+        natives->on_virtual_threads++;
+    else if (sighting->call == CALL_UNCLEAR)
+        natives->unjudged++;
 }
 
 // Adds the pending samples that a load covers, and keeps only those that one may yet cover.
@@ -302,7 +307,8 @@ static void sort_out_fresh(struct jfr_native_samples *natives, struct builder *b
 
 void jfr_native_samples_end_chunk(struct jfr_native_samples *natives, struct jfr_threads *threads,
                                   const struct jfr_settings *settings, struct window span) {
-    if (!natives->cpu.name)
+    // Every chunk goes through all that are pending, which a real one can well afford.
+    if (!natives->cpu.name || !jfr_spend(threads->chunk, natives->pending.count))
         return;
     struct builder *builder = threads->builder;
     if (settings->native_period)
@@ -341,9 +347,9 @@ static void add_last_samples(struct jfr_native_samples *natives, struct builder 
     for (size_t i = 0; i < natives->pending.count; i++) {
         const struct jfr_sighting *sighting = &natives->pending.items[i];
         const struct jfr_thread_history *history = history_of(natives, builder, sighting->java_id);
-        double share = history ? history->running.of[sighting->call] : 0;
-        if (share > 0 && is_next_period(natives, history->since, sighting->sample.time))
-            add_share(natives, builder, sighting, share);
+        if (history && history->running.of[sighting->call] > 0 &&
+            is_next_period(natives, history->since, sighting->sample.time))
+            add_share(natives, builder, sighting, history->running.of[sighting->call]);
         else
             add_without_load(natives, builder, sighting, share_of_work);
     }
@@ -354,9 +360,10 @@ void jfr_native_samples_release(struct jfr_native_samples *natives, struct build
     add_last_samples(natives, builder);
     // Where loads were taken, a thread that has none was idle.
     bool took_loads = natives->highest_load > 0 && span.end - span.start > (int64_t)natives->load_period;
-    if (natives->unjudged && !took_loads && profile_find_series(&builder->profile, natives->cpu.name, AFTER))
+    uint64_t left_out = natives->on_virtual_threads + (took_loads ? 0 : natives->unjudged);
+    if (left_out && profile_find_series(&builder->profile, natives->cpu.name, AFTER))
         jfr_note_amount(
-            builder, builder_metric(builder, &natives->cpu), "Left out: ", natives->unjudged,
+            builder, builder_metric(builder, &natives->cpu), "Left out: ", left_out,
             " samples in native calls, as no jdk.ThreadCPULoad tells whether they ran or waited.");
     free(natives->fresh.items);
     free(natives->pending.items);

@@ -36,9 +36,10 @@ struct jfr_native_samples {
     size_t history_capacity;
 
     uint64_t native_period, load_period;
-    double highest_load;  // of any thread, as a share of all cores
-    double process_cores; // how many the whole JVM kept busy in the last chunk; 0 if unknown
-    uint64_t unjudged;    // samples that no load covered
+    double highest_load;         // of any thread, as a share of all cores
+    double process_cores;        // how many the whole JVM kept busy in the last chunk; 0 if unknown
+    uint64_t unjudged;           // samples that no load covered
+    uint64_t on_virtual_threads; // likewise, since only their carriers have loads
 };
 
 // Takes in a sample of either kind. A Java sample has its weight, and it is for the caller to add.

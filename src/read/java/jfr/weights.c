@@ -8,6 +8,9 @@ enum { ASSUMED_PERIOD = 20000000 };
 // Ranks leave room for one between two of the table's.
 enum { RANK_STEP = 2 };
 
+// Past so many, a type is read only when it is asked for.
+enum { MOST_METRICS = 100 };
+
 static bool is_sampled(enum jfr_weighing weighing) {
     return weighing == WEIGH_SAMPLE || weighing == WEIGH_NATIVE_SAMPLE || weighing == WEIGH_BATCH ||
            weighing == WEIGH_OWN_PERIOD;
@@ -130,7 +133,9 @@ void jfr_declare(struct builder *builder, const struct jfr_settings *settings, c
                  const struct jfr_rule *rule, struct jfr_route *route) {
     struct buffer text = {0};
     struct metric metric = state_metric(settings, type, rule, route, &text);
-    route->series = builder_metric(builder, &metric);
+    bool has_room = route->metric || builder->profile.series_count < MOST_METRICS ||
+                    profile_find_series(&builder->profile, metric.name, AFTER);
+    route->series = has_room ? builder_metric(builder, &metric) : NO_ITEM;
     route->is_wanted = builder_wants(builder, route->series);
     if (text.failed)
         builder_fail(builder, OUT_OF_MEMORY);
