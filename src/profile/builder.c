@@ -256,8 +256,8 @@ void builder_finish(struct builder *builder) {
     buffer_clear(&builder->uses);
     if (profile->series_count > 1)
         qsort(profile->series, profile->series_count, sizeof *profile->series, compare_series);
-    for (struct series *series = profile->series; series < profile->series + profile->series_count;
-         series++) {
+    for (size_t i = 0; i < profile->series_count; i++) {
+        struct series *series = &profile->series[i];
         series_join_fractions(series);
         struct series *after = profile_find_series(profile, series->metric.name, AFTER);
         if (series->side == BEFORE && after)
