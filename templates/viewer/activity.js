@@ -19,9 +19,9 @@ export class Activity extends Memo {
   /** The tree that Hide and Fold recursion leave, and where each row ends in it. */
   get skeleton() {
     const {tree, frameOf} = this.scene.chosen.skeleton;
-    const {hide, fold} = this.scene.filters;
+    const {filters: {hide, fold}, profile: {functionOf}} = this.scene;
     return this.cached('skeleton', [frameOf, tree, hide.join(), fold], () => {
-      const frames = reshape({...tree, self: [], total: []}, {keep: [], drop: [], hide, fold});
+      const frames = reshape({...tree, self: [], total: []}, {keep: [], drop: [], hide, fold}, functionOf);
       return {tree: frames, frameOf: frames.moved ? translate(frameOf, frames.moved) : frameOf};
     });
   }
@@ -32,11 +32,11 @@ export class Activity extends Memo {
    */
   filter(source) {
     const {tree, frameOf} = this.scene.chosen.skeleton;
-    const {keep, drop} = this.scene.filters;
+    const {filters: {keep, drop}, profile: {functionOf}} = this.scene;
     if (!keep.length && !drop.length) return source;
     const flags = this.cached('kept', [tree, keep.join(), drop.join()], () => {
       const ones = [new Float64Array(tree.name.length).fill(1)];
-      return reshape({...tree, self: ones, total: ones}, {keep, drop, hide: [], fold: false}).self[0];
+      return reshape({...tree, self: ones, total: ones}, {keep, drop, hide: [], fold: false}, functionOf).self[0];
     });
     return narrow(source, frameOf, flags);
   }
@@ -71,7 +71,8 @@ export class Activity extends Memo {
     const {shape} = node.tree;
     const steps = namesTo(node);
     const {allTime} = scene.chosen;
-    const whole = this.cached('whole', [allTime, JSON.stringify(scene.filters)], () => reshape(allTime, scene.filters));
+    const whole = this.cached('whole', [allTime, JSON.stringify(scene.filters)], () =>
+      reshape(allTime, scene.filters, scene.profile.functionOf));
     const tree = this.cached('tree', [whole, shape.reversed, shape.focus], () =>
       new CallTree(whole, shape.reversed, {...shape, column: 0, order: 'width'}));
     return this.cached('through', [source, tree, steps.join('\n')], () =>
@@ -93,12 +94,12 @@ export class Activity extends Memo {
       sumRows(source, range, leafNames, profile.head.names).forEach((weight, stored) => {
         const line = weight && profile.originOf(stored).line;
         if (!line) return;
-        const owner = profile.intern(profile.names[stored]);
+        const owner = profile.functionOf[profile.intern(profile.names[stored])];
         const lines = found.get(owner) ?? new Map();
         found.set(owner, lines.set(line, (lines.get(line) ?? 0) + weight));
       });
       return found;
     });
-    return [...(byFunction.get(name) ?? [])].sort((a, b) => b[1] - a[1]);
+    return [...(byFunction.get(profile.functionOf[name]) ?? [])].sort((a, b) => b[1] - a[1]);
   }
 }

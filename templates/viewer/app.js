@@ -11,7 +11,7 @@ import {conditionFor} from './labels.js';
 import {Panel} from './panel.js';
 import {listenToPointer} from './pointer.js';
 import {Popups} from './popups.js';
-import {shownName} from './profile.js';
+import {shownName} from './names.js';
 import {setRange} from './ranges.js';
 import {listenToPrinting} from './save.js';
 import {sameView} from './state.js';

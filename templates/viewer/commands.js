@@ -211,7 +211,7 @@ export const COMMANDS = {
   },
   granularity: {
     ...command('Frames', 'j', 'Choose what a frame stands for', showGranularities),
-    available: (/** @type {App} */ app) => app.scene.profile.hasOrigins,
+    available: (/** @type {App} */ app) => app.scene.profile.hasPlaces,
     labelNow: (/** @type {App} */ app) => capitalized(app.scene.state.granularity),
   },
   heat: {...toggle('Heat map', 'H', 'Show the heat map', 'heat'), available: isTimed},

@@ -77,7 +77,7 @@ export function pruneTree(tree, stays) {
 /**
  * Looks each of the indexes up in a table.
  * @param {Int32Array} indexes
- * @param {Int32Array} table
+ * @param {ArrayLike<number>} table
  */
 export function translate(indexes, table) {
   const found = new Int32Array(indexes.length);

@@ -1,6 +1,7 @@
 // Starts the viewer in the SVG that holds this script. The modules, from the data outward:
 //
 //   sections, profile        the embedded profile
+//   names                    the function, the file and the module in a name
 //   metric, measures         a metric's tree and rows, and the ways to weigh them
 //   labels, clock            threads and times
 //   frames, stacks, rows     the loops over trees and rows

@@ -175,7 +175,7 @@ export class Panel {
 
   functionRows() {
     const tallies = this.scene.tallies(this.scene.zooms[0].parent ? this.scope : undefined);
-    const ranked = rankFunctions(tallies, this.sortKey, this.scene.hits);
+    const ranked = rankFunctions(tallies, this.sortKey, this.scene.hits, this.scene.profile.functionOf);
     const {focus, zoom, within} = this.scene.state;
     const rows = ranked.slice(0, this.functionLimit).map((name) => {
       const figures = [tallies.map(({self}) => self[name]), tallies.map(({total}) => total[name])];

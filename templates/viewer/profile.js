@@ -1,6 +1,7 @@
 // The embedded profile, which docs/svg-format.md describes. Each metric is decoded when it is first wanted.
 import {parseLabelSet} from './labels.js';
 import {decodeMetric} from './metric.js';
+import {functionName} from './names.js';
 import {Varints, unpackAll} from './sections.js';
 
 /**
@@ -74,6 +75,8 @@ export class Profile {
   numbers = undefined;
   /** @type {number[]} For each name that a view made, the name whose colour it has. */
   lookalikes = [];
+  /** @type {number[]} */
+  knownFunctions = [0];
 
   /**
    * @param {import('./sections.js').TextOf} textOf
@@ -87,6 +90,8 @@ export class Profile {
     const nameText = decoder.decode(names);
     this.lines = nameText.split('\n', this.head.names);
     this.hasOrigins = nameText.includes('\t');
+    /** Whether a file or a module can be told of any name. */
+    this.hasPlaces = /[\t.:`]/.test(nameText);
     /** With any final `_[k]`. */
     this.names = this.hasOrigins ? this.lines.map((line) => line.split('\t', 1)[0]) : [...this.lines];
     this.marks = kinds;
@@ -119,6 +124,16 @@ export class Profile {
     this.numbers.set(text, names.length);
     this.lookalikes[names.length] = lookalike;
     return names.push(text) - 1;
+  }
+
+  /** For each name, that of its function: the same, unless it has a mark such as `_[j]`. May add names. */
+  get functionOf() {
+    const {names, knownFunctions} = this;
+    for (let name = knownFunctions.length; name < names.length; name++) {
+      const text = /\]$|^[JLFI]/.test(names[name]) && functionName(names[name]);
+      knownFunctions.push(text && text !== names[name] ? this.intern(text, this.lookOf(name)) : name);
+    }
+    return knownFunctions;
   }
 
   /**
@@ -157,12 +172,4 @@ export async function decodeProfile(textOf) {
   const profile = new Profile(textOf, await unpackAll(textOf, SECTIONS));
   await profile.load(0);
   return profile;
-}
-
-/**
- * A name without the suffix that marks its kind.
- * @param {string} name
- */
-export function shownName(name) {
-  return name.endsWith(']') ? name.replace(/(.)_\[[kjiw]\]$/, '$1') : name;
 }

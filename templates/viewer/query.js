@@ -1,6 +1,6 @@
 // Finds the names that a query means, as text or as a regular expression.
 import {shortForms} from './label.js';
-import {shownName} from './profile.js';
+import {functionName, shownName} from './names.js';
 
 /**
  * @typedef {object} Found
@@ -30,10 +30,11 @@ function findText(names, query, matchCase) {
   const whole = literally(label);
   // Shortening is slow, and only drops parts. So it is tried only on names that have each word of the query.
   const words = /^[A-Z]?[a-z\d_]*$/.test(label) ? [] : label.split(/\W|(?=[A-Z])/).map(literally);
+  const meant = functionName(query);
   const hits = new Uint8Array(names.length);
   for (let name = 1; name < names.length; name++) {
     const text = shownName(names[name]);
-    if (whole.test(text) || names[name] === query) hits[name] = 1;
+    if (whole.test(text) || names[name] === meant) hits[name] = 1;
     else if (words.length && words.every((word) => word.test(text))) {
       hits[name] = +shortForms(text).some((form) => whole.test(form));
     }
@@ -121,9 +122,21 @@ export class NameFinder {
   /** @type {PatternWorker | undefined} */
   patterns;
 
-  /** @param {string[]} names */
-  constructor(names) {
+  /**
+   * @param {string[]} names
+   * @param {number[]} functionOf
+   */
+  constructor(names, functionOf) {
     this.names = names;
+    this.functionOf = functionOf;
+  }
+
+  /**
+   * A function that is found is found in all its frames, whatever their marks.
+   * @param {Uint8Array} hits
+   */
+  withMarked(hits) {
+    return hits.map((hit, name) => hit | hits[this.functionOf[name]]);
   }
 
   /**
@@ -137,7 +150,7 @@ export class NameFinder {
     if (!query) return null;
     const pattern = compilePattern(query, matchCase);
     if (searchAs === 'pattern') return this.findPattern(pattern);
-    const hits = findText(this.names, query, matchCase);
+    const hits = this.withMarked(findText(this.names, query, matchCase));
     const isText = searchAs === 'text' || hits.includes(1) || !pattern || !PATTERN_SYNTAX.test(query);
     return isText ? {hits, takenAs: 'text', problem: ''} : this.findPattern(pattern);
   }
@@ -148,12 +161,15 @@ export class NameFinder {
     const found = {hits: new Uint8Array(this.names.length), takenAs: 'pattern', problem: ''};
     if (!pattern) return {...found, problem: 'Not a valid pattern'};
     const patterns = (this.patterns ??= new PatternWorker(this.names.map(shownName)));
-    if (!MAY_BACKTRACK.test(pattern.source)) return {...found, hits: testLabels(patterns.labels, pattern)};
+    if (!MAY_BACKTRACK.test(pattern.source)) {
+      return {...found, hits: this.withMarked(testLabels(patterns.labels, pattern))};
+    }
     // A page that forbids workers still gets the patterns that cannot take exponential time.
     const withoutWorker = () => (REPEATED_GROUP.test(pattern.source) ? null : testLabels(patterns.labels, pattern));
     found.problem = 'Searching…';
     found.pending = patterns.test(pattern).catch(withoutWorker).then((hits) => {
-      Object.assign(found, {hits: hits ?? found.hits, problem: hits ? '' : TOO_SLOW, pending: undefined});
+      const problem = hits ? '' : TOO_SLOW;
+      Object.assign(found, {hits: this.withMarked(hits ?? found.hits), problem, pending: undefined});
     });
     return found;
   }

@@ -1,18 +1,19 @@
 // The live filters. Siblings that become equal stay apart here: a CallTree merges those that come into view.
-import {makeFrames, pruneTree} from './frames.js';
+import {makeFrames, pruneTree, translate} from './frames.js';
 
 /** @typedef {import('./frames.js').Frames} Frames */
 
 /**
- * Keeps either the stacks that have a frame of this name, or the others.
+ * Keeps either the stacks that have a frame of this function, or the others.
  * @param {Frames} frames
  * @param {number} wanted
  * @param {boolean} keep
+ * @param {number[]} functionOf
  */
-function selectStacks(frames, wanted, keep) {
+function selectStacks(frames, wanted, keep, functionOf) {
   const {name, end, self} = frames;
   const kept = self.map((weights) => (keep ? new Float64Array(name.length) : weights.slice()));
-  for (const frame of outermostFrames(name, end, wanted)) {
+  for (const frame of outermostFrames(translate(name, functionOf), end, wanted)) {
     kept.forEach((weights, column) => {
       if (keep) weights.set(self[column].subarray(frame, end[frame]), frame);
       else weights.fill(0, frame, end[frame]);
@@ -53,13 +54,14 @@ export function outermostFrames(name, end, wanted) {
  * Takes frames out, and leaves their children and self weight to the nearest ancestor that stays.
  * @param {Frames} frames
  * @param {number[]} hidden
- * @param {boolean} fold Whether a frame goes when that ancestor has the same name.
+ * @param {boolean} fold Whether a frame goes when that ancestor is of the same function.
+ * @param {number[]} functionOf
  * @returns {Frames}
  */
-function removeFrames(frames, hidden, fold) {
-  const {name} = frames;
+function removeFrames(frames, hidden, fold, functionOf) {
+  const name = translate(frames.name, functionOf);
   const {tree, moved} = pruneTree(frames, (frame, callerName) =>
-    !hidden.includes(name[frame]) && !(fold && name[frame] === callerName));
+    !hidden.includes(name[frame]) && !(fold && name[frame] === functionOf[callerName]));
   const self = frames.self.map((weights) => {
     const merged = new Float64Array(tree.name.length);
     for (let frame = 0; frame < moved.length; frame++) merged[moved[frame]] += weights[frame];
@@ -72,9 +74,10 @@ function removeFrames(frames, hidden, fold) {
  * Applies the filters in the order of --include, --exclude, --hide and --fold-recursion.
  * @param {Frames} frames
  * @param {{keep: number[], drop: number[], hide: number[], fold: boolean}} filters
+ * @param {number[]} functionOf
  */
-export function reshape(frames, {keep, drop, hide, fold}) {
-  for (const name of keep) frames = selectStacks(frames, name, true);
-  for (const name of drop) frames = selectStacks(frames, name, false);
-  return hide.length || fold ? removeFrames(frames, hide, fold) : frames;
+export function reshape(frames, {keep, drop, hide, fold}, functionOf) {
+  for (const name of keep) frames = selectStacks(frames, name, true, functionOf);
+  for (const name of drop) frames = selectStacks(frames, name, false, functionOf);
+  return hide.length || fold ? removeFrames(frames, hide, fold, functionOf) : frames;
 }

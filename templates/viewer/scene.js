@@ -7,7 +7,7 @@ import {WeightFormat} from './format.js';
 import {tallyFunctions} from './functions.js';
 import {numberLanes} from './labels.js';
 import {Memo} from './memo.js';
-import {shownName} from './profile.js';
+import {functionName, shownName} from './names.js';
 import {NameFinder} from './query.js';
 import {framesThrough, reshape} from './reshape.js';
 import {weighHits} from './search.js';
@@ -105,10 +105,13 @@ export class Scene extends Memo {
 
   applyFilters() {
     const {state, chosen: {frames}} = this;
+    const {functionOf} = this.profile;
+    state.focus = functionName(state.focus);
     const named = [...state.keep, ...state.drop, ...state.hide, state.focus];
-    this.missing.push(...named.filter((name) => name && !this.idOf(name)));
+    this.missing.push(...named.filter((name) => name && !this.idOf(functionName(name))));
     const [keep, drop, hide] = /** @type {const} */ (['keep', 'drop', 'hide']).map((filter) =>
-      (state[filter] = [...new Set(state[filter])].filter((name) => this.idOf(name))).map((name) => this.idOf(name)));
+      (state[filter] = [...new Set(state[filter].map(functionName))].filter((name) => this.idOf(name)))
+        .map((name) => this.idOf(name)));
     if (state.focus && (!this.idOf(state.focus) || [...state.hide, ...state.drop].includes(state.focus))) {
       Object.assign(state, {focus: '', zoom: state.within, select: []});
     }
@@ -116,7 +119,7 @@ export class Scene extends Memo {
     const unfocused = {...state, focus: ''};
     this.frames = this.orderOf(unfocused) === 'time' && !this.hasClockChart(unfocused)
       ? this.unrolled()
-      : this.cached('frames', [frames, JSON.stringify(this.filters)], () => reshape(frames, this.filters));
+      : this.cached('frames', [frames, JSON.stringify(this.filters)], () => reshape(frames, this.filters, functionOf));
   }
 
   /** The frames of a chart that has no clock. */
@@ -148,9 +151,9 @@ export class Scene extends Memo {
    * @param {boolean} reversed
    */
   plantTree(focus, reversed, order = this.order) {
-    const {names} = this.profile;
+    const {names, functionOf} = this.profile;
     const inward = reversed !== !!this.frames.reversed;
-    return new CallTree(this.frames, inward, {names, focus, reversed, column: this.column, order});
+    return new CallTree(this.frames, inward, {names, functionOf, focus, reversed, column: this.column, order});
   }
 
   /** Leaves only the stacks through the zoom from which the focus was entered. */
@@ -204,8 +207,8 @@ export class Scene extends Memo {
    */
   followFrom(root, steps) {
     const {hide, fold} = this.state;
-    return followSteps(root, steps, (name, at) =>
-      hide.includes(name) || (fold && at.name > 0 && name === this.profile.names[at.name]));
+    return followSteps(root, steps, (name, at) => hide.includes(functionName(name))
+      || (fold && at.name > 0 && functionName(name) === functionName(this.profile.names[at.name])));
   }
 
   /**
@@ -279,8 +282,8 @@ export class Scene extends Memo {
   /** What the search has found; null without a search. */
   get found() {
     const {search, searchAs, matchCase} = this.state;
-    const {names} = this.profile;
-    const finder = this.cached('finder', [names.length], () => new NameFinder(names));
+    const {functionOf, names} = this.profile;
+    const finder = this.cached('finder', [names.length], () => new NameFinder(names, functionOf));
     return this.cached('found', [finder, search, searchAs, matchCase], () => finder.find(this.state));
   }
 
@@ -306,9 +309,9 @@ export class Scene extends Memo {
    * @param {TreeNode} [node]
    */
   tallies(node) {
-    const {length} = this.profile.names;
-    return this.cached(node ? 'zoomTally' : 'tally', [this.frames, node, length], () =>
-      tallyFunctions(length, node ? framesThrough(node) : this.frames));
+    const {functionOf} = this.profile;
+    return this.cached(node ? 'zoomTally' : 'tally', [this.frames, node, functionOf.length], () =>
+      tallyFunctions(functionOf, node ? framesThrough(node) : this.frames));
   }
 
   /**
@@ -342,7 +345,7 @@ export class Scene extends Memo {
   changeScale(merged) {
     const {frames} = this.chosen;
     return this.cached('changeScale', [frames, merged], () => {
-      const columns = merged ? tallyFunctions(this.profile.names.length, frames).map(({self}) => self) : frames.self;
+      const columns = merged ? tallyFunctions(this.profile.functionOf, frames).map(({self}) => self) : frames.self;
       return largestChange(columns, 10 ** this.format.decimals);
     });
   }

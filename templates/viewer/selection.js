@@ -142,7 +142,8 @@ export class Selection extends Memo {
 
   get skeleton() {
     const {profile, metric, shape} = this;
-    const coarse = this.cached('coarse', [metric, shape.granularity, shape.own], () => coarsen(profile, metric, shape));
+    const coarse = this.cached('coarse', [metric, shape.granularity, shape.own && shape.groupBy], () =>
+      coarsen(profile, metric, shape));
     return this.cached('skeleton', [coarse, shape.groupBy], () =>
       addRoots(profile, coarse, metric.rows.labels, shape.groupBy));
   }

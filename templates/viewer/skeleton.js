@@ -1,8 +1,8 @@
 // The tree that a view draws, before any weight is put on it: the stored one at the chosen granularity, with
 // labels at its root. It does not depend on the range, so moving that costs only a sum.
-import {orderBy, pruneTree, translate} from './frames.js';
+import {makeTree, orderBy, pruneTree, translate} from './frames.js';
 import {numberSets, rootNames} from './labels.js';
-import {shownName} from './profile.js';
+import {coarseName, shownName} from './names.js';
 import {StackCursor, TreeBuilder} from './stacks.js';
 
 /**
@@ -34,9 +34,9 @@ function withLine(text, line) {
 function nameAt(profile, name, granularity) {
   const text = profile.names[name];
   if (granularity === 'function') return text;
-  const {file, module, line} = profile.originOf(name);
-  if (granularity === 'line') return withLine(text, line);
-  return (granularity === 'file' && file) || module.split('/').at(-1) || file || text;
+  const origin = profile.originOf(name);
+  if (granularity === 'line') return withLine(text, origin.line);
+  return coarseName(text, profile.kindOf(name), origin, granularity);
 }
 
 /**
@@ -50,19 +50,34 @@ export function shownNames(profile, granularity) {
 }
 
 /**
+ * @param {Profile} profile
+ * @param {Skeleton} skeleton
+ * @param {boolean} hasRootLabels Without them, a stack that has none of the user's frames keeps its outermost.
+ * @returns {Skeleton}
+ */
+function hideLibraries(profile, {tree: stored, frameOf}, hasRootLabels) {
+  const {tree: {name, parent}, moved} = pruneTree(stored, (frame) =>
+    !profile.isLibrary(stored.name[frame]) || !(hasRootLabels || stored.parent[frame]));
+  const tree = makeTree(name, parent.map((caller) => (profile.isLibrary(name[caller]) ? 0 : caller)));
+  return {tree, frameOf: translate(frameOf, moved)};
+}
+
+/**
  * Applies --hide-libraries and --granularity.
  * @param {Profile} profile
  * @param {import('./metric.js').Metric} metric
- * @param {{granularity: string, own: boolean}} choice
+ * @param {{granularity: string, own: boolean, groupBy: string}} choice
  * @returns {Skeleton}
  */
-export function coarsen(profile, {tree: stored, rows}, {granularity, own}) {
-  const name = profile.hasOrigins ? translate(stored.name, shownNames(profile, granularity)) : stored.name;
+export function coarsen(profile, metric, {granularity, own, groupBy}) {
+  const whole = {tree: metric.tree, frameOf: metric.rows.frame};
+  const hasRootLabels = own && profile.labelSets.some((set) => rootNames(set, groupBy, profile.head.view).length);
+  const {tree: left, frameOf} = own ? hideLibraries(profile, whole, hasRootLabels) : whole;
   const merges = granularity === 'module' || granularity === 'file';
-  if (!own && !merges) return {tree: {...stored, name}, frameOf: rows.frame};
-  const {tree, moved} = pruneTree({...stored, name}, (frame, callerName) =>
-    !(own && profile.isLibrary(stored.name[frame])) && !(merges && name[frame] === callerName));
-  return {tree, frameOf: translate(rows.frame, moved)};
+  const name = profile.hasOrigins || merges ? translate(left.name, shownNames(profile, granularity)) : left.name;
+  if (!merges) return {tree: {...left, name}, frameOf};
+  const {tree, moved} = pruneTree({...left, name}, (frame, callerName) => name[frame] !== callerName);
+  return {tree, frameOf: translate(frameOf, moved)};
 }
 
 /**

@@ -7,7 +7,7 @@ import {formatShare} from './format.js';
 import {fitLabel} from './label.js';
 import {describeCondition} from './labels.js';
 import {placeAmongHits} from './matches.js';
-import {shownName} from './profile.js';
+import {shownName} from './names.js';
 import {sideOf} from './scene.js';
 
 /**

@@ -1,5 +1,6 @@
 // The trees that the viewer shows. A node stands for a group of frames or of stacks, and is split into
 // children only when someone looks, so reversing a million frames costs what is in view.
+import {translate} from './frames.js';
 import {walkInward, walkOutward} from './walks.js';
 
 /**
@@ -7,7 +8,8 @@ import {walkInward, walkOutward} from './walks.js';
  *
  * @typedef {object} Shape
  * @property {string[]} names
- * @property {number} focus The name at the root: 0 for the whole profile.
+ * @property {number} focus The function at the root: 0 for the whole profile.
+ * @property {number[]} [functionOf] For each name, with a focus.
  * @property {boolean} reversed Whether a node's children are its callers.
  * @property {number} column The weights that give the widths.
  * @property {string} order `width`, `name` or `time`.
@@ -94,7 +96,8 @@ export class CallTree {
   constructor(frames, inward, shape) {
     this.frames = frames;
     this.shape = shape;
-    this.walk = (inward ? walkInward : walkOutward)(frames, shape.focus);
+    const functions = shape.focus && shape.functionOf ? translate(frames.name, shape.functionOf) : frames.name;
+    this.walk = (inward ? walkInward : walkOutward)(frames, shape.focus, functions);
     /** @type {(TreeNode | undefined)[]} The newest node of each name. */
     this.newest = new Array(shape.names.length);
     this.root = new TreeNode(this, null, shape.focus);

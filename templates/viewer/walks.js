@@ -25,11 +25,12 @@ import {outermostFrames} from './reshape.js';
  * From the stored root to the leaves. A member is a frame.
  * @param {Frames} frames
  * @param {number} focus
+ * @param {Int32Array} functions Each frame's.
  * @returns {Walk}
  */
-export function walkOutward({name, end, self, total}, focus) {
+export function walkOutward({name, end, self, total}, focus, functions) {
   const members = new Int32Array(name.length);
-  const roots = focus ? outermostFrames(name, end, focus) : [0];
+  const roots = focus ? outermostFrames(functions, end, focus) : [0];
   let used = roots.length;
   return {
     members,
@@ -80,11 +81,12 @@ function findStacks({name, parent, self}, focus) {
  * From the stored leaves to the root. A member is a stack, and a node's children share out its range.
  * @param {Frames} frames
  * @param {number} focus
+ * @param {Int32Array} functions Each frame's.
  * @returns {Walk}
  */
-export function walkInward(frames, focus) {
+export function walkInward(frames, focus, functions) {
   const {name, parent, self} = frames;
-  const [leaves, origins] = findStacks(frames, focus);
+  const [leaves, origins] = findStacks({...frames, name: functions}, focus);
   const members = new Int32Array(leaves.length);
   // The frame that each stack comes to next; 0 once it has ended.
   const next = Int32Array.from(origins);

@@ -66,6 +66,9 @@ const PERF_LINKS = [
   'granularity=module',
   'granularity=file&groupBy=none',
   'granularity=line',
+  'own=true',
+  'own=true&groupBy=none',
+  'own=true&granularity=module',
   'start=4&end=6&diffStart=1&diffEnd=3',
   'start=4&end=5&diffStart=6&diffEnd=9&where=thread=worker',
   'diffEnd=7&groupBy=pool',
@@ -87,7 +90,7 @@ test('every metric of a JFR recording, weighed or counted, is selected as its op
     const {times} = (await follow(svg, measure)).chosen.metric.rows;
     // From within one sample to within another, so that waits are cut at both ends.
     const [start, end] = [0.3, 0.8].map((share) => ((times[Math.floor(times.length * share)] + 1e6) / 1e9).toFixed(6));
-    const choices = ['groupBy=thread', 'granularity=file', 'granularity=module&groupBy=pool'];
+    const choices = ['groupBy=thread', 'granularity=file', 'granularity=module&groupBy=pool', 'own=true'];
     if (times.length > 20) choices.push(`start=${start}&end=${end}`);
     for (const link of choices.map((choice) => `${measure}&${choice}`)) {
       await t.test(link, () => assertSameStacks(SHOP_JFR, svg, link));
