@@ -63,7 +63,6 @@ class Session {
     await this.browser.click('left');
   }
 
-  /** Only keys that need no Shift, which WebKit's driver loses after a right click. */
   async press(...keys) {
     for (const key of keys) await this.browser.press(key);
   }
@@ -71,7 +70,7 @@ class Session {
 
 /** The colour of the canvas near the top of a row, in the middle. */
 function colorAt(root, row) {
-  const canvas = root.querySelector('canvas');
+  const canvas = root.querySelector('.graph canvas');
   const y = canvas.height - (10 + row * 16 + 15) * devicePixelRatio;
   const {data} = canvas.getContext('2d').getImageData(canvas.width / 2, y, 1, 1);
   return '#' + [...data.subarray(0, 3)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -144,21 +143,31 @@ const CHECKS = {
     await session.expectText('.list .label', 'a');
   },
 
-  async 'has a menu and keys that reshape the graph'(session, open) {
-    await open(LOCKS);
-    await session.click(2, 0.5, 'right');
-    await session.expectText('.menu button', 'ZoomEnter');
-    await session.press('ArrowDown', 'ArrowDown', 'Enter');
-    await session.expect(() => location.hash, '#focus=b');
-    await session.press('u', 'r');
-    await session.expect((root) => root.querySelector('[name=reverse]').ariaPressed, 'true');
-    await session.hover(1, 0.5);
-    await session.expectName('lock');
+  async 'follows a drag along the timeline'(session, open) {
+    await open(SLOW_PHASE);
+    const {x, y, width} = await session.boundsOf('.plot canvas');
+    await session.browser.move(x + width * 0.45, y + 10);
+    await session.browser.dragTo(x + width * 0.55, y + 10);
+    await session.expect(() => location.hash.includes('='), true);
+    await session.hover(3, 0.1);
+    await session.expectName('flush');
   },
 
   async 'colours a differential'(session, open) {
     await open(CHANGED);
     await session.expect(colorAt, '#8c8cff', 2);
+  },
+
+  async 'puts a picture of the view in its place for printing'(session, open) {
+    await open(LOCKS, '#zoom=app/a');
+    const shown = (root) => [
+      getComputedStyle(root.querySelector('.graph')).visibility,
+      [...document.querySelectorAll('svg svg text')].map((text) => text.textContent).slice(2),
+    ];
+    await session.run(() => dispatchEvent(new Event('beforeprint')));
+    await session.expect(shown, ['hidden', ['all', 'app', 'a', 'work', 'lock']]);
+    await session.run(() => dispatchEvent(new Event('afterprint')));
+    await session.expect(shown, ['visible', []]);
   },
 
   async 'saves the view'(session, open) {
@@ -176,16 +185,32 @@ const CHECKS = {
   },
 };
 
+async function checkMenu(session, open) {
+  await open(LOCKS);
+  await session.click(2, 0.5, 'right');
+  await session.expectText('.menu button', 'ZoomEnter');
+  await session.press('ArrowDown', 'ArrowDown', 'Enter');
+  await session.expect(() => location.hash, '#focus=b');
+  await session.press('u', 'r');
+  await session.expect((root) => root.querySelector('[name=reverse]').ariaPressed, 'true');
+  await session.hover(1, 0.5);
+  await session.expectName('lock');
+}
+
 for (const name of (process.env.BROWSERS || 'chromium').split(' ')) {
   describe(name, () => {
     let session;
     before(async () => (session = new Session(await LAUNCHERS[name]())));
     after(() => session?.browser.close());
 
-    for (const format of ['svg', 'html']) {
-      const open = (lines, suffix) => session.open(format, flamec(lines, '-f', format), suffix);
-      for (const [title, check] of Object.entries(CHECKS)) test(`the ${format} ${title}`, () => check(session, open));
-    }
+    const testEachFormat = (title, check) => {
+      for (const format of ['svg', 'html']) {
+        const open = (lines, suffix) => session.open(format, flamec(lines, '-f', format), suffix);
+        test(`the ${format} ${title}`, () => check(session, open));
+      }
+    };
+
+    for (const [title, check] of Object.entries(CHECKS)) testEachFormat(title, check);
 
     test('an inline graph fills its block, and is under the pointer', async () => {
       await session.open('html', `<!doctype html><meta charset="utf-8"><div style="margin:30px">${inline(DEEP)}</div>`);
@@ -201,5 +226,8 @@ for (const name of (process.env.BROWSERS || 'chromium').split(' ')) {
       await session.hover(3, 0.5);
       await session.expectName('f2');
     });
+
+    // This comes last, because WebKit's driver never lets go of the right button.
+    testEachFormat('has a menu and keys that reshape the graph', checkMenu);
   });
 }

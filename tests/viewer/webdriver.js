@@ -14,6 +14,7 @@ import {scratch} from './flamec.js';
  * @property {(code: Function, ...values: unknown[]) => Promise<any>} evaluate
  * @property {(x: number, y: number) => Promise<unknown>} move
  * @property {(button: 'left' | 'right') => Promise<unknown>} click Where the pointer is.
+ * @property {(x: number, y: number) => Promise<unknown>} dragTo From where the pointer is.
  * @property {(key: string) => Promise<unknown>} press
  * @property {() => Promise<Buffer>} screenshot
  * @property {() => Promise<unknown>} close
@@ -47,7 +48,10 @@ function start(program, options) {
   const exited = once(child, 'exit');
   const kill = () => child.exitCode === null && child.signalCode === null && process.kill(-child.pid);
   process.prependListener('exit', kill);
+  // A browser that never answers must not keep the tests from ending.
+  child.unref();
   return async () => {
+    child.ref();
     kill();
     await exited;
   };
@@ -59,11 +63,13 @@ function start(program, options) {
  */
 async function overWebDriver(send, close) {
   const act = (type, actions) => send('PerformActions', {actions: [{type, id: type, actions}]});
+  const moveTo = (x, y) => ({type: 'pointerMove', x: Math.round(x), y: Math.round(y), duration: 0});
   await send('SetWindowRect', WINDOW);
   return {
     visit: (url) => send('Navigate', {url}),
     evaluate: (code, ...args) => send('ExecuteScript', {script: `return (${code})(...arguments)`, args}),
-    move: (x, y) => act('pointer', [{type: 'pointerMove', x: Math.round(x), y: Math.round(y), duration: 0}]),
+    move: (x, y) => act('pointer', [moveTo(x, y)]),
+    dragTo: (x, y) => act('pointer', [{type: 'pointerDown', button: 0}, moveTo(x, y), {type: 'pointerUp', button: 0}]),
     click(name) {
       const button = name === 'right' ? 2 : 0;
       return act(
@@ -175,6 +181,11 @@ async function launchChromiumPage() {
     async click(button) {
       await page.mouse.down({button});
       await page.mouse.up({button});
+    },
+    async dragTo(x, y) {
+      await page.mouse.down();
+      await page.mouse.move(x, y);
+      await page.mouse.up();
     },
     press: (key) => page.keyboard.press(key),
     screenshot: () => page.screenshot(),
