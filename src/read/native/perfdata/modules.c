@@ -107,8 +107,8 @@ static void map_in_kernel(struct modules *modules, struct tasks *tasks, struct m
 
 // Memory without a file, by the names that perf knows, and the memfd through which .NET maps its code.
 static bool is_anonymous(struct span path) {
-    static const char *const starts[] = {"//anon",  "/dev/zero", "/anon_hugepage", "/SYSV",
-                                         "/memfd:", "[anon",     "[heap]",         "[stack"};
+    static const char *const starts[] = {
+        "//anon", "/dev/zero", "/anon_hugepage", "/SYSV", "/memfd:doublemapper", "[anon", "[heap]", "[stack"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (span_starts(path, starts[i]))
             return true;
