@@ -72,7 +72,7 @@ static struct native_frame native_frame_of(const struct mapped_module *module, c
                                            bool is_inlined) {
     return (struct native_frame){.symbol = span_of(code->function ? code->function : ""),
                                  .module = span_of(module->shown),
-                                 .place = {span_of(code->file ? code->file : ""), code->line},
+                                 .place = {.file = span_of(code->file ? code->file : ""), .line = code->line},
                                  .kind = KIND_NATIVE,
                                  .is_inlined = is_inlined};
 }

@@ -13,7 +13,8 @@ enum {
 
 void order_add_input(struct order *order, struct source *source, uint64_t bytes) {
     if (ARRAY_RESERVE(order->inputs, order->input_capacity, order->input_count + 1))
-        order->inputs[order->input_count++] = (struct order_input){.stream = {source, bytes, &order->pool}};
+        order->inputs[order->input_count++] =
+            (struct order_input){.stream = {.source = source, .bytes_left = bytes, .pool = &order->pool}};
     else
         order->failed = true;
 }
