@@ -238,3 +238,19 @@ Test(perfdata, reads_both_forms_of_off_cpu_samples) {
     add_sample(&built, 400, IN_SERVE_CHAIN);
     expect_output(run_recording(&built, "--event off-cpu"), "app;_start;serve 400\napp;shop::checkout 30\n");
 }
+
+Test(perfdata_threads, give_the_same_graph_as_one) {
+    struct built built = shop_recording();
+    for (uint32_t i = 0; i < 100000; i++) {
+        built.tid = 7 + i / 30000;
+        add_sample(&built, 1 + i % 3,
+                   WORDS(USER_PART, SHOP + 0x1000 + i / 450, BACK_IN_SERVE, BACK_IN_START));
+        if (i % 1000 == 0)
+            add_record(&built, FINISHED_ROUND, 0, SPAN(""));
+    }
+    write_recording(&built, "perf.data");
+    cr_expect_str_eq(output_of(run("flamec -q -j 3 --inline --flamechart -f folded perf.data | cksum")),
+                     output_of(run("flamec -q -j 1 --inline --flamechart -f folded perf.data | cksum")));
+    expect_output(run("flamec -q -j 3 -f folded --group-by none --granularity module perf.data"),
+                  "shop 199999\n");
+}

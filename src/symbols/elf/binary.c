@@ -134,8 +134,9 @@ static const char *symbol_at(struct binary *binary, uint64_t address) {
 
 // ---- DWARF
 
+// libdw takes the names that `dwz --dwarf-5` has moved to a supplementary file from the wrong place.
 static bool has_debug_information(const struct elf_file *file) {
-    return elf_has_debug_section(file, "info");
+    return elf_has_debug_section(file, "info") && !elf_has_debug_section(file, "sup");
 }
 
 // Left to itself, libdw would open the shared file that dwz names, whatever that is.

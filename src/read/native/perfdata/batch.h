@@ -3,6 +3,7 @@
 #ifndef FLAMEC_READ_NATIVE_PERFDATA_BATCH_H
 #define FLAMEC_READ_NATIVE_PERFDATA_BATCH_H
 
+#include "base/parallel.h"
 #include "read/native/perf/off_cpu.h"
 #include "read/native/perfdata/naming.h"
 #include "read/native/perfdata/sample.h"
@@ -19,22 +20,32 @@ struct entry {
     bool has_time, is_off_cpu;
 };
 
-// Set up `naming`, and leave the rest zeroed.
-struct batch {
-    struct naming naming;
+struct load {
     struct entry *entries;
     size_t count, capacity;
     struct id_list frames; // the locations of each entry in turn
-    uint64_t place;        // of the first entry
+};
+
+// Set up `naming`, and leave the rest zeroed. While one load fills, a thread adds the one before to the
+// profile.
+struct batch {
+    struct naming naming;
+    struct load filling, leaving;
+    pthread_t thread;
+    bool has_thread;
+    uint64_t place; // of the next entry to leave
     struct off_cpu off_cpu;
     bool failed; // memory ran out
 };
 
-// The entry's frames are those that were pushed last.
+// The entry's frames are those that were pushed last on `filling.frames`.
 void batch_add(struct batch *batch, const struct entry *entry);
 
-// Hands all entries to the profile.
-void batch_flush(struct batch *batch);
+// Waits for that thread. Call this before any change to the reading or its builder.
+void batch_wait(struct batch *batch);
+
+// Adds all entries to the profile.
+void batch_finish(struct batch *batch);
 
 // Leaves `off_cpu` to off_cpu_finish.
 void batch_destroy(struct batch *batch);

@@ -14,9 +14,6 @@ struct mapped_module {
     const char *shown;    // as `perf script` prints it
     const char *function; // if it is a single one, as a BPF program is; or NULL
     bool has_noted_id;    // its build id is the one that perf noted for the path when it ended
-
-    uint64_t nameless_samples;     // those with a frame in it that has no name
-    uint64_t last_nameless_sample; // its number, so that a sample counts once
 };
 
 // Set the first two, leave the rest zeroed, and call modules_init.

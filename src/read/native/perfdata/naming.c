@@ -27,6 +27,7 @@ struct inquiry {
 
 void naming_destroy(struct naming *naming) {
     free(naming->named);
+    free(naming->tallies);
     free(naming->names.ids);
     dictionary_destroy(&naming->spelled);
     buffer_destroy(&naming->demangled);
@@ -128,8 +129,9 @@ static void spell(struct naming *naming, const struct question *question, const 
     while (list->count > stand_ins)
         id_list_push(&naming->names, list->ids[--list->count]);
     list->count = 0;
-    naming->named[question->location] = (struct named_location){
-        (uint32_t)first, (uint32_t)(naming->names.count - first), question->count == 0};
+    naming->named[question->location] =
+        (struct named_location){(uint32_t)first, (uint32_t)(naming->names.count - first),
+                                question->count == 0 ? question->module : NO_ITEM};
 }
 
 // ---- All new locations
@@ -157,7 +159,11 @@ bool naming_catch_up(struct naming *naming) {
     size_t count = locations->count - naming->count, module_count = locations->modules->count;
     struct question *questions = array_new(count, sizeof *questions);
     struct group *groups = array_new(count < module_count ? count : module_count, sizeof *groups);
-    bool has_memory = questions && groups && ARRAY_RESERVE(naming->named, naming->capacity, locations->count);
+    bool has_memory = questions && groups &&
+                      ARRAY_RESERVE(naming->named, naming->capacity, locations->count) &&
+                      ARRAY_RESERVE(naming->tallies, naming->tally_capacity, module_count);
+    while (has_memory && naming->tally_count < module_count)
+        naming->tallies[naming->tally_count++] = (struct nameless_tally){0};
     for (size_t i = 0; has_memory && i < count; i++, naming->count++)
         questions[i] =
             (struct question){locations->items[naming->count].module, (uint32_t)naming->count, 0, 0};
@@ -176,16 +182,14 @@ bool naming_catch_up(struct naming *naming) {
     return has_memory && !naming->names.failed && !naming->demangled.failed && naming->names.count < NO_ITEM;
 }
 
-static void count_nameless(struct naming *naming, uint32_t location) {
-    struct mapped_module *module =
-        &naming->locations->modules->items[naming->locations->items[location].module];
-    module->nameless_samples += module->last_nameless_sample != naming->stack_count;
-    module->last_nameless_sample = naming->stack_count;
+static void count_nameless(struct nameless_tally *tally, uint64_t stack) {
+    tally->stacks += tally->last_stack != stack;
+    tally->last_stack = stack;
 }
 
 static struct step find_step(const struct naming *naming, uint32_t from, uint32_t location) {
     const struct named_location *named = &naming->named[location];
-    struct step step = {from, location, from, named->is_nameless};
+    struct step step = {from, location, from, named->nameless_in};
     for (uint32_t i = 0; i < named->count; i++)
         step.to = builder_child(naming->reading->builder, step.to, naming->names.ids[named->first + i]);
     return step;
@@ -200,8 +204,8 @@ uint32_t naming_node(struct naming *naming, const uint32_t *locations, size_t co
         if (step->from != node || step->location != location || step->to == ROOT)
             *step = find_step(naming, node, location);
         node = step->to;
-        if (step->is_nameless)
-            count_nameless(naming, location);
+        if (step->nameless_in != NO_ITEM)
+            count_nameless(&naming->tallies[step->nameless_in], naming->stack_count);
     }
     return node;
 }

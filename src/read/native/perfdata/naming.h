@@ -8,14 +8,20 @@
 // A location's frames in `names`, outermost first.
 struct named_location {
     uint32_t first, count;
-    bool is_nameless;
+    uint32_t nameless_in; // its module if it has no name, or else NO_ITEM
+};
+
+// The stacks that have a frame without a name in one module.
+struct nameless_tally {
+    uint64_t stacks;
+    uint64_t last_stack; // its number, so that a stack counts once
 };
 
 // A recent step down the tree: from a node, through a location's frames.
 struct step {
     uint32_t from, location;
     uint32_t to; // ROOT if the slot is empty
-    bool is_nameless;
+    uint32_t nameless_in;
 };
 
 enum { STEP_BITS = 14 };
@@ -32,6 +38,8 @@ struct naming {
     struct buffer demangled;
     struct step steps[1 << STEP_BITS];
     uint64_t stack_count;
+    struct nameless_tally *tallies; // in step with the modules, as far as they have been seen
+    size_t tally_count, tally_capacity;
 };
 
 void naming_destroy(struct naming *naming);
@@ -39,7 +47,8 @@ void naming_destroy(struct naming *naming);
 // Names the locations that are new, with a thread for each module. Returns false when memory has run out.
 bool naming_catch_up(struct naming *naming);
 
-// Returns the node of a stack of named locations, which are listed leaf first.
+// Returns the node of a stack of named locations, which are listed leaf first. This does not look at the
+// locations or modules, so another thread may be adding to those.
 uint32_t naming_node(struct naming *naming, const uint32_t *locations, size_t count);
 
 #endif

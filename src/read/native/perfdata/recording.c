@@ -44,11 +44,13 @@ static void take_own_record(struct recording *recording, const struct record *re
     struct cursor body = cursor_over(record->body);
     uint32_t size = take_u32(&body);
     struct stream *stream = &recording->order.current->stream;
-    struct buffer *data = buffer_clear(&recording->reading->scratch);
+    struct buffer data = {0};
     stream->is_damaged |= size > LARGEST_TRACING_DATA;
     if (!stream->is_damaged)
-        stream_take_bytes(stream, size, data);
-    header_add_tracing_data(&recording->header, buffer_span(data));
+        stream_take_bytes(stream, size, &data);
+    header_add_tracing_data(&recording->header, buffer_span(&data));
+    recording->header.failed |= data.failed;
+    buffer_destroy(&data);
 }
 
 // Returns false, after failing the reading, once it is clear that no right graph can come of it.

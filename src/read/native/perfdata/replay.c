@@ -46,6 +46,7 @@ bool replay_failed(const struct replay *replay) {
 static uint32_t labels_of(struct replay *replay, struct task *task) {
     if (task->labels != NO_ITEM)
         return task->labels;
+    batch_wait(&replay->batch);
     char pid[16], tid[16];
     snprintf(pid, sizeof pid, "%d", (int)task->pid);
     snprintf(tid, sizeof tid, "%d", (int)task->tid);
@@ -57,6 +58,7 @@ static uint32_t labels_of(struct replay *replay, struct task *task) {
 
 static void declare(struct replay *replay, struct event *event) {
     const struct perf_event_attr *attributes = &event->attributes;
+    batch_wait(&replay->batch);
     struct span name = event_name(event);
     replay->header->failed |= event->name.failed;
     // `perf script` counts a tracepoint's samples, whatever period the tracepoint itself gives them.
@@ -101,13 +103,24 @@ static bool wants_inlines(const struct replay *replay, const struct event *event
     return !options->no_inline && (options->inlines || event_needs_unwinding(event));
 }
 
+// Returns the number of its frames.
+static uint32_t push_stack(struct replay *replay, const struct event *event, const struct raw_sample *sample,
+                           const struct task *task) {
+    struct id_list *frames = &replay->batch.filling.frames;
+    size_t first = frames->count;
+    struct walk walk = {&replay->locations, &replay->tasks, event, wants_inlines(replay, event)};
+    enum stack_end end = stack_walk(&walk, sample, tasks_process(&replay->tasks, task), frames);
+    replay->shortfalls.stacks_cut_short += end == STACK_CUT_SHORT;
+    replay->shortfalls.stacks_not_unwound += end == STACK_NOT_UNWOUND;
+    return (uint32_t)(frames->count - first);
+}
+
 // `layout` is the event whose record it is. That is another than `event` if a group's leader samples for all.
 static void add_sample(struct replay *replay, struct event *event, const struct event *layout,
                        const struct raw_sample *sample, uint64_t time) {
     struct task *task = tasks_get(&replay->tasks, sample->pid, sample->tid);
     replay->sample_count++;
-    bool is_switch = event->use == EVENT_SWITCH_COUNTER || event->use == EVENT_SWITCH_TRACEPOINT;
-    if (!task || !(is_switch || builder_wants(replay->reading->builder, event->series)))
+    if (!task)
         return;
     struct entry entry = {.time = time,
                           .weight = event->has_period ? sample->period : 1,
@@ -123,14 +136,9 @@ static void add_sample(struct replay *replay, struct event *event, const struct 
         entry.switch_source = SWITCH_COUNTER;
         entry.leaving_tid = sample->tid;
     }
-
-    struct id_list *frames = &replay->batch.frames;
-    size_t first = frames->count;
-    struct walk walk = {&replay->locations, &replay->tasks, layout, wants_inlines(replay, layout)};
-    enum stack_end end = stack_walk(&walk, sample, tasks_process(&replay->tasks, task), frames);
-    replay->shortfalls.stacks_cut_short += end == STACK_CUT_SHORT;
-    replay->shortfalls.stacks_not_unwound += end == STACK_NOT_UNWOUND;
-    entry.frame_count = (uint32_t)(frames->count - first);
+    // A sample that is not wanted still tells when the recording began and ended.
+    if (entry.leaving_tid != UNKNOWN_TASK || builder_wants(replay->reading->builder, event->series))
+        entry.frame_count = push_stack(replay, layout, sample, task);
     batch_add(&replay->batch, &entry);
 }
 
@@ -262,7 +270,7 @@ void replay_record(struct replay *replay, const struct record *record, uint64_t 
 }
 
 void replay_finish(struct replay *replay) {
-    batch_flush(&replay->batch);
+    batch_finish(&replay->batch);
     struct reading *reading = replay->reading;
     bool has_off_cpu_event = false;
     for (size_t i = 0; i < replay->header->events.count; i++) {

@@ -108,7 +108,13 @@ static enum stack_end push_unwound(struct walker *walker) {
         uint32_t location = push(walker, &walker->user, unwinder.pc - !unwinder.pc_is_exact, ROLE_CALLER);
         if (location == NO_ITEM || walker->sample->is_32_bit)
             return STACK_NOT_UNWOUND;
-        enum unwind_result result = unwind_step(&unwinder, locations_rule(walk->locations, location));
+        const struct unwind_rule *rule = locations_rule(walk->locations, location);
+        // No call comes before the code that a signal handler returns to.
+        if (rule && rule->is_signal_frame && !unwinder.pc_is_exact && !walker->frames->failed) {
+            walker->frames->count--;
+            push(walker, &walker->user, unwinder.pc, ROLE_CALLER);
+        }
+        enum unwind_result result = unwind_step(&unwinder, rule);
         if (result == UNWIND_CALLER)
             continue;
         if (result != UNWIND_CUT_SHORT || !walker->sample->is_stack_cut)

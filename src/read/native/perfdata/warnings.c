@@ -32,26 +32,33 @@ static const struct cause {
      "have it written after the program has warmed up"},
 };
 
-static bool has_cause(const struct mapped_module *module, const struct cause *cause, uint64_t stack_count) {
+// A module with frames that have no name.
+struct lacking {
+    struct module *symbols;
+    const char *shown;
+    uint64_t stacks;
+};
+
+static bool has_cause(const struct lacking *module, const struct cause *cause, uint64_t stack_count) {
     enum module_kind kind = module_identity(module->symbols)->kind;
-    if (module->nameless_samples == 0 || kind == MODULE_NAMELESS || (kind == MODULE_JIT) != cause->is_jit ||
+    if (kind == MODULE_NAMELESS || (kind == MODULE_JIT) != cause->is_jit ||
         module_gap(module->symbols) != cause->gap)
         return false;
     // Nobody can do anything about the vdso's inner functions, or an address between the kernel's.
     bool has_remedy = kind == MODULE_FILE || kind == MODULE_JIT;
     return cause->gap != GAP_STRIPPED ||
-           (has_remedy && module->nameless_samples >= stack_count / SAMPLES_FOR_EACH_MINOR_CASE);
+           (has_remedy && module->stacks >= stack_count / SAMPLES_FOR_EACH_MINOR_CASE);
 }
 
 static int compare_by_share(const void *left, const void *right) {
-    const struct mapped_module *a = left, *b = right;
-    if (a->nameless_samples != b->nameless_samples)
-        return a->nameless_samples > b->nameless_samples ? -1 : 1;
+    const struct lacking *a = left, *b = right;
+    if (a->stacks != b->stacks)
+        return a->stacks > b->stacks ? -1 : 1;
     return strcmp(a->shown, b->shown);
 }
 
 // Appends `libfoo.so (in 12.50% of samples), libbar.so (3.00%) and 4 more`. Returns false if there is none.
-static bool list_modules(struct buffer *out, const struct mapped_module *sorted, size_t count,
+static bool list_modules(struct buffer *out, const struct lacking *sorted, size_t count,
                          const struct cause *cause, uint64_t stack_count) {
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
@@ -59,7 +66,7 @@ static bool list_modules(struct buffer *out, const struct mapped_module *sorted,
             continue;
         struct span name = span_basename(span_of(sorted[i].shown));
         buffer_printf(out, found == 1 ? "%.*s (in " : ", %.*s (", SPAN_ARG(name));
-        buffer_add_percent(out, (double)sorted[i].nameless_samples, (double)stack_count);
+        buffer_add_percent(out, (double)sorted[i].stacks, (double)stack_count);
         buffer_add_string(out, found == 1 ? " of samples)" : ")");
     }
     if (found > MOST_LISTED)
@@ -70,16 +77,21 @@ static bool list_modules(struct buffer *out, const struct mapped_module *sorted,
 static void warn_of_modules(const struct replay *replay) {
     struct reading *reading = replay->reading;
     const struct modules *modules = &replay->modules;
-    struct mapped_module *sorted = array_new(modules->count, sizeof *sorted);
+    const struct naming *naming = &replay->batch.naming;
+    struct lacking *sorted = array_new(modules->count, sizeof *sorted);
     if (!sorted) {
         builder_fail(reading->builder, OUT_OF_MEMORY);
         return;
     }
-    memcpy(sorted, modules->items, modules->count * sizeof *sorted);
-    qsort(sorted, modules->count, sizeof *sorted, compare_by_share);
+    size_t count = 0;
+    for (size_t i = 0; i < naming->tally_count; i++)
+        if (naming->tallies[i].stacks)
+            sorted[count++] = (struct lacking){modules->items[i].symbols, modules->items[i].shown,
+                                               naming->tallies[i].stacks};
+    qsort(sorted, count, sizeof *sorted, compare_by_share);
     for (const struct cause *cause = causes; cause < causes + COUNT_OF(causes); cause++) {
         struct buffer *list = buffer_clear(&reading->scratch);
-        if (!list_modules(list, sorted, modules->count, cause, replay->batch.naming.stack_count))
+        if (!list_modules(list, sorted, count, cause, naming->stack_count))
             continue;
         reading_warn(reading, "no names for code in %s: %s; %s", buffer_string(list), cause->reason,
                      cause->remedy);
