@@ -99,6 +99,7 @@ Test(perfdata_symbols, give_lines_and_files_when_asked) {
     cr_expect_str_eq(output_of(run_uncached("--lines --inline")),
                      "app;_start;shop::Cart::add:28;shop::weigh:23 1\n");
     cr_expect_str_eq(output_of(run_uncached("--lines")), "app;_start;shop::Cart::add:28 1\n");
+    expect_contains(output_of(run_uncached("--granularity file")), "shop.cpp 1\n");
     expect_contains(output_of(run_uncached("--signatures")), ";shop::Cart::add(int) 1\n");
     expect_contains(output_of(run_uncached("--no-demangle")), ";_ZN4shop4Cart3addEi.isra.0 1\n");
 }

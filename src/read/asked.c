@@ -14,6 +14,7 @@ struct wants wants_of(const flamec_read_options *options, const flamec_view *vie
         .labels = wants_all || view->where.count || view->group_by || view->pid || view->tid || view->chart ||
                   options->threads || options->pid || options->tid,
         .leaf_lines = wants_all || view->granularity == FLAMEC_GRANULARITY_LINE,
+        .files = view->granularity == FLAMEC_GRANULARITY_FILE || view->granularity == FLAMEC_GRANULARITY_LINE,
         .merging = options->timed && !view->chart ? MERGE_UNTIMED_ONLY : merging_for(view),
     };
 }
@@ -35,6 +36,9 @@ void warn_of_idle_name_options(struct reading *reading, const struct reader *rea
         {options->return_types, HONOURS_RETURN_TYPES, "--return-types"},
         {options->addrs, HONOURS_ADDRS, "--addrs"},
         {options->annotate, HONOURS_ANNOTATE, "--annotate"},
+        {options->symfs, HONOURS_SYMBOLS, "--symfs"},
+        {options->inlines, HONOURS_SYMBOLS, "--inline"},
+        {options->no_inline, HONOURS_SYMBOLS, "--no-inline"},
     };
     for (size_t i = 0; i < COUNT_OF(uses); i++)
         if (uses[i].used && !(reader->honours & uses[i].flag))
