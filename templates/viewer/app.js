@@ -190,7 +190,9 @@ export class App {
     if (node instanceof Call) return this.zoomToCall(node);
     // What only one side of a differential has can be seen only at that side's widths.
     const {before} = this.scene.state;
-    this.update({zoom: this.scene.stepsOf(node), before: node.weight ? before : !before}, kind);
+    // A frame of the call tree stands for many calls, which a chart has nowhere in one piece.
+    const order = this.scene.chart ? 'width' : this.scene.state.order;
+    this.update({zoom: this.scene.stepsOf(node), before: node.weight ? before : !before, order}, kind);
   }
 
   /**

@@ -41,7 +41,8 @@ export class Selection extends Memo {
     this.measures = listMeasures(head, settings);
     this.measure = this.measureFor({event: head.metrics[0].name, weight: head.view.counts ? 'count' : ''});
     this.firstMeasure = this.measure;
-    this.clock = head.clock && new Clock(head.clock);
+    // Samples that were all taken at one moment have no course to show.
+    this.clock = head.clock && lengthOf(head.clock) > 1 ? new Clock(head.clock) : undefined;
     this.keys = labelKeys(profile.labelSets);
     this.hasLibraries = profile.lines.some((line, name) => profile.isLibrary(name));
     // The ids are part of the thread's frame, so they bring that in where the format has no root of its own.

@@ -98,6 +98,14 @@ test('every metric of a JFR recording, weighed or counted, is selected as its op
   }
 });
 
+test('a date, or a time of day, selects what it does on the command line', async () => {
+  const svg = flamec([], SHOP_JFR);
+  const {clock} = (await sceneOf(svg)).chosen;
+  const middle = clock.length / 2;
+  await assertSameStacks(SHOP_JFR, svg, `start=${clock.dateOf(middle).toISOString()}`);
+  await assertSameStacks(SHOP_JFR, svg, `start=${clock.timeOfDay(middle)}`);
+});
+
 test('lines are those that the graph stores: of the innermost frames', async () => {
   const svg = flamec([], SHOP_JFR);
   await assertSameStacks(save('svg', svg), svg, 'granularity=line');
