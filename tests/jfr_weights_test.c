@@ -137,7 +137,7 @@ Test(jfr_weights, blocked_threads_stay_out_and_do_not_thin_the_others) {
     save_chunk(&chunk);
     expect_stacks("", "java.util.zip.Deflater.deflateBytesBytes 50\n");
     expect_contains(output_of(run("flamec -f info input")), "10 s");
-    expect_caption("", "Left out: 50 samples in native calls");
+    expect_caption("", "tells whether they ran: 50.");
 }
 
 Test(jfr_weights, a_known_wait_is_never_cpu_time) {
@@ -204,7 +204,7 @@ Test(jfr_weights, what_cannot_be_scaled_is_called_throttled) {
     add_event(&chunk, "ObjectAllocationSample", "0 1 1 4 100");
     add_exceptions(&chunk, 1, 0, 20);
     save_chunk(&chunk);
-    expect_caption("--event io", "throttled");
+    expect_caption("--event io", "Flame Graph: time in file and socket I/O (a throttled sample)");
     expect_caption("--event exceptions", "throttled");
     expect_lacks(output_of(run("flamec --static --event alloc input")), "throttled");
 }

@@ -363,8 +363,8 @@ void jfr_native_samples_release(struct jfr_native_samples *natives, struct build
     uint64_t left_out = natives->on_virtual_threads + (took_loads ? 0 : natives->unjudged);
     if (left_out && profile_find_series(&builder->profile, natives->cpu.name, AFTER))
         jfr_note_amount(
-            builder, builder_metric(builder, &natives->cpu), "Left out: ", left_out,
-            " samples in native calls, as no jdk.ThreadCPULoad tells whether they ran or waited.");
+            builder, builder_metric(builder, &natives->cpu),
+            "Samples in native calls are left out where no CPU load tells whether they ran: ", left_out, ".");
     free(natives->fresh.items);
     free(natives->pending.items);
     id_map_destroy(&natives->calls);

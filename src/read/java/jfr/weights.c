@@ -131,13 +131,17 @@ static void fit_unit(struct jfr_route *route, const struct metric *ours, const s
 
 void jfr_declare(struct builder *builder, const struct jfr_settings *settings, const struct jfr_type *type,
                  const struct jfr_rule *rule, struct jfr_route *route) {
-    struct buffer text = {0};
+    struct buffer text = {0}, title = {0};
     struct metric metric = state_metric(settings, type, rule, route, &text);
+    if (metric.is_throttled) {
+        buffer_printf(&title, "%s (a throttled sample)", metric.title);
+        metric.title = buffer_string(&title);
+    }
     bool has_room = route->metric || builder->profile.series_count < MOST_METRICS ||
                     profile_find_series(&builder->profile, metric.name, AFTER);
     route->series = has_room ? builder_metric(builder, &metric) : NO_ITEM;
     route->is_wanted = builder_wants(builder, route->series);
-    if (text.failed)
+    if (text.failed || title.failed)
         builder_fail(builder, OUT_OF_MEMORY);
     if (route->is_wanted) {
         struct metric settled = builder_stated(builder, route->series);
@@ -147,6 +151,7 @@ void jfr_declare(struct builder *builder, const struct jfr_settings *settings, c
         add_notes(builder, settings, type, route);
     }
     buffer_destroy(&text);
+    buffer_destroy(&title);
 }
 
 // ---- Events
