@@ -1,7 +1,9 @@
 // The timeline, the menu of metrics, the list of threads and the flame chart, used as a person does.
 import assert from 'node:assert/strict';
 import {test} from 'node:test';
-import {open} from './driver.js';
+import {deflateSync} from 'node:zlib';
+import {Viewer, open, visit} from './driver.js';
+import {flamec, save} from './flamec.js';
 import {SHOP_JFR, SLOW_PHASE} from './recordings.js';
 
 const CHOSEN = '15,118,110';
@@ -101,6 +103,18 @@ test('a click on a frame, or a search, shows when it ran', async () => {
   assert.deepEqual(await secondsIn(viewer, HIGHLIGHT), [0, 1, 2, 3, 6, 7, 8, 9]);
   await viewer.page.mouse.move(...(await pointAt(viewer, 1.01)));
   assert.match(await viewer.text('.tooltip'), /matches 50.00%/);
+});
+
+test("the collector's pauses are counted, as far as they lie in the range", async () => {
+  const varint = (value) => (value < 128 ? [value] : [128 + (value % 128), ...varint(Math.floor(value / 128))]);
+  // From 1 s for 300 ms, and from 5 s for 40 ms. A step is stored doubled.
+  const bytes = deflateSync(Buffer.from([2e9, 3e8, 8e9, 4e7].flatMap(varint))).toString('base64');
+  const svg = flamec(SLOW_PHASE).replace('<style', `<metadata data-section="pauses">${bytes}</metadata>$&`);
+  const page = await visit(save('svg', svg));
+  const viewer = await Viewer.within(page, page);
+  assert.match(await viewer.text('.summary'), /2 GC pauses, 340 ms/);
+  await dragSeconds(viewer, 1.21, 3);
+  assert.match(await viewer.text('.summary'), /1 GC pause, 100 ms/);
 });
 
 test('Compare names what grew, and a baseline of another length is compared by rate', async () => {
