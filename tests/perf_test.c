@@ -42,6 +42,7 @@ Test(perf, details_on_request) {
     expect_frame("f (/app)\n  f.c:20", "", "f");
     expect_frame("f (inlined)", "--annotate", "f_[i]");
     expect_frame("f (inlined)", "", "f");
+    expect_frame("f (inlined)\n\t4a2f g (/bin/shop)", "--granularity module", "shop");
     expect_frame("f+0x1\n  f.h:3 (inlined)", "--annotate --lines", "f (f.h:3)_[i]");
     expect_frame("f(int) const [clone .cold]+0x1 (/app)", "--signatures", "f(int) const");
 }

@@ -84,9 +84,8 @@ static bool is_chatter(struct span line) {
                                          "For help, ",
                                          "Find the GDB manual ",
                                          "<http"};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (span_starts(line, starts[i]))
-            return true;
+    if (starts_with_any(line, starts, COUNT_OF(starts)))
+        return true;
     // Where the program stopped, and the source text there, which follows its line number and a tab.
     struct span rest = line;
     if (span_take(&rest, is_digit).length && span_starts(rest, "\t"))

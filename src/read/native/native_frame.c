@@ -14,9 +14,8 @@ bool source_place_parse(struct span text, struct source_place *place) {
 
 static bool is_kernel(struct span module) {
     static const char *const user_maps[] = {"[unknown", "[vdso", "[vsyscall", "[heap", "[stack", "[anon"};
-    for (size_t i = 0; i < COUNT_OF(user_maps); i++)
-        if (span_starts(module, user_maps[i]))
-            return false;
+    if (starts_with_any(module, user_maps, COUNT_OF(user_maps)))
+        return false;
     struct span file = span_basename(module), unpacked = span_head(file, span_find_last_byte(file, '.'));
     return span_starts(module, "[") || span_is(module, "kernel") || span_starts(file, "vmlinux") ||
            span_ends(file, ".ko") || span_ends(unpacked, ".ko");

@@ -1,5 +1,7 @@
 #include "read/native/notices.h"
 
+#include "read/native/symbol.h"
+
 static bool reports_loss(struct span line) {
     static const char *const phrases[] = {
         " drops on CPU",          " drop on CPU",       " dynamic variable drop",                   // DTrace
@@ -35,9 +37,8 @@ static bool is_banner(struct span line) {
                                          "WARNING: Tracing ",
                                          "WARNING: Time's up",
                                          "WARNING: Missing unwind data "};
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (span_starts(line, starts[i]))
-            return true;
+    if (starts_with_any(line, starts, COUNT_OF(starts)))
+        return true;
     if (span_starts(line, "dtrace: "))
         return span_has(line, " matched ") || span_ends(line, " has exited") ||
                span_has(line, "integrity protection");

@@ -1,5 +1,12 @@
 #include "read/native/symbol.h"
 
+bool starts_with_any(struct span text, const char *const *starts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (span_starts(text, starts[i]))
+            return true;
+    return false;
+}
+
 struct span symbol_without_offset(struct span symbol) {
     struct span rest = symbol;
     return span_take_last(&rest, is_hex).length && span_skip_last(&rest, "+0x") ? rest : symbol;
@@ -85,9 +92,8 @@ bool symbol_is_prose(struct span text) {
                                          "ERROR", "Warning: ", "warning: ",   "Error: ", "error: "};
     if (span_find_byte(text, ' ') == NOT_FOUND)
         return false;
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (span_starts(text, starts[i]))
-            return true;
+    if (starts_with_any(text, starts, COUNT_OF(starts)))
+        return true;
     struct span rest = text;
     span_take(&rest, is_plain_text);
     if (rest.length || span_has(text, "::") || span_starts(text, "TLS "))

@@ -4,6 +4,8 @@
 
 #include "read/reader.h"
 
+bool starts_with_any(struct span text, const char *const *starts, size_t count);
+
 // Removes a final +0x1f.
 struct span symbol_without_offset(struct span symbol);
 

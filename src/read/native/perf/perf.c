@@ -188,19 +188,17 @@ static void parse_other_line(struct reading *reading, struct worker *worker, str
     struct perf_header header;
     if (layout->is_hotspot && worker->in_sample && take_hotspot_line(reading, worker, line))
         return;
-    if (line.length == 0) {
-        end_sample(reading, worker);
-    } else if (parse_header(reading, worker, line, &header)) {
+    if (line.length && parse_header(reading, worker, line, &header)) {
         if (is_torn(reading, line)) {
             reading_skip_line(reading, line, "a frame breaks off, and a header follows on its line");
             drop_sample(reading, worker);
         } else {
             start_sample(reading, worker, &header);
         }
+    } else if (line.length == 0 || perf_is_trailer(line)) {
+        end_sample(reading, worker);
     } else if (worker->in_sample && perf_is_location(line)) {
         take_location(reading, worker, line);
-    } else if (perf_is_trailer(line)) {
-        end_sample(reading, worker);
     } else if (!is_harmless(line) && !notice_take(reading, line)) {
         reading_skip_line(reading, line, "it is neither a sample's header nor a frame after one");
     }
