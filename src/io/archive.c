@@ -41,6 +41,7 @@ struct unpacker {
     struct archive *archive;
     size_t lent; // bytes of the inner source that libarchive is still using
     uint64_t lent_in_all;
+    uint64_t entries; // of an archive, so far
 };
 
 static la_ssize_t lend_input(struct archive *archive, void *context, const void **bytes) {
@@ -183,20 +184,30 @@ bool decode_archive(struct source **source) {
     return (supported && open_input(unpacker)) || fail_to_unpack(unpacker);
 }
 
-// libarchive stops at a zip's list of its files. The record that ends the list is 22 bytes and a comment:
-// see PKWARE's APPNOTE.TXT, section 4.3.16. Returns whether anything follows it, such as another archive.
-static bool skip_zip_directory(struct source *input) {
-    enum { WINDOW_BYTES = 1 << 16, COMMENT_LENGTH_AT = 20, RECORD_BYTES = 22 };
+static void skip_to_zip_end(struct source *input) {
+    enum { WINDOW_BYTES = 1 << 16 };
     struct span window = source_peek(input, WINDOW_BYTES);
     while (window.length == WINDOW_BYTES && !span_has(window, ZIP_END)) {
         source_skip(input, window.length - strlen(ZIP_END));
         window = source_peek(input, WINDOW_BYTES);
     }
     source_skip(input, span_head(window, span_find(window, ZIP_END)).length);
-    struct cursor comment = cursor_over(span_from(source_peek(input, RECORD_BYTES), COMMENT_LENGTH_AT));
-    size_t length = RECORD_BYTES + (size_t)cursor_little_endian(&comment, 2);
+}
+
+// libarchive passes over an entry whose header is damaged, and stops at the list of entries. The record after
+// that list shows what was missed. PKWARE's APPNOTE.TXT, section 4.3.16, has its layout.
+static void check_zip_end(struct unpacker *zip) {
+    enum { ENTRIES_AT = 10, RECORD_BYTES = 22, COUNTED_IN_ZIP64 = 0xffff };
+    struct source *input = zip->source.inner;
+    skip_to_zip_end(input);
+    struct cursor record = cursor_over(span_from(source_peek(input, RECORD_BYTES), ENTRIES_AT));
+    uint64_t entries = cursor_little_endian(&record, 2);
+    cursor_bytes(&record, 8);
+    size_t length = RECORD_BYTES + (size_t)cursor_little_endian(&record, 2); // a comment follows
+    if (!record.overrun && entries != COUNTED_IN_ZIP64 && entries != (zip->entries & 0xffff))
+        source_fail(&zip->source, "cannot unpack the zip data: it holds other files than it lists");
     source_skip(input, source_peek(input, length).length);
-    return source_skip_zeros(input);
+    zip->source.ignored_bytes = source_skip_zeros(input);
 }
 
 // A file in an archive. It does not own the archive, as a source does the one below it.
@@ -232,9 +243,10 @@ struct source *archive_next_file(struct source *archive, const char **path) {
             if (status != ARCHIVE_EOF)
                 fail_to_unpack(unpacker);
             else if (strcmp(unpacker->format, "zip") == 0 && take_back_input(unpacker))
-                archive->ignored_bytes = skip_zip_directory(archive->inner);
+                check_zip_end(unpacker);
             return NULL;
         }
+        unpacker->entries++;
     } while (libarchive.archive_entry_filetype(entry) != AE_IFREG ||
              libarchive.archive_entry_hardlink(entry));
     *path = *path ? *path : "?";
