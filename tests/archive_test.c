@@ -54,6 +54,14 @@ Test(archive, other_files_are_passed_over_with_one_warning) {
     expect_failure(run("mkdir empty; flamec empty"), 2, "No stack counts found");
 }
 
+Test(archive, a_file_that_may_be_no_profile_is_named) {
+    make_folder();
+    expect_contains(run("echo 'port 8080' > run/settings; flamec run").err,
+                    "run/settings: added as stacks of one frame");
+    cr_expect_str_eq(folded_from("zip -q - run/settings"), "port 8080\n");
+    expect_failure(run("zip -q capture.sleepy run/settings; flamec capture.sleepy"), 1, "Very Sleepy");
+}
+
 Test(archive, no_samples_count_twice) {
     make_folder();
     expect_failure(run("flamec run > 0.svg; tar cf - 0.svg run | flamec"), 1, "count samples twice");
@@ -70,6 +78,15 @@ Test(archive, damage_fails_the_whole) {
                    "the gzip data is truncated");
     expect_failure(run("zip -qr -P secret - run | flamec"), 1, "cannot unpack the zip data");
     expect_failure(run("echo 'app;sort 1,5' > run/c.txt; flamec run"), 1, "run/c.txt, line 1");
+}
+
+Test(archive, a_damaged_header_hides_no_file) {
+    make_folder();
+    run("zip -q two.zip run/a.txt run/later/*");
+    struct span zip = read_file("two.zip");
+    *(char *)span_from(zip, 1 + span_find(span_from(zip, 1), "PK\3\4")).at = 'X';
+    write_file("two.zip", zip);
+    expect_failure(run("flamec two.zip"), 1, "it holds other files than it lists");
 }
 
 Test(archive, what_follows_its_end_is_reported) {

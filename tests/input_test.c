@@ -88,6 +88,8 @@ Test(input, other_formats_are_refused_with_the_way_in) {
 Test(input, lines_that_end_in_numbers_need_not_be_stacks) {
     static const char *const inputs[] = {
         "1 2 3\n4 5 6\n7 8 9\n",
+        "4711\n",
+        "sym1 \"shop\" \"main\" \"main.c\" 12\n",
         "Samples: 12\nThreads: 3\n",
         "name, weight\nadd, 1.5\nmix, 2.5\n",
         "add   Main   90.0\nmain  Main   10.0\n",

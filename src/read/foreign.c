@@ -43,5 +43,8 @@ const struct foreign_format *foreign_format_of(struct span head, const char *fil
         if (span_has(head, mark) || (mark[0] == '\n' && span_starts(head, mark + 1)))
             return &formats[i];
     }
-    return strstr(file_name, very_sleepy.mark) ? &very_sleepy : NULL;
+    struct span name = span_of(file_name);
+    bool is_sleepy = span_has(name, very_sleepy.mark) || span_ends(name, "Callstacks.txt") ||
+                     span_ends(name, "IPCounts.txt");
+    return is_sleepy ? &very_sleepy : NULL;
 }

@@ -22,10 +22,10 @@ struct walk {
     const struct inputs *inputs;
     const char *name;
     unsigned archives, folders; // around the file in hand
-    size_t profiles, passed_over;
+    size_t profiles, passed_over, doubtful;
     const char *format, *other_format; // of the first profile, and of one that differs
     flamec_status first_refusal;
-    char first_reason[MESSAGE_BYTES];
+    char first_reason[MESSAGE_BYTES], first_doubtful[MESSAGE_BYTES];
 };
 
 static flamec_status fail(const struct walk *walk, const char *name, const char *reason) {
@@ -92,9 +92,13 @@ static flamec_status read_one(struct walk *walk, struct source *source, const ch
     flamec_status status = walk->inputs->read(walk->inputs->context, source, name, &finding);
     if (walk->archives + walk->folders == 0 || (status == FLAMEC_ERROR && !finding.is_no_profile))
         return status;
-    if (status == FLAMEC_OK)
-        return finding.is_empty ? status : count_profile(walk, finding.format);
-    return pass_over(walk, status);
+    if (status != FLAMEC_OK)
+        return pass_over(walk, status);
+    if (finding.is_empty)
+        return status;
+    if (finding.is_doubtful && walk->doubtful++ == 0)
+        snprintf(walk->first_doubtful, sizeof walk->first_doubtful, "%s", name);
+    return count_profile(walk, finding.format);
 }
 
 static flamec_status read_source(struct walk *walk, struct source *source, const char *name);
@@ -279,6 +283,9 @@ static flamec_status conclude(const struct walk *walk, flamec_status status) {
                     walk->passed_over == 1 ? "file" : "files",
                     SPAN_ARG(span_head(reason, span_find_byte(reason, '\n'))));
     }
+    if (walk->doubtful > 0 && walk->doubtful < walk->profiles)
+        report_warn(report, "%s: added as stacks of one frame; if it is no profile, name the files to read",
+                    walk->first_doubtful);
     if (walk->other_format)
         report_warn(report,
                     "%s: added up %s and %s input; if one was made from the other, name the files to read",

@@ -141,6 +141,7 @@ static bool read_any_format(struct reading *reading, const flamec_view *view, st
     if (!reader && !may_be_folded(reading, head, &look))
         return false;
 
+    finding->is_doubtful = !reader;
     reader = reader ? reader : folded;
     finding->format = reader->format.name;
     bool read = run_reader(reading, reader);

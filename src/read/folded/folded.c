@@ -198,7 +198,9 @@ static void parse_line(struct reading *reading, struct worker *worker, const str
                        const struct weighed_line *line) {
     struct tally *tally = &worker->tally;
     enum shape shape = shape_of(line->text);
-    tally->shapes[shape]++;
+    // A weight without a stack has a space before it. A bare number is a version or a process id.
+    bool is_bare_number = line->text.length == 0 && !is_space(line->whole.at[0]);
+    tally->shapes[is_bare_number ? SHAPE_TABLE : shape]++;
     if (shape == SHAPE_PROSE) {
         held_add(&tally->held, reading, line->whole);
         return;

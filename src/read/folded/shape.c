@@ -28,7 +28,8 @@ static bool is_table_row(struct span text) {
     // A number at the end may be the first weight of a differential.
     span_take_last(&text, is_number_or_space);
     bool is_key = text.length && strchr(",:=|", text.at[text.length - 1]) && !span_has(text, "[");
-    return is_key || span_starts(text, "#") || span_has(text, "  ") || span_has(text, "\t");
+    return is_key || span_starts(text, "#") || span_has(text, "  ") || span_has(text, "\t") ||
+           span_has(text, "\" \"");
 }
 
 enum shape shape_of_unusual(struct span text) {
