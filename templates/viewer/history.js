@@ -37,7 +37,8 @@ export class ViewHistory {
     const remembered = history.state?.earlier;
     this.earlier = remembered ?? (current ? [...this.earlier, current] : []);
     this.lastKind = '';
-    this.write('replaceState', location.href);
+    clearTimeout(this.lateWrite);
+    if (!remembered) this.write('replaceState', location.href);
     // Back is for the view: it should not turn the lights on again.
     return remembered && current ? {...linked, theme: current.theme} : linked;
   }

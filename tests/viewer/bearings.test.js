@@ -32,11 +32,14 @@ test('Undo goes on from where Back, Forward and a reload have led', async () => 
   const viewer = await open(LOCKS, {suffix: '#select=app/a'});
   await viewer.press('h', 'x', 'r');
   await viewer.page.goBack();
+  await viewer.locate('[name=reverse][aria-pressed=false]').waitFor();
   await viewer.page.goBack();
+  await viewer.locate('[name=fold][aria-pressed=false]').waitFor();
   await viewer.press('u');
   assert.equal(await viewer.hash, '#select=app/a');
   assert.ok(await viewer.locate('[name=undo]').isDisabled());
   await viewer.page.goBack();
+  await viewer.locate('.chip').waitFor();
   await viewer.reload();
   await viewer.press('u');
   assert.equal(await viewer.hash, '#select=app/a');
