@@ -263,6 +263,8 @@ Test(jfr_weights, a_repositorys_files_are_one_recording) {
     cr_expect_str_eq(leaks.out, SAVE " 320\n");
     expect_contains(leaks.err, "chunk 3, at byte");
     cr_expect_str_eq(run("flamec -f folded --event io input").out, LOAD " 7000000\n");
+    cr_expect_str_eq(run("tar c input/1.jfr input/2.jfr | flamec -f folded --event io").out,
+                     LOAD " 7000000\n");
     expect_contains(run("flamec --static --event leak input/1.jfr input/2.jfr").out, "frees are not matched");
 }
 

@@ -220,8 +220,8 @@ flamec_status read_profile(struct profile *profile, struct source *source, const
     bool read = !reading_fault(&reading) && read_any_format(&reading, request->view, finding);
     flamec_status status = conclude(&reading, read, request->report);
     finding->is_empty = !profile_has_samples(&builder.profile);
-    finding->is_no_profile =
-        reading.unrecognised && !source_error(reading.source) && !reading_fault(&reading);
+    finding->is_no_profile = (reading.unrecognised || reading.lacks_event) && !source_error(reading.source) &&
+                             !reading_fault(&reading);
     source_free(reading.source);
     reading_destroy(&reading);
     *profile = builder.profile;

@@ -9,7 +9,7 @@ struct finding {
     const char *format;
     bool is_empty;
     bool is_doubtful;   // nobody bid for it, but its lines end in numbers
-    bool is_no_profile; // as opposed to one that is damaged
+    bool is_no_profile; // or none of the event asked for, as opposed to one that is damaged
 };
 
 struct read_request {

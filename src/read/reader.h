@@ -67,6 +67,7 @@ struct reading {
     struct builder *builder;
     const struct report *report;
     bool unrecognised; // the input is no profile in any format that we read
+    bool lacks_event;  // it is sound, and may be a part of a recording whose other parts have the event
 
     struct buffer scratch; // the reader's, for putting a name together
     struct id_list frames; // the reader's, for the names of the stack in hand

@@ -144,5 +144,6 @@ bool jfr_fail_absent(const struct jfr_contents *contents, struct reading *readin
     buffer_add_string(text, ".\n");
     add_offers(text, offers);
     free(offers);
+    reading->lacks_event = true;
     return reading_fail(reading, "%s", buffer_string(text));
 }
