@@ -5,6 +5,7 @@
 
 #include "io/file.h"
 #include "profile/combine.h"
+#include "read/asked.h"
 #include "read/formats.h"
 #include "reshape/reshape.h"
 #include "view/namesakes.h"
@@ -81,8 +82,7 @@ static const char *keep_text(struct dictionary *texts, const char *text) {
 
 static bool check_view(const flamec_view *view, struct report *report) {
     if (view->weight == FLAMEC_WEIGHT_CPU && view->event && strcmp(view->event, "cpu") != 0)
-        return report_fail(report, "--weight cpu means --event cpu, so it cannot go with --event %s",
-                           view->event);
+        return report_fail(report, WEIGHT_CPU_IS_AN_EVENT, view->event);
     return check_conditions(view->where, report);
 }
 
@@ -133,7 +133,7 @@ static bool add_before(flamec_profile *profile, flamec_profile *before) {
     if (!profile->view.group_by && before->view.group_by && strcmp(before->view.group_by, LABEL_THREAD) == 0)
         profile->view.group_by = LABEL_THREAD;
     profile->has_new_names = true;
-    struct combining combining = {"--diff", profile->view.weight == FLAMEC_WEIGHT_COUNT, &profile->report};
+    struct combining combining = {"--diff", shows_counts(profile, &before->profile), &profile->report};
     return profile_add_before(handle_to_change(profile), &before->profile, &combining);
 }
 

@@ -30,6 +30,13 @@ static inline flamec_status status_of(bool succeeded) {
 // Returns the profile, ready to gain or lose samples.
 struct profile *handle_to_change(flamec_profile *handle);
 
+// Whether it is counts that will be shown once the other profile has joined, by the user's choice or a stored
+// one.
+static inline bool shows_counts(const flamec_profile *handle, const struct profile *other) {
+    return handle->view.weight == FLAMEC_WEIGHT_COUNT || handle->profile.stored_view.counts ||
+           other->stored_view.counts;
+}
+
 // Returns a job that shows the view in force. `options` may be NULL.
 struct write_job handle_to_show(flamec_profile *handle, const flamec_write_options *options);
 

@@ -18,9 +18,8 @@ static bool add_part(flamec_profile *handle, struct profile *part, const char *n
     bool sum_is_empty = !profile_has_samples(sum), part_is_empty = !profile_has_samples(part);
     handle->has_new_names = true;
     if (!sum_is_empty && !part_is_empty)
-        return profile_add_part(
-            sum, part,
-            &(struct combining){name, handle->view.weight == FLAMEC_WEIGHT_COUNT, &handle->report});
+        return profile_add_part(sum, part,
+                                &(struct combining){name, shows_counts(handle, part), &handle->report});
     if (sum_is_empty != part_is_empty && sum->info.length)
         report_warn(&handle->report,
                     part_is_empty ? "%s: holds no stacks" : "the input before %s holds no stacks", name);
@@ -73,6 +72,7 @@ static struct inputs start_call(struct read_call *call, flamec_profile *handle,
     flamec_read_options *options = &call->options;
     flamec_view *view = &handle->view;
     view->weight = options->weight = options->weight ? options->weight : view->weight;
+    options->lines |= view->granularity == FLAMEC_GRANULARITY_LINE;
     view->start = options->start.kind ? options->start : view->start;
     view->end = options->end.kind ? options->end : view->end;
     view->chart |= options->chart;
@@ -110,6 +110,9 @@ static uint32_t node_of_stack(struct profile *profile, const char *const *frames
         if (frames[i][0])
             node = tree_child(&profile->tree, node,
                               names_intern(&profile->names, span_of(frames[i]), KIND_UNKNOWN));
+    if (node == ROOT)
+        node = tree_child(&profile->tree, ROOT,
+                          names_intern(&profile->names, SPAN(NO_STACK_NAME), KIND_UNKNOWN));
     return node;
 }
 

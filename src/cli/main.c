@@ -50,7 +50,6 @@ static void complete_request(struct program *program) {
     request->read.timed = request->write.interval > 0;
     request->read.describe = strcmp(request->write.format, "info") == 0;
     request->read.stacks_only = request->write.stacks_only || !holds_whole_recording(request->write.format);
-    request->read.lines |= request->view.granularity == FLAMEC_GRANULARITY_LINE;
     request->reshape.mark_wakers = request->write.colors && strcmp(request->write.colors, "chain") == 0;
     if (program->gives_hints) {
         request->read.progress = progress_bar_update;

@@ -26,6 +26,11 @@ static struct series *series_of(const struct builder *builder, uint32_t series) 
     return series < builder->uses.length ? &builder->profile.series[series] : NULL;
 }
 
+static void add_batch(struct builder *builder) {
+    if (builder->batch.count)
+        series_add_batch(&builder->profile.series[builder->batch_series], &builder->batch);
+}
+
 static uint32_t find_series(const struct builder *builder, const char *name, enum side side) {
     for (uint32_t id = 0; id < builder->uses.length; id++) {
         const struct series *series = series_of(builder, id);
@@ -130,14 +135,23 @@ void builder_sample(struct builder *builder, uint32_t series, struct sample samp
         note_sampled_time(builder, window_of_any(sample.time, sample.duration));
     if (!builder_wants(builder, series))
         return;
-    if (sample.node == ROOT && !has_root_label(builder, sample.labels))
+    if (sample.node == ROOT && !has_root_label(builder, sample.labels) &&
+        !builder->profile.stored_view.group_by)
         sample.node = builder_child(builder, ROOT, builder_name(builder, SPAN(NO_STACK_NAME), KIND_UNKNOWN));
     sample.has_time &= builder->wants.times;
     if (sample.place >= builder->profile.place_count)
         builder->profile.place_count = sample.place + 1;
-    series_add(&builder->profile.series[series], &sample);
+    struct series *into = &builder->profile.series[series];
+    if (into->bucket && into->merging != MERGE_NOTHING) {
+        if (series != builder->batch_series)
+            add_batch(builder);
+        builder->batch_series = series;
+        batch_add(&builder->batch, into, &sample);
+        return;
+    }
+    series_add(into, &sample);
     if (builder->wants.cutting)
-        series_cut_if_large(&builder->profile.series[series], builder->wants.cutting);
+        series_cut_if_large(into, builder->wants.cutting);
 }
 
 // ---- Time
@@ -186,6 +200,7 @@ void builder_whole(struct builder *builder, uint32_t id, struct amount whole) {
     struct series *series = series_of(builder, id);
     if (!series)
         return;
+    add_batch(builder);
     series->removed.weight = whole.weight > series->total.weight ? whole.weight - series->total.weight : 0;
     series->removed.count = whole.count > series->total.count ? whole.count - series->total.count : 0;
 }
@@ -211,6 +226,8 @@ static void merge_series(struct builder *into, const struct builder *from, uint3
 }
 
 void builder_merge(struct builder *into, struct builder *from, struct merged_ids *kept) {
+    add_batch(into);
+    add_batch(from);
     profile_drop_indexes(&from->profile); // memory is at its peak here
     struct merged_ids ids = profile_import_ids(&into->profile, &from->profile);
     struct row_map map = {ids.nodes, ids.labels, 0};
@@ -250,6 +267,7 @@ static struct window recording_span(const struct builder *builder) {
 
 void builder_finish(struct builder *builder) {
     struct profile *profile = &builder->profile;
+    add_batch(builder);
     for (size_t id = builder->uses.length; id-- > 0;)
         if (builder->uses.data[id] == SERIES_WITHDRAWN)
             profile_remove_series(profile, &profile->series[id]);

@@ -123,6 +123,32 @@ static uint32_t find_by_hash(struct series *series, const struct sample *sample,
     return own_row;
 }
 
+static void prefetch_row(const struct series *series, uint32_t row) {
+    __builtin_prefetch(&series->nodes[row]);
+    __builtin_prefetch(&series->weights[row]);
+    if (series->labels)
+        __builtin_prefetch(&series->labels[row]);
+    if (series->times)
+        __builtin_prefetch(&series->times[row]);
+    if (series->counts)
+        __builtin_prefetch(&series->counts[row]);
+}
+
+// The slots come first, since they tell which rows to ask for.
+void rows_prefetch(const struct series *series, const struct sample *samples, size_t count) {
+    uint32_t hashes[SAMPLES_A_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_sample(&samples[i]);
+        hash_index_prefetch(&series->rows_by_hash, hashes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t probe = hashes[i];
+        uint32_t row = hash_index_next(&series->rows_by_hash, hashes[i], &probe);
+        if (row != NO_ITEM)
+            prefetch_row(series, row);
+    }
+}
+
 // ---- Putting a sample into its row
 
 // Returns the row that the sample can share. If there is none, it indexes `own_row` and returns that.

@@ -8,8 +8,9 @@
 #define SECOND ((int64_t)BILLION)
 #define FIRST_BUCKET (20 * MILLISECOND)
 
-// With fewer buckets than this a timeline shows nothing, and it is the stacks that are too many.
-enum { FEWEST_BUCKETS = 24 };
+// A timeline of few buckets shows little, so from there on a series may have twice its rows. If even one or
+// two buckets have more, it is the stacks and labels that are too many.
+enum { FEW_BUCKETS = 48, FEWEST_BUCKETS = 2 };
 
 void series_destroy(struct series *series) {
     if (series->removed_rows)
@@ -47,13 +48,29 @@ static void put_row(struct series *series, struct sample sample) {
     rows_put(series, &sample);
 }
 
-// Both tests can only turn true as samples come, so the final width does not depend on their order, nor on
+static void expect_batch(const struct series *series, const struct batch *batch) {
+    struct sample moved[SAMPLES_A_BATCH];
+    if (!series->bucket || !series->some_have_time || batch->count == 0)
+        return;
+    for (size_t i = 0; i < batch->count; i++) {
+        moved[i] = batch->samples[i];
+        moved[i].time = clamp_time(moved[i].time);
+        if (moved[i].duration < (uint64_t)series->bucket)
+            move_to_bucket(series, &moved[i]);
+    }
+    rows_prefetch(series, moved, batch->count);
+}
+
+// These tests can only turn true as samples come, so the final width does not depend on their order, nor on
 // how threads shared them out.
 static bool needs_wider_buckets(const struct series *series) {
     if (series->row_count <= series->most_rows || series->merging != MERGE_IN_BUCKETS ||
         !series->some_have_time || series->fault)
         return false;
-    return !series->bucket || (series->span.end - series->span.start) / series->bucket > 2 * FEWEST_BUCKETS;
+    if (!series->bucket)
+        return true;
+    int64_t buckets = (series->span.end - series->span.start) / series->bucket;
+    return buckets > (series->row_count / 2 > series->most_rows ? FEWEST_BUCKETS : FEW_BUCKETS);
 }
 
 // A row is put back at or before the place where it was read, so this needs no second copy.
@@ -62,8 +79,14 @@ static void set_bucket(struct series *series, int64_t width) {
     series->bucket = width;
     series->row_count = 0;
     series_drop_index(series);
-    for (size_t row = 0; row < count; row++)
-        put_row(series, series_row(series, row));
+    for (size_t first = 0; first < count; first += SAMPLES_A_BATCH) {
+        struct batch batch;
+        for (batch.count = 0; batch.count < SAMPLES_A_BATCH && first + batch.count < count; batch.count++)
+            batch.samples[batch.count] = series_row(series, first + batch.count);
+        expect_batch(series, &batch);
+        for (size_t i = 0; i < batch.count; i++)
+            put_row(series, batch.samples[i]);
+    }
 }
 
 void series_use_buckets(struct series *series, int64_t least_width) {
@@ -178,6 +201,13 @@ void series_add(struct series *series, const struct sample *given) {
         series_use_buckets(series, 0);
 }
 
+void series_add_batch(struct series *series, struct batch *batch) {
+    expect_batch(series, batch);
+    for (size_t i = 0; i < batch->count; i++)
+        series_add(series, &batch->samples[i]);
+    batch->count = 0;
+}
+
 static struct sample mapped_row(const struct series *series, size_t row, const struct row_map *map) {
     struct sample sample = series_row(series, row);
     if (map->nodes)
@@ -207,7 +237,6 @@ static void remove_sample(struct series *series, struct sample sample) {
 }
 
 void series_add_all(struct series *into, const struct series *from, const struct row_map *map) {
-    enum { LOOK_AHEAD = 8 };
     if (from->is_cut && !into->is_cut)
         series_cut(into, from->cut);
     if (from->is_cut && (from->cut.start != into->cut.start || from->cut.end != into->cut.end))
@@ -216,15 +245,17 @@ void series_add_all(struct series *into, const struct series *from, const struct
         into->bucket_origin = into->bucket ? into->bucket_origin : from->bucket_origin;
         series_use_buckets(into, from->bucket);
     }
+    struct batch batch = {.count = 0};
     for (size_t row = 0; row < from->row_count; row++) {
-        if (map->nodes && row + LOOK_AHEAD < from->row_count)
-            rows_prefetch(into, map->nodes[from->nodes[row + LOOK_AHEAD]]);
         struct sample sample = mapped_row(from, row, map);
         if (sample.node == DROPPED)
             remove_sample(into, sample);
         else
-            series_add(into, &sample);
+            batch_add(&batch, into, &sample);
+        if (sample.node < into->nodes_indexed)
+            __builtin_prefetch(&into->row_of_node[sample.node]);
     }
+    series_add_batch(into, &batch);
     // The rest is what rows cannot tell once samples share them.
     add_amount(&into->removed, from->removed.weight, from->removed.count);
     into->period_varies |= from->period_varies;

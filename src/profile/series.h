@@ -117,6 +117,24 @@ bool sample_clip(struct sample *sample, struct window window);
 // A sample without weight or count adds nothing.
 void series_add(struct series *series, const struct sample *sample);
 
+// Finding a row among millions waits for memory several times. Samples that are added together wait together.
+enum { SAMPLES_A_BATCH = 32 };
+
+struct batch {
+    struct sample samples[SAMPLES_A_BATCH];
+    size_t count;
+};
+
+// Adds the samples, and empties the batch.
+void series_add_batch(struct series *series, struct batch *batch);
+
+// Puts a sample into the batch, and adds that if it is full.
+static inline void batch_add(struct batch *batch, struct series *series, const struct sample *sample) {
+    batch->samples[batch->count++] = *sample;
+    if (batch->count == SAMPLES_A_BATCH)
+        series_add_batch(series, batch);
+}
+
 // How the rows of one profile become those of another. A NULL map changes nothing.
 struct row_map {
     const uint32_t *nodes; // a row whose node is DROPPED is left out, and counts as removed

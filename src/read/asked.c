@@ -24,14 +24,17 @@ static void warn_of_no_effect(struct reading *reading, const char *option, const
 }
 
 // Without these the graph is still right, so they are no reason to refuse.
-void warn_of_idle_name_options(struct reading *reading, const struct reader *reader) {
+static void warn_of_idle_name_options(struct reading *reading, const struct reader *reader,
+                                      const flamec_view *view) {
+    // That granularity also takes the lines that frames have as their origins.
+    bool shows_origins = view->granularity == FLAMEC_GRANULARITY_LINE && reading_names(reading)->has_origins;
     const flamec_read_options *options = reading->options;
     const struct {
         bool used;
         unsigned flag;
         const char *name;
     } uses[] = {
-        {options->lines, HONOURS_LINES, "--lines"},
+        {options->lines && !shows_origins, HONOURS_LINES, "--lines"},
         {options->signatures, HONOURS_SIGNATURES, "--signatures"},
         {options->return_types, HONOURS_RETURN_TYPES, "--return-types"},
         {options->addrs, HONOURS_ADDRS, "--addrs"},
@@ -128,13 +131,17 @@ bool settle_asked(struct reading *reading, const struct reader *reader, const fl
     const struct wants *wants = &reading->builder->wants;
     if (profile->series_count == 0)
         return true;
+    if (view->weight == FLAMEC_WEIGHT_CPU && wants->metric && strcmp(wants->metric, "cpu") != 0)
+        return reading_fail(reading, WEIGHT_CPU_IS_AN_EVENT, wants->metric);
     if (wants->metric && !keep_wanted_metric(reading, reader, view))
         return false;
     if (!wants->metric && reader->names_other_metrics)
         warn_of_other_metrics(reading);
     if (wants->main_metric_only)
         keep_main_metric(profile);
-    if (profile_has_samples(profile))
+    if (profile_has_samples(profile)) {
+        warn_of_idle_name_options(reading, reader, view);
         warn_of_missing_labels(reading, reader);
+    }
     return check_view(reading, reader, view);
 }

@@ -4,11 +4,10 @@
 
 #include "read/reader.h"
 
+#define WEIGHT_CPU_IS_AN_EVENT "--weight cpu means --event cpu, so it cannot go with --event %s"
+
 // What reading should keep, given the view that will be shown. It borrows from both.
 struct wants wants_of(const flamec_read_options *options, const flamec_view *view);
-
-// Warns of the options for details of names that the reader cannot give.
-void warn_of_idle_name_options(struct reading *reading, const struct reader *reader);
 
 // Once the builder has finished: keeps the metrics that are wanted, and fails if the view cannot be shown.
 bool settle_asked(struct reading *reading, const struct reader *reader, const flamec_view *view);

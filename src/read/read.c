@@ -150,8 +150,6 @@ static bool read_any_format(struct reading *reading, const flamec_view *view, st
         return fail_on_log_prefix(reading, &look);
     if (reading->unrecognised)
         return fail_unknown_format(reading, &look);
-    if (read && !is_empty)
-        warn_of_idle_name_options(reading, reader);
     return read && !profile_fault(&reading->builder->profile) ? settle_asked(reading, reader, view) : read;
 }
 

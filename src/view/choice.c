@@ -9,7 +9,8 @@ flamec_view view_for_profile(const flamec_view *given, const struct profile *pro
     flamec_view view = *given;
     view.reverse ^= stored->reversed;
     view.chart |= stored->chart && !view.diff_start.kind && !view.diff_end.kind;
-    if (!view.weight && stored->counts && !view.event)
+    const struct series *series = view_series(&view, profile);
+    if (!view.weight && stored->counts && series && metric_has_counts(&series->metric))
         view.weight = FLAMEC_WEIGHT_COUNT;
     if (!view.group_by) {
         view.group_by = stored->group_by;
@@ -79,7 +80,9 @@ static bool choose_measure(struct choice *choice, const flamec_view *view, struc
     bool has_counts = metric_has_counts(metric) &&
                       (!choice->series[BEFORE] || metric_has_counts(&choice->series[BEFORE]->metric));
     bool asks_for_counts = view->weight == FLAMEC_WEIGHT_COUNT;
-    if (asks_for_counts && !has_counts && choice->series[AFTER]->row_count)
+    bool weights_are_counts =
+        strcmp(metric->unit, "samples") == 0 || strcmp(metric->unit, metric->count_unit) == 0;
+    if (asks_for_counts && !has_counts && !weights_are_counts && choice->series[AFTER]->row_count)
         return report_fail(report, "--weight count cannot apply: the input has no event counts");
     uint64_t period = shared_period(choice);
     if (has_counts && (asks_for_counts || period))

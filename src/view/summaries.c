@@ -54,6 +54,10 @@ static int64_t start_of_part(const struct parts *parts, uint64_t part) {
     return parts->span.start + (int64_t)multiply_divide(parts->length, part, parts->count);
 }
 
+static struct window window_of_part(const struct parts *parts, uint64_t part) {
+    return (struct window){start_of_part(parts, part), start_of_part(parts, part + 1)};
+}
+
 // The part that holds a time within the span, or the one before it.
 static uint64_t part_near(const struct parts *parts, int64_t time) {
     return multiply_divide((uint64_t)(time - parts->span.start), parts->count, parts->length);
@@ -61,18 +65,27 @@ static uint64_t part_near(const struct parts *parts, int64_t time) {
 
 void sum_over_time(uint64_t *sums, size_t count, const struct choice *whole, struct window span) {
     memset(sums, 0, count * sizeof *sums);
-    if (window_is_empty(span))
+    if (window_is_empty(span) || count == 0)
         return;
     struct parts parts = {span, (uint64_t)(span.end - span.start), count};
     struct choice choice = *whole;
     const struct series *series = choice.series[AFTER];
+    uint64_t part = 0;
+    choice.windows[AFTER] = window_of_part(&parts, part);
     for (size_t row = 0; row < series->row_count; row++) {
-        struct sample sample = series_row(series, row);
-        struct window lasts = window_overlap(span, window_of(sample.time, sample.duration));
-        uint64_t part = window_is_empty(lasts) ? count : part_near(&parts, lasts.start);
-        for (; part < count && start_of_part(&parts, part) < lasts.end; part++) {
-            choice.windows[AFTER] =
-                (struct window){start_of_part(&parts, part), start_of_part(&parts, part + 1)};
+        struct window lasts =
+            window_of(series->times ? series->times[row] : 0, series->durations ? series->durations[row] : 0);
+        lasts = window_overlap(lasts, span);
+        if (window_is_empty(lasts))
+            continue;
+        // Rows come nearly in order of time, so most lie in the same part as the one before.
+        if (lasts.start < choice.windows[AFTER].start || lasts.start >= choice.windows[AFTER].end) {
+            part = part_near(&parts, lasts.start);
+            choice.windows[AFTER] = window_of_part(&parts, part);
+        }
+        sums[part] += choice_row_value(&choice, AFTER, series, row);
+        while (choice.windows[AFTER].end < lasts.end) {
+            choice.windows[AFTER] = window_of_part(&parts, ++part);
             sums[part] += choice_row_value(&choice, AFTER, series, row);
         }
     }
