@@ -230,7 +230,7 @@ Test(visualvm, a_missing_column_or_unknown_event_is_an_error) {
     expect_failure(run_on(one_row("1 ms"), "--weight count"), 1, "no event counts");
     expect_failure(run_on("Name,Total Time (CPU)\na,1 ms\n", ""), 1, "give --weight cpu");
     expect_failure(run_on(SHOP, "--event alloc"), 1, "no event 'alloc'");
-    expect_failure(run_on(SHOP, "--event wall --weight cpu"), 1, "no event 'cpu'");
+    expect_failure(run_on(SHOP, "--event wall --weight cpu"), 1, "cannot go with --event wall");
     expect_failure(run_on(SHOP, "--flamechart"), 1, "time order");
     expect_failure(run_on(HEADER, ""), 2, "no rows");
 }

@@ -146,7 +146,7 @@ void builder_sample(struct builder *builder, uint32_t series, struct sample samp
         if (series != builder->batch_series)
             add_batch(builder);
         builder->batch_series = series;
-        batch_add(&builder->batch, into, &sample);
+        sample_batch_add(&builder->batch, into, &sample);
         return;
     }
     series_add(into, &sample);

@@ -31,7 +31,7 @@ struct builder {
     struct profile profile;
     struct wants wants;
     struct window stated_span, sampled_span;
-    struct batch batch; // samples that are yet to be added, of a series that has buckets
+    struct sample_batch batch; // samples that are yet to be added, of a series that has buckets
     uint32_t batch_series;
     struct buffer uses; // an `enum series_use` for each series
 };

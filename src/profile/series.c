@@ -48,7 +48,7 @@ static void put_row(struct series *series, struct sample sample) {
     rows_put(series, &sample);
 }
 
-static void expect_batch(const struct series *series, const struct batch *batch) {
+static void expect_batch(const struct series *series, const struct sample_batch *batch) {
     struct sample moved[SAMPLES_A_BATCH];
     if (!series->bucket || !series->some_have_time || batch->count == 0)
         return;
@@ -80,7 +80,7 @@ static void set_bucket(struct series *series, int64_t width) {
     series->row_count = 0;
     series_drop_index(series);
     for (size_t first = 0; first < count; first += SAMPLES_A_BATCH) {
-        struct batch batch;
+        struct sample_batch batch;
         for (batch.count = 0; batch.count < SAMPLES_A_BATCH && first + batch.count < count; batch.count++)
             batch.samples[batch.count] = series_row(series, first + batch.count);
         expect_batch(series, &batch);
@@ -201,7 +201,7 @@ void series_add(struct series *series, const struct sample *given) {
         series_use_buckets(series, 0);
 }
 
-void series_add_batch(struct series *series, struct batch *batch) {
+void series_add_batch(struct series *series, struct sample_batch *batch) {
     expect_batch(series, batch);
     for (size_t i = 0; i < batch->count; i++)
         series_add(series, &batch->samples[i]);
@@ -245,13 +245,13 @@ void series_add_all(struct series *into, const struct series *from, const struct
         into->bucket_origin = into->bucket ? into->bucket_origin : from->bucket_origin;
         series_use_buckets(into, from->bucket);
     }
-    struct batch batch = {.count = 0};
+    struct sample_batch batch = {.count = 0};
     for (size_t row = 0; row < from->row_count; row++) {
         struct sample sample = mapped_row(from, row, map);
         if (sample.node == DROPPED)
             remove_sample(into, sample);
         else
-            batch_add(&batch, into, &sample);
+            sample_batch_add(&batch, into, &sample);
         if (sample.node < into->nodes_indexed)
             __builtin_prefetch(&into->row_of_node[sample.node]);
     }

@@ -120,16 +120,17 @@ void series_add(struct series *series, const struct sample *sample);
 // Finding a row among millions waits for memory several times. Samples that are added together wait together.
 enum { SAMPLES_A_BATCH = 32 };
 
-struct batch {
+struct sample_batch {
     struct sample samples[SAMPLES_A_BATCH];
     size_t count;
 };
 
 // Adds the samples, and empties the batch.
-void series_add_batch(struct series *series, struct batch *batch);
+void series_add_batch(struct series *series, struct sample_batch *batch);
 
 // Puts a sample into the batch, and adds that if it is full.
-static inline void batch_add(struct batch *batch, struct series *series, const struct sample *sample) {
+static inline void sample_batch_add(struct sample_batch *batch, struct series *series,
+                                    const struct sample *sample) {
     batch->samples[batch->count++] = *sample;
     if (batch->count == SAMPLES_A_BATCH)
         series_add_batch(series, batch);

@@ -67,7 +67,7 @@ static struct series series_for(const struct stored_samples *samples, const stru
 static void gather(struct series *stored, const struct stored_samples *samples, struct row_range rows,
                    const struct row_layout *layout) {
     const struct choice *choice = &samples->selection->choice;
-    struct batch batch = {.count = 0};
+    struct sample_batch batch = {.count = 0};
     for (size_t row = rows.first; row < rows.end; row++) {
         struct sample sample;
         uint32_t node = samples->nodes[row - rows.first];
@@ -77,7 +77,7 @@ static void gather(struct series *stored, const struct stored_samples *samples, 
         sample.has_time = layout->timed;
         if (layout->period)
             sample.weight = sample.count * layout->period;
-        batch_add(&batch, stored, &sample);
+        sample_batch_add(&batch, stored, &sample);
     }
     series_add_batch(stored, &batch);
     series_drop_index(stored);
