@@ -102,7 +102,8 @@ void add_sample_with(struct built *built, uint64_t period, struct span chain, st
     struct buffer body = {0};
     buffer_add(&body, WORDS(built->event + 1));
     add_pair(&body, built->pid, built->tid);
-    buffer_add(&body, WORDS(built->time++, period));
+    buffer_add(&body, WORDS(built->time, period));
+    built->time++;
     // Counters come before the chain.
     bool has_counters = built->attributes[built->event].sample_type & PERF_SAMPLE_READ;
     buffer_add(&body, has_counters ? after_chain : SPAN(""));

@@ -126,7 +126,7 @@ Test(perfdata_symbols, survive_damaged_binaries) {
         struct buffer damaged = {0};
         buffer_add(&damaged, whole);
         // The tables, DWARF and the headers of the sections are in the last third.
-        for (int i = 0; i < 12; i++)
+        for (int i = 0; damaged.data && i < 12; i++)
             damaged.data[whole.length - 1 - random_below(&seed, whole.length / 3)] =
                 (char)random_below(&seed, 256);
         write_file("shop", buffer_span(&damaged));

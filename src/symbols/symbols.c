@@ -143,8 +143,12 @@ void module_look_up_return(struct module *module, uint64_t address, enum detail 
                            struct code_frames *frames) {
     open_module(module);
     size_t before = frames->count;
-    // A call that never returns may be its function's last instruction. But assembly runs on into a label.
-    if (!module->binary || !binary_has_label_at(module->binary, address))
+    // A call that never returns may be its function's last instruction. But assembly runs on into a label,
+    // and the kernel's chains hold the addresses at which it was interrupted, which may be a function's
+    // first.
+    bool steps_back =
+        module->binary ? !binary_has_label_at(module->binary, address) : module->identity.kind == MODULE_JIT;
+    if (steps_back)
         module_look_up(module, address - 1, detail, frames);
     // No call comes before the address that a signal handler, or a new thread, returns to.
     if (frames->count == before)

@@ -39,20 +39,20 @@ compare() {
 record() {
     name=$1
     shift
-    [ -e "$name.data" ] || $perf record -q -e cpu-clock -F 2000 -o "$name.data" "$@" >/dev/null
+    [ -e "$name.data" ] || $perf record -q -e cpu-clock -o "$name.data" "$@" >/dev/null
 }
 
 by_frame_pointers() {
     name=$1
     shift
-    record "$name" -g "$@"
+    record "$name" -F 10000 -g "$@"
     compare "$name" 99
 }
 
 by_dwarf() {
     name=$1
     shift
-    record "$name" --call-graph dwarf "$@"
+    record "$name" -F 2000 --call-graph dwarf "$@"
     compare "$name" 95 --no-inline
 }
 
@@ -86,7 +86,9 @@ if has go; then
 fi
 if has javac; then
     [ -e Orders.class ] || javac -d . "$programs/Orders.java"
-    by_frame_pointers java java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit Orders
+    # perf misnames a frame of every G1 worker, and their share grows with the number of cores.
+    by_frame_pointers java java -XX:+UseSerialGC -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions \
+        -XX:+DumpPerfMapAtExit Orders
 fi
 if has node; then
     by_frame_pointers node node --perf-basic-prof "$programs/orders.js" 50
@@ -95,6 +97,6 @@ fi
 script='for i in $(seq 100); do seq 3000 | sort -r | (read -r first; exec wc -l); done'
 by_frame_pointers shell sh -c "$script"
 # perf's unwinder stops early in most programs that the shell starts, so only the totals can be compared.
-record shell-dwarf --call-graph dwarf sh -c "$script"
+record shell-dwarf -F 2000 --call-graph dwarf sh -c "$script"
 compare shell-dwarf 0 --no-inline
 exit $status

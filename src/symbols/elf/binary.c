@@ -164,7 +164,8 @@ static void read_dwarf(struct binary *binary) {
         file = binary->debug_file =
             search_debug_file(binary->search, binary->path, file, has_debug_information);
     // A binary may have .debug_frame and nothing else.
-    binary->dwarf = elfutils.dwarf_begin_elf((file ? file : binary->code)->elf, DWARF_C_READ, NULL);
+    binary->dwarf = elfutils.dwarf_begin_elf((binary->debug_file ? binary->debug_file : binary->code)->elf,
+                                             DWARF_C_READ, NULL);
     if (file && binary->dwarf && attach_shared_dwarf(binary) && !(binary->scopes = scopes_new(binary->dwarf)))
         binary->search->failed = true;
 }

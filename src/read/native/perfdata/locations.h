@@ -66,6 +66,6 @@ static inline uint32_t locations_at(struct locations *locations, const struct ad
 }
 
 // Returns NULL if its module has none.
-const struct unwind_rule *locations_rule(struct locations *locations, uint32_t location);
+const struct unwind_rule *locations_rule(struct locations *locations, uint32_t index);
 
 #endif

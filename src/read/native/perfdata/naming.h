@@ -36,10 +36,12 @@ struct naming {
     struct id_list names;
     struct dictionary spelled; // from what decides a frame's name to that name
     struct buffer demangled;
-    struct step steps[1 << STEP_BITS];
     uint64_t stack_count;
     struct nameless_tally *tallies; // in step with the modules, as far as they have been seen
     size_t tally_count, tally_capacity;
+    // Last, so that it keeps the count above out of the cache lines of whatever another thread writes after
+    // it.
+    struct step steps[1 << STEP_BITS];
 };
 
 void naming_destroy(struct naming *naming);

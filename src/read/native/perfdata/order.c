@@ -115,7 +115,7 @@ static void read_runs(struct order *order, struct order_input *input) {
         const char *start = record.body.at - RECORD_HEADER_BYTES;
         uint64_t time = time_of(order, &record);
         bool left_block = run.block && block != run.block;
-        if (block != run.block || start != run.end || time < input->latest) {
+        if (!run.block || left_block || start != run.end || time < input->latest) {
             push_run(order, run);
             run = (struct run){time, order->run_serial++, start, start, block};
             block->holders++;
