@@ -4,6 +4,7 @@
 #include "io/decode.h"
 #include "io/escapes.h"
 #include "read/asked.h"
+#include "read/demangling.h"
 #include "read/foreign.h"
 #include "read/formats.h"
 #include "read/lines.h"
@@ -118,6 +119,8 @@ static bool run_reader(struct reading *reading, const struct reader *reader) {
     reading_describe(reading, "input", "%s", reading->name);
     reading_describe(reading, "format", "%s (%s)", reader->format.name, reader->format.summary);
     bool read = reader->read(reading) && !reading->failed;
+    if (read)
+        demangle_names(reading, reader);
     reading->builder->profile.names.keep_semicolons = true;
     builder_finish(reading->builder);
     if (reading->first_skipped.sequel == reader)
