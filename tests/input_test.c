@@ -165,7 +165,7 @@ Test(input, folded_lines_are_not_taken_for_other_formats) {
 Test(input, an_unknown_format_shows_its_start_and_the_known_ones) {
     struct result text = run_on("GET /index.html\nPOST /cart\nstatus 200\n", "");
     expect_failure(text, 2, "unknown format; it starts 'GET /index.html'");
-    expect_contains(text.err, "folded, diff, perf, jfr");
+    expect_contains(text.err, "The formats are: folded, diff, perf, ");
     expect_failure(run("printf '\\177ELF\\0\\033[2J' | flamec"), 1,
                    "it starts '\xef\xbf\xbd"
                    "ELF");

@@ -74,8 +74,12 @@ static bool is_digit_or_mark(char c) {
 
 static bool has_comma(struct span word) {
     struct span rest = word;
-    return span_take(&rest, is_digit_or_mark).length > 2 && rest.length == 0 && is_digit(word.at[0]) &&
-           is_digit(word.at[word.length - 1]) && span_has(word, ",");
+    span_take(&rest, is_digit_or_mark);
+    if (rest.length > 0 || !span_has(word, ","))
+        return false;
+    // It starts and ends with a digit.
+    rest = word;
+    return span_take(&rest, is_digit).length > 0 && span_take_last(&rest, is_digit).length > 0;
 }
 
 static bool fail_on_comma(struct reading *reading, const char *word) {
