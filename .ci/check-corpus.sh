@@ -4,6 +4,6 @@ set -eu
 corpus=$1/corpus
 flamec=build/flamec
 
-for suite in folded flamegraph-pl jfr visualvm profilers reshape everyday demangle; do
+for suite in folded flamegraph-pl jfr visualvm profilers reshape everyday select demangle; do
     "$1/bin/check-corpus" "$flamec" "$corpus/$suite"
 done

@@ -89,7 +89,7 @@ static void expect_same_views(struct recording recording, int64_t step, size_t v
         flamec_view view = random_view(&recording.seed, step);
         const char *format = view.diff_end.kind ? "diff" : i % 2 ? "folded" : "top";
         const char *expected = answer(source, &view, format);
-        cr_assert_str_eq(answer(stored, &view, format), expected);
+        cr_expect(strcmp(answer(stored, &view, format), expected) == 0, "view %zu differs", i);
         drawn += strchr(expected, '\n') != NULL;
     }
     cr_expect_gt(drawn, view_count / 2);
