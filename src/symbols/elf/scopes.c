@@ -92,9 +92,13 @@ static void index_members(struct scopes *scopes, uint32_t owner, int wanted, str
     struct level *pending = NULL, level = {.caller = wants_calls ? owner : NO_SCOPE};
     size_t depth = 0, capacity = 0;
     bool has_entry = elfutils.dwarf_child(&scopes->items[owner].die, &level.die) == 0;
-    while (has_entry || depth) {
+    for (const char *last = NULL; has_entry || depth;) {
         if (!has_entry)
             level = pending[--depth];
+        // In a damaged file a sibling may lie among the children, which would then be walked over and over.
+        if (last && (const char *)level.die.addr <= last)
+            break;
+        last = level.die.addr;
         int tag = elfutils.dwarf_tag(&level.die);
         uint32_t added = tag == wanted ? add_scope(scopes, &level.die, level.caller, table) : NO_SCOPE;
         struct level inner = {.caller = wants_calls && added != NO_SCOPE ? added : level.caller};
