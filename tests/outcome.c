@@ -61,11 +61,17 @@ struct outcome outcome_of(struct job job) {
     return outcome;
 }
 
+#ifdef WITHOUT_ELFUTILS
+#define UNREADABLE "! -path '*/perf-data/*' "
+#else
+#define UNREADABLE ""
+#endif
+
 const char *const *sample_paths(void) {
     enum { MAX_SAMPLES = 256 };
     static const char *paths[MAX_SAMPLES];
     struct span found = span_of(output_of(run("find samples/ -type f ! -path '*/options/*' ! -name '*.md' ! "
-                                              "-name '*.java' ! -name '*.[ch]' | sort")));
+                                              "-name '*.java' ! -name '*.[ch]' " UNREADABLE "| sort")));
     size_t count = 0;
     for (struct span line; span_next_line(&found, &line); count++) {
         cr_assert(count + 1 < MAX_SAMPLES);

@@ -24,6 +24,10 @@ Test(samples, cover_every_input_format) {
         run("find samples/ -type f | while read -r path; do flamec -f info \"$path\"; done | grep ^format:")
             .out;
     for (size_t i = 0; flamec_input_format(i); i++) {
+#ifdef WITHOUT_ELFUTILS
+        if (strcmp(flamec_input_format(i)->name, "perf-data") == 0)
+            continue;
+#endif
         struct buffer word = {0};
         buffer_printf(&word, " %s (", flamec_input_format(i)->name);
         if (strcmp(flamec_input_format(i)->name, "diff") != 0) // detected as folded

@@ -1,10 +1,8 @@
 #include "symbols/table.h"
 
-enum {
-    DIGIT_BITS = 11,
-    DIGIT_VALUES = 1 << DIGIT_BITS,
-    MOST_OVERLAPS = 1024 // that a look-up considers, so that one huge symbol cannot make it slow
-};
+#include "base/sort.h"
+
+enum { MOST_OVERLAPS = 1024 }; // that a look-up considers, so that one huge symbol cannot make it slow
 
 void symbol_table_destroy(struct symbol_table *table) {
     free(table->symbols);
@@ -12,42 +10,31 @@ void symbol_table_destroy(struct symbol_table *table) {
     *table = (struct symbol_table){0};
 }
 
-static size_t digit_of(const struct symbol *symbol, unsigned shift) {
-    return (symbol->start >> shift) % DIGIT_VALUES;
-}
-
-static void sort_by_digit(const struct symbol *from, struct symbol *into, size_t count, unsigned shift) {
-    size_t places[DIGIT_VALUES + 1] = {0};
-    for (size_t i = 0; i < count; i++)
-        places[digit_of(&from[i], shift) + 1]++;
-    for (size_t digit = 1; digit < DIGIT_VALUES; digit++)
-        places[digit] += places[digit - 1];
-    for (size_t i = 0; i < count; i++)
-        into[places[digit_of(&from[i], shift)]++] = from[i];
-}
-
-// A radix sort: it is stable, and on the 200,000 symbols of a large program several times as fast as qsort.
-static bool sort(struct symbol_table *table) {
-    uint64_t differing_bits = 0;
-    bool is_sorted = true;
-    for (size_t i = 1; i < table->count; i++) {
-        differing_bits |= table->symbols[i].start ^ table->symbols[0].start;
-        is_sorted &= table->symbols[i - 1].start <= table->symbols[i].start;
-    }
-    if (is_sorted)
-        return true;
-    struct symbol *spare = NULL;
-    if (!array_resize(&spare, 0, table->count, sizeof *spare))
-        return false;
-    for (unsigned shift = 0; shift < 64 && differing_bits >> shift; shift += DIGIT_BITS) {
-        struct symbol *unsorted = table->symbols;
-        sort_by_digit(unsorted, spare, table->count, shift);
-        table->symbols = spare;
-        spare = unsorted;
-    }
-    table->capacity = table->count;
-    free(spare);
+static bool is_sorted(const struct symbol_table *table) {
+    for (size_t i = 1; i < table->count; i++)
+        if (table->symbols[i - 1].start > table->symbols[i].start)
+            return false;
     return true;
+}
+
+static bool sort(struct symbol_table *table) {
+    uint64_t *starts = array_new(table->count, sizeof *starts);
+    uint32_t *order = order_new(table->count);
+    struct symbol *sorted = NULL;
+    for (size_t i = 0; starts && i < table->count; i++)
+        starts[i] = table->symbols[i].start;
+    bool done = starts && order && order_sort(order, table->count, starts) &&
+                array_resize(&sorted, 0, table->count, sizeof *sorted);
+    if (done) {
+        for (size_t i = 0; i < table->count; i++)
+            sorted[i] = table->symbols[order[i]];
+        free(table->symbols);
+        table->symbols = sorted;
+        table->capacity = table->count;
+    }
+    free(starts);
+    free(order);
+    return done;
 }
 
 // A symbol without a size is a function written in assembly, unless it is a label in one that has a size.
@@ -67,7 +54,8 @@ static void end_unsized_symbols(struct symbol_table *table) {
 }
 
 void symbol_table_finish(struct symbol_table *table) {
-    if (!sort(table) || !array_resize(&table->reaches, 0, table->count, sizeof *table->reaches)) {
+    if (!(is_sorted(table) || sort(table)) ||
+        !array_resize(&table->reaches, 0, table->count, sizeof *table->reaches)) {
         table->failed = true;
         table->count = 0;
         return;

@@ -180,12 +180,14 @@ struct file {
     struct source *source;
     uint64_t start, size;
     bool failed;      // memory ran out
+    uint64_t reach;   // the end of the last section
     uint64_t unspent; // sections do not overlap, so together they are no larger than the file
 };
 
-static struct section take_section(struct cursor *cursor) {
-    uint64_t offset = take_u64(cursor);
-    return (struct section){offset, take_u64(cursor)};
+static struct section take_section(struct file *file, struct cursor *cursor) {
+    uint64_t offset = take_u64(cursor), size = take_u64(cursor), end = saturating_add(offset, size);
+    file->reach = end > file->reach ? end : file->reach;
+    return (struct section){offset, size};
 }
 
 static bool load(struct file *file, struct section section, struct buffer *content) {
@@ -207,7 +209,7 @@ static bool read_events(struct header *header, struct file *file, struct section
     for (struct cursor list = cursor_over(buffer_span(&entries));
          read && cursor_left(&list) >= entry_bytes;) {
         struct span attributes = cursor_bytes(&list, entry_bytes - SECTION_BYTES);
-        read = load(file, take_section(&list), &ids);
+        read = load(file, take_section(file, &list), &ids);
         events_add(&header->events, attributes, buffer_span(&ids));
     }
     buffer_destroy(&entries);
@@ -223,13 +225,14 @@ static bool has_feature(struct span bits, unsigned feature) {
 static bool read_features(struct header *header, struct file *file, struct span bits, uint64_t position) {
     struct buffer content = {0};
     bool read = true;
-    for (unsigned feature = 0; feature <= FEATURE_EVENT_NAMES; feature++) {
+    for (unsigned feature = 0; read && feature < FEATURE_WORDS * 64; feature++) {
         if (!has_feature(bits, feature))
             continue;
-        bool has_section = load(file, (struct section){position, SECTION_BYTES}, &content);
-        struct cursor section = cursor_over(buffer_span(&content));
-        read &= has_section && load(file, take_section(&section), &content) &&
-                add_feature(header, feature, buffer_span(&content));
+        read = load(file, (struct section){position, SECTION_BYTES}, &content);
+        struct cursor entry = cursor_over(buffer_span(&content));
+        struct section section = take_section(file, &entry);
+        if (read && feature <= FEATURE_EVENT_NAMES) // none after that is of use here
+            read = load(file, section, &content) && add_feature(header, feature, buffer_span(&content));
         position += SECTION_BYTES;
     }
     buffer_destroy(&content);
@@ -242,8 +245,8 @@ static const char *read_file_header(struct header *header, struct source *source
     struct cursor fields = cursor_over(source_peek(source, FILE_HEADER_BYTES));
     take_words(&fields, 2);
     uint64_t entry_bytes = take_u64(&fields);
-    struct section events = take_section(&fields), data = take_section(&fields);
-    take_section(&fields);
+    struct section events = take_section(&file, &fields), data = take_section(&file, &fields);
+    take_section(&file, &fields);
     struct span features = take_words(&fields, FEATURE_WORDS);
     if (fields.overrun || data.offset > file.size || !read_events(header, &file, events, entry_bytes))
         return file.failed || header->events.failed ? OUT_OF_MEMORY : DAMAGED;
@@ -253,6 +256,7 @@ static const char *read_file_header(struct header *header, struct source *source
     header->data_bytes = has_all_records ? data.size : file.size - data.offset;
     header->is_unfinished =
         !has_all_records || !read_features(header, &file, features, data.offset + data.size);
+    header->is_followed = !header->is_unfinished && file.reach < file.size;
     source_file_claim(source, data.offset);
     return file.failed ? OUT_OF_MEMORY : NULL;
 }

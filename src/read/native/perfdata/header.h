@@ -16,6 +16,7 @@ struct switch_format {
 struct header {
     bool is_pipe;
     bool is_unfinished; // the recorder died, or the file was cut: what follows the records is missing
+    bool is_followed;   // by something else, in the same file
     bool is_folder;     // the samples are in data.0, data.1 and so on, beside this file
     bool has_trace;     // of Intel PT, CoreSight or the like
     uint64_t data_bytes;

@@ -91,6 +91,11 @@ static void warn_of_early_end(struct reading *reading, const char *cause) {
     reading_note(reading, "%s is incomplete.", span_basename(span_of(reading->name)).at);
 }
 
+static void warn_of_sequel(struct reading *reading) {
+    reading_warn(reading, "ignored what follows the end of the recording; give each file on its own");
+    reading_note(reading, "The end of %s could not be read.", span_basename(span_of(reading->name)).at);
+}
+
 // Returns false after failing the reading.
 static bool check_ends(struct recording *recording) {
     struct reading *reading = recording->reading;
@@ -110,6 +115,8 @@ static bool check_ends(struct recording *recording) {
     if (replay && replay->sample_count + replay->batch.off_cpu.paired > 0) {
         if (cause)
             warn_of_early_end(reading, cause);
+        if (recording->header.is_followed)
+            warn_of_sequel(reading);
         return true;
     }
     if (cause)
