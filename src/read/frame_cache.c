@@ -34,10 +34,20 @@ static uint32_t remember(struct frame_cache *cache, struct span line, const uint
                                                            : dictionary_add(&cache->lines, line, value);
 }
 
+// The texts lie far apart, so the next is fetched while one is compared.
+static inline void prefetch_line(const struct frame_cache *cache, uint32_t entry) {
+    if (entry == NO_ITEM)
+        return;
+    const struct dictionary_entry *line = &cache->lines.entries[entry];
+    __builtin_prefetch(line->text);
+    __builtin_prefetch(line->text + line->length / 2);
+}
+
 static uint32_t take_followers(const struct frame_cache *cache, struct reading *reading, uint32_t entry) {
     struct span unread = reading->unread;
     for (uint32_t next; (next = cache->followers.ids[entry]) != NO_ITEM; entry = next) {
         const struct dictionary_entry *line = &cache->lines.entries[next];
+        prefetch_line(cache, cache->followers.ids[next]);
         if (line->length >= unread.length || unread.at[line->length] != '\n' ||
             memcmp(unread.at, line->text, line->length) != 0)
             break;

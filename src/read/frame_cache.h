@@ -30,4 +30,9 @@ bool frame_cache_take(struct frame_cache *cache, struct reading *reading, struct
 bool frame_cache_take_known(struct frame_cache *cache, struct reading *reading, struct span line);
 void frame_cache_learn(struct frame_cache *cache, struct reading *reading, struct span line, size_t first);
 
+// Says that a frame has been added without the cache, so that the next line follows none that it knows.
+static inline void frame_cache_pass(struct frame_cache *cache) {
+    cache->last_plus_one = 0;
+}
+
 #endif

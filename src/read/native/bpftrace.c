@@ -147,8 +147,10 @@ static void drop_open_entry(struct bpftrace *bpftrace, struct span line) {
 static bool take_frame(struct bpftrace *bpftrace, struct span line) {
     struct reading *reading = bpftrace->reading;
     // The innermost frame keeps its line number, which the same text further out does not.
-    if (reading->frames.count == 0 && native_frame_keeps_line(reading) && span_has(line, "@"))
+    if (reading->frames.count == 0 && native_frame_keeps_line(reading) && span_has(line, "@")) {
+        frame_cache_pass(&bpftrace->cache);
         return parse_frame(reading, line);
+    }
     return frame_cache_take(&bpftrace->cache, reading, line, parse_frame);
 }
 

@@ -45,7 +45,12 @@ static bool is_frame(struct span line, const struct perf_layout *layout) {
     struct perf_header header;
     if (!layout->has_chains && !layout->has_time)
         return false;
-    if (!perf_is_frame(line) || perf_split_timed(line, &header))
+    if (!perf_is_frame(line))
+        return false;
+    // As perf prints it. Only an indented copy has a header that starts with a tab.
+    if (line.at[0] == '\t' && span_ends(line, ")") && layout->closes_chains && layout->margin == 0)
+        return true;
+    if (perf_split_timed(line, &header))
         return false;
     if (span_ends(line, ")"))
         return true;
@@ -58,7 +63,9 @@ static bool is_frame(struct span line, const struct perf_layout *layout) {
 
 static bool take_frame(struct reading *reading, struct worker *worker, struct span line) {
     const struct perf_layout *layout = &worker->perf->layout;
-    if (frame_cache_take_known(&worker->cache, reading, line))
+    // A leaf can be at any instruction, so leaves would crowd the callers out of the cache.
+    bool is_cached = reading->frames.count > 0;
+    if (is_cached && frame_cache_take_known(&worker->cache, reading, line))
         return true;
     if (!is_frame(line, layout))
         return false;
@@ -68,7 +75,10 @@ static bool take_frame(struct reading *reading, struct worker *worker, struct sp
         native_frame_push(reading, perf_parse_frame(line));
     else if (hotspot_parse_frame(line, &frame))
         native_frame_push(reading, frame);
-    frame_cache_learn(&worker->cache, reading, line, first);
+    if (is_cached)
+        frame_cache_learn(&worker->cache, reading, line, first);
+    else
+        frame_cache_pass(&worker->cache);
     return true;
 }
 
