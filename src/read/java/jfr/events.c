@@ -20,14 +20,40 @@ enum jfr_role jfr_subject_role(enum jfr_subject subject) {
     return subject == SUBJECT_METHOD_LEAF ? ROLE_METHOD : ROLE_TYPE;
 }
 
-static inline void add_event(struct jfr_events *events, struct jfr_chunk *chunk, const struct jfr_plan *plan,
+// Where events that tell only of leaks were put, by a hash of their address. 0 is nowhere.
+struct recent_addresses {
+    uint32_t places_plus_one[1 << 12];
+};
+
+// Only the last event at an address decides a leak, and most addresses are used again at once. So an event
+// takes the place of an earlier one there, which spares most of them all further work. Returns NULL if it is
+// the earlier.
+static inline struct jfr_event *place_by_address(struct jfr_events *events, struct recent_addresses *recent,
+                                                 const struct jfr_record *record) {
+    uint64_t address = jfr_number(record, ROLE_DETAIL);
+    uint32_t *known = &recent->places_plus_one[hash_integer(address) % COUNT_OF(recent->places_plus_one)];
+    struct jfr_event *other = *known ? &events->items[*known - 1] : NULL;
+    if (other && other->detail == address)
+        return (int64_t)(start_ticks(record) - other->start) >= 0 ? other : NULL;
+    *known = (uint32_t)++events->count;
+    return &events->items[*known - 1];
+}
+
+static inline void add_event(struct jfr_events *events, struct recent_addresses *recent,
+                             struct jfr_chunk *chunk, const struct jfr_plan *plan,
                              const struct jfr_record *record, uint32_t offset) {
     if (!ARRAY_RESERVE(events->items, events->capacity, events->count + 1)) {
         jfr_abort(chunk, OUT_OF_MEMORY);
         return;
     }
     uint32_t type = (uint32_t)(record->type - chunk->schema.types);
-    events->items[events->count++] = (struct jfr_event){
+    const struct jfr_type_plan *use = &plan->types[type];
+    bool only_tells_of_leaks = use->route_count == 1 && use->routes[0].treatment == TREAT_LEAKS;
+    struct jfr_event *event =
+        only_tells_of_leaks ? place_by_address(events, recent, record) : &events->items[events->count++];
+    if (!event)
+        return;
+    *event = (struct jfr_event){
         .start = start_ticks(record),
         .duration = duration_ticks(record),
         .amount = jfr_number(record, ROLE_AMOUNT),
@@ -35,7 +61,7 @@ static inline void add_event(struct jfr_events *events, struct jfr_chunk *chunk,
         .stack = jfr_number(record, ROLE_STACK),
         .thread = jfr_number(record, ROLE_THREAD),
         .state = jfr_number(record, ROLE_STATE),
-        .subject = jfr_number(record, jfr_subject_role(plan->types[type].rule.subject)),
+        .subject = jfr_number(record, jfr_subject_role(use->rule.subject)),
         .offset = offset,
         .type = type,
     };
@@ -46,6 +72,7 @@ static bool decode_records(struct jfr_events *events, struct jfr_chunk *chunk, c
                            uint32_t first, uint32_t base) {
     events->count = 0;
     struct jfr_record record = {0};
+    struct recent_addresses recent = {{0}};
     for (struct cursor cursor = jfr_cursor_at(chunk, first); cursor_left(&cursor) && !chunk->fault;) {
         uint32_t offset = base + jfr_offset_of(chunk, &cursor);
         uint64_t type_id;
@@ -55,7 +82,7 @@ static bool decode_records(struct jfr_events *events, struct jfr_chunk *chunk, c
             jfr_fail(chunk, JFR_IMPOSSIBLE_SIZE);
         else if (type && plan->types[type - chunk->schema.types].route_count &&
                  jfr_read_event(chunk, type, body, &record))
-            add_event(events, chunk, plan, &record, offset);
+            add_event(events, &recent, chunk, plan, &record, offset);
     }
     return !chunk->fault;
 }
