@@ -1,5 +1,6 @@
 #include "stored/encode.h"
 
+#include "base/parallel.h"
 #include "stored/pool.h"
 
 // At four or five bytes a row, this keeps a file under 15 MB. A small metric need not go coarse beside a
@@ -11,6 +12,7 @@ void encoder_destroy(struct encoder *encoder) {
          metric++) {
         outline_destroy(&metric->pooled);
         free(metric->pooled_frames);
+        free(metric->row_nodes);
         for (size_t run = 0; run < MOST_RUNS; run++)
             run_destroy(&metric->runs[run]);
         for (enum row_section section = 0; section < ROW_SECTION_COUNT; section++)
@@ -112,33 +114,28 @@ static uint32_t *number_leaves(const struct stored_metric *metric) {
     return of_node;
 }
 
-static const char *encode_rows(const struct encoder *encoder, struct stored_metric *metric,
-                               const uint32_t *nodes) {
+static const char *encode_rows(const struct encoder *encoder, struct stored_metric *metric) {
     uint32_t *leaf_numbers = number_leaves(metric);
     const char *fault = leaf_numbers ? NULL : OUT_OF_MEMORY;
     if (!fault && metric->keeps_facts)
-        fault =
-            encode_samples(&metric->rows, &(struct stored_samples){metric->selection, nodes, leaf_numbers,
-                                                                   encoder->set_numbers, metric->most_rows});
+        fault = encode_samples(&metric->rows,
+                               &(struct stored_samples){metric->selection, metric->row_nodes, leaf_numbers,
+                                                        encoder->set_numbers, metric->most_rows});
     else if (!fault)
         metric->lane_count = encode_chart(&metric->rows, metric->selection, leaf_numbers);
     free(leaf_numbers);
     return fault;
 }
 
-static const char *encode_metric(const struct encoder *encoder, struct stored_metric *metric) {
-    uint32_t *nodes = metric->keeps_facts ? selection_place_facts(metric->selection) : NULL;
-    const char *fault = metric->keeps_facts && !nodes ? OUT_OF_MEMORY : NULL;
-    if (!fault && !metric->outline->links)
-        fault = outline_init(metric->outline, metric->selection, ORDER_WIDTH, encoder->jobs);
-    if (!fault && !pool_if_too_large(metric, encoder->pool_name))
-        fault = OUT_OF_MEMORY;
-    for (size_t run = 0; !fault && run < metric->run_count; run++)
-        encode_run(encoder, metric, run);
-    if (!fault && metric->has_rows)
-        fault = encode_rows(encoder, metric, nodes);
-    free(nodes);
-    return fault;
+static const char *outline_metric(const struct encoder *encoder, struct stored_metric *metric) {
+    if (metric->keeps_facts) {
+        metric->row_nodes = selection_place_facts(metric->selection);
+        if (!metric->row_nodes)
+            return OUT_OF_MEMORY;
+    }
+    const char *fault =
+        metric->outline->links ? NULL : outline_init(metric->outline, metric->selection, ORDER_WIDTH, 1);
+    return fault || pool_if_too_large(metric, encoder->pool_name) ? fault : OUT_OF_MEMORY;
 }
 
 static void share_out_rows(struct encoder *encoder) {
@@ -154,7 +151,7 @@ static void share_out_rows(struct encoder *encoder) {
     }
 }
 
-// A metric is one task, but for a first one that has its outline and no rows: its runs can start at once.
+// A task outlines one metric. If the first has its outline and no rows, its runs can be tasks instead.
 size_t encoder_start(struct encoder *encoder) {
     struct stored_metric *first = encoder->metrics;
     encoder->pool_name = (uint32_t)names_count(&encoder->profile->names);
@@ -176,7 +173,37 @@ void encoder_run_task(struct encoder *encoder, size_t task) {
     }
     struct stored_metric *metric =
         &encoder->metrics[encoder->shared_runs ? task - encoder->shared_runs + 1 : task];
-    metric->fault = encode_metric(encoder, metric);
+    metric->fault = outline_metric(encoder, metric);
+}
+
+static void encode_any_run(void *context, size_t task) {
+    struct encoder *encoder = context;
+    struct stored_metric *metric = &encoder->metrics[task / MOST_RUNS];
+    bool is_done = metric == encoder->metrics && encoder->shared_runs;
+    if (task % MOST_RUNS < metric->run_count && !is_done)
+        encode_run(encoder, metric, task % MOST_RUNS);
+}
+
+static void encode_any_rows(void *context, size_t task) {
+    struct encoder *encoder = context;
+    if (encoder->metrics[task].has_rows)
+        encoder->metrics[task].fault = encode_rows(encoder, &encoder->metrics[task]);
+}
+
+static const char *first_fault(const struct encoder *encoder) {
+    for (size_t i = 0; i < encoder->metric_count; i++)
+        if (encoder->metrics[i].fault)
+            return encoder->metrics[i].fault;
+    return NULL;
+}
+
+// Rows go by the numbers of leaves, which are known once all of a metric's runs are encoded.
+static const char *encode_the_rest(struct encoder *encoder, unsigned jobs) {
+    if (first_fault(encoder) || (encoder->shared_runs && encoder->metric_count == 1))
+        return first_fault(encoder);
+    parallel_run(encoder->metric_count * MOST_RUNS, jobs, encode_any_run, encoder);
+    parallel_run(encoder->metric_count, jobs, encode_any_rows, encoder);
+    return first_fault(encoder);
 }
 
 // ---- The end
@@ -254,10 +281,10 @@ static void describe_clock(struct head *head, const struct encoder *encoder) {
         }
 }
 
-const char *encoder_finish(struct encoder *encoder, struct head *head) {
-    for (size_t i = 0; i < encoder->metric_count; i++)
-        if (encoder->metrics[i].fault)
-            return encoder->metrics[i].fault;
+const char *encoder_finish(struct encoder *encoder, struct head *head, unsigned jobs) {
+    const char *fault = encode_the_rest(encoder, jobs);
+    if (fault)
+        return fault;
     uint32_t *name_numbers = array_new((size_t)encoder->pool_name + 1, sizeof *name_numbers); // 0 until used
     if (!name_numbers)
         return OUT_OF_MEMORY;

@@ -18,6 +18,7 @@ struct stored_metric {
     struct outline *outline; // of the selection, in any order but time's. If it is zeroed, it is made here
     bool keeps_facts;
 
+    uint32_t *row_nodes; // from selection_place_facts
     bool has_rows, is_pooled;
     struct outline pooled;
     uint32_t *pooled_frames; // where each frame of `outline` went
@@ -32,7 +33,6 @@ struct encoder {
     const struct profile *profile;
     struct stored_metric *metrics;
     size_t metric_count;
-    unsigned jobs;
 
     uint32_t pool_name;    // one past the profile's own names
     uint32_t *set_numbers; // for each of the profile's sets of labels, its number in the file
@@ -42,7 +42,7 @@ struct encoder {
     struct sections sections;
 };
 
-// Set the first four members. Returns how many tasks there are, or 0 when memory has run out. Either way,
+// Set the first three members. Returns how many tasks there are, or 0 when memory has run out. Either way,
 // call encoder_destroy.
 size_t encoder_start(struct encoder *encoder);
 void encoder_destroy(struct encoder *encoder);
@@ -50,8 +50,8 @@ void encoder_destroy(struct encoder *encoder);
 // To be called for each task, from any thread.
 void encoder_run_task(struct encoder *encoder, size_t task);
 
-// Adds the sections of the metrics, the labels and the pauses, lists `used_names`, and fills in what the head
-// says of all those. Returns NULL, or why it failed.
-const char *encoder_finish(struct encoder *encoder, struct head *head);
+// Encodes what is left, adds the sections of the metrics, the labels and the pauses, lists `used_names`, and
+// fills in what the head says of all those. Returns NULL, or why it failed.
+const char *encoder_finish(struct encoder *encoder, struct head *head, unsigned jobs);
 
 #endif

@@ -35,6 +35,13 @@ static struct row_range side_rows(const struct selection *selection, enum side s
     return rows_near(selection->choice.series[side], selection->choice.windows[side]);
 }
 
+static bool takes_much(const struct selection *selection) {
+    size_t row_count = 0;
+    for (enum side side = AFTER; side < selection_side_count(selection); side++)
+        row_count += side_rows(selection, side).end - side_rows(selection, side).first;
+    return row_count >= selection->profile->tree.node_count / NODES_A_ROW;
+}
+
 static uint32_t new_name(struct copying *copying, uint32_t name) {
     if (!copying->renames)
         return name;
@@ -129,6 +136,8 @@ static const char *copy_stacks(struct copying *copying, struct placing *placing)
     copying->new_names = calloc(names_count(&profile->names), sizeof *copying->new_names);
     copying->root_of_set = calloc(label_sets_count(&profile->labels), sizeof *copying->root_of_set);
     bool copied = tree_init(copying->tree) && copying->copies && copying->new_names && copying->root_of_set;
+    if (copied && takes_much(selection))
+        tree_expect_nodes(copying->tree, profile->tree.node_count + label_sets_count(&profile->labels));
     for (enum side side = AFTER; copied && side < selection_side_count(selection); side++)
         copied = copy_side(copying, side, placing->leaves[side]);
     copied = copied && !copying->pending.failed && !selection->made_names.failed;
@@ -164,11 +173,7 @@ static bool has_row_at_root(const struct series *series) {
 
 static bool can_borrow(const struct copying *copying) {
     const struct selection *selection = copying->selection;
-    size_t row_count = 0;
-    for (enum side side = AFTER; side < selection_side_count(selection); side++)
-        row_count += side_rows(selection, side).end - side_rows(selection, side).first;
-    if (copying->renames || copying->has_roots ||
-        row_count < selection->profile->tree.node_count / NODES_A_ROW)
+    if (copying->renames || copying->has_roots || !takes_much(selection))
         return false;
     for (enum side side = AFTER; copying->to_name && side < selection_side_count(selection); side++)
         if (has_row_at_root(selection->choice.series[side]))

@@ -103,8 +103,7 @@ bool store_init(struct store *store, const struct graph *graph) {
                             .keeps_facts = !picture->options->stacks_only && !picture->selection.differential,
                             .writings = array_new(most_metrics, sizeof *store->writings),
                             .encoder = {.profile = picture->profile,
-                                        .metrics = array_new(most_metrics, sizeof *store->encoder.metrics),
-                                        .jobs = picture->options->jobs}};
+                                        .metrics = array_new(most_metrics, sizeof *store->encoder.metrics)}};
     if (!store->writings || !store->encoder.metrics)
         return writing_fail(picture, OUT_OF_MEMORY);
     if (!add_metrics(store))
@@ -169,7 +168,7 @@ static json_t *metric_settings(const struct store *store, size_t number) {
 
 static const char *add_sections(struct store *store, struct head *head, unsigned jobs) {
     struct encoder *encoder = &store->encoder;
-    const char *fault = encoder_finish(encoder, head);
+    const char *fault = encoder_finish(encoder, head, jobs);
     if (fault || !add_name_sections(encoder, store->graph, store->keeps_facts, jobs))
         return fault ? fault : OUT_OF_MEMORY;
     struct buffer text = {0};
