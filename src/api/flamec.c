@@ -8,6 +8,7 @@
 #include "read/asked.h"
 #include "read/formats.h"
 #include "reshape/reshape.h"
+#include "view/fitness.h"
 #include "view/namesakes.h"
 #include "view/where.h"
 #include "write/formats.h"
@@ -53,11 +54,12 @@ struct profile *handle_to_change(flamec_profile *handle) {
     return &handle->profile;
 }
 
-// Which functions share a name is known only once all inputs are in.
+// Which functions share a name, and whether the recording is fit, is known only once all inputs are in.
 static struct profile *with_final_names(flamec_profile *handle) {
     if (handle->has_new_names) {
         profile_tell_namesakes_apart(handle_to_change(handle));
         handle->profile.knows_owners = false;
+        judge_fitness(&handle->profile, &handle->view, &handle->report);
     }
     handle->has_new_names = false;
     return &handle->profile;

@@ -24,6 +24,7 @@ struct metric {
 
     bool is_estimate;      // the weights are scaled up from a part of the events
     bool is_throttled;     // the recorder kept only a part of the events, and nothing tells how large
+    bool is_judged;        // if the recording is unfit, the series' notes say so already
     uint64_t lost_samples; // as the profiler reports them
     uint64_t waiting;      // the weight that is left out because threads only waited
 };
@@ -36,6 +37,7 @@ static inline bool metric_has_counts(const struct metric *metric) {
 static inline void metric_add_caveats(struct metric *metric, const struct metric *other) {
     metric->is_estimate |= other->is_estimate;
     metric->is_throttled |= other->is_throttled;
+    metric->is_judged |= other->is_judged;
     metric->lost_samples = saturating_add(metric->lost_samples, other->lost_samples);
     metric->waiting = saturating_add(metric->waiting, other->waiting);
 }

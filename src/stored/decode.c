@@ -91,6 +91,7 @@ static void declare_metric(struct decoder *decoder, struct decoded_metric *decod
     const struct metric_head *head = decoded->head;
     struct metric metric = head->metric;
     metric.rank = rank;
+    metric.is_judged = true;
     decoded->series[AFTER] = builder_metric(decoder->builder, &metric);
     metric.lost_samples = metric.waiting = 0;
     decoded->series[BEFORE] =

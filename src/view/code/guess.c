@@ -133,6 +133,8 @@ static struct guess guess_name(const struct known *known, struct span name, enum
         return guess_rust_impl(known, name);
     if (span_is(name, "??"))
         return (struct guess){LAYER_UNNAMED, CALLS_AS_CALLER};
+    if (span_ends(name, " Runtime1 stub"))
+        return (struct guess){LAYER_RUNTIME, CALLS_ANYTHING};
     if (span_ends(name, "@plt"))
         return (struct guess){LAYER_STANDARD, CALLS_AS_CALLER};
     name = without_return_type(name);

@@ -28,7 +28,10 @@ const struct name_list name_lists[] = {
      {LAYER_RUNTIME, CALLS_ANYTHING},
      "Interpreter,call_stub,StubRoutines*,itable stub,vtable stub,itable chunks,vtable chunks,I2C/C2I*,"
      "jbyte_*,jshort_*,jint_*,jlong_*,oop_arraycopy*,oop_disjoint_*,checkcast_arraycopy*,"
-     "slow_subtype_check,_new_instance_Java,_new_array_Java,unknown_Java,not_walkable*,[not_walkable*,"
+     "slow_subtype_check,C1 Runtime*,C2 Runtime*,Shared Runtime*,ExceptionBlob,DeoptimizationBlob,"
+     "UncommonTrapBlob,SafepointBlob,g1_pre_barrier*,g1_post_barrier*,method_entry_barrier,"
+     "cont_returnBarrier,_rethrow_Java,_complete_monitor_locking_Java,_new_array_nozero_Java,"
+     "break_stack_range,_new_instance_Java,_new_array_Java,unknown_Java,not_walkable*,[not_walkable*,"
      "GC_active,[GC_active],[deopt],[no_Java_frame],"},
     // V8 and Node.
     {LIST_SYMBOLS,
@@ -62,8 +65,8 @@ const struct name_list name_lists[] = {
      "memcmp,memchr,memrchr,memmem,bcmp,strlen,strnlen,strcmp,strncmp,strcasecmp,strcpy,strncpy,strcat,"
      "strchr,strrchr,strstr,strdup,strtol,strtoul,strtod,qsort,qsort_r,msort_with_tmp*,bsearch,fopen,"
      "fclose,fread,fwrite,fflush,fgets,fputs,puts,read,write,pread,pread64,pwrite,pwrite64,readv,writev,"
-     "open64,openat,fsync,fdatasync,lseek,fstat,mmap,mmap64,munmap,mprotect,madvise,brk,sbrk,ioctl,fcntl,"
-     "recv,recvfrom,recvmsg,sendto,sendmsg,accept4,epoll_wait,epoll_pwait,epoll_ctl,ppoll,nanosleep,"
+     "open64,openat,fsync,fdatasync,lseek,fstat,statx,mmap,mmap64,munmap,mprotect,madvise,brk,sbrk,ioctl,"
+     "fcntl,recv,recvfrom,recvmsg,sendto,sendmsg,accept4,epoll_wait,epoll_pwait,epoll_ctl,ppoll,nanosleep,"
      "clock_nanosleep,usleep,clock_gettime,gettimeofday,sched_yield,[vdso],[[vdso]],dyld4::*,DYLD-STUB$$*,"
      "_kernelrpc_*,"},
     // C++, also inlined without its namespace, and mangled.
