@@ -2,6 +2,7 @@
 #include "support.h"
 
 // Two threads of one pool and a third of another process, over four seconds.
+#define FEW_SAMPLES "Only 4 samples, too few to trust the shares: record for longer, or at a higher rate.\n"
 #define RECORDING                                                                                            \
     "worker-1 10/11 100.0: 1 cycles:\n\t1 parse (/bin/app)\n\t2 main (/bin/app)\n\n"                         \
     "worker-2 10/12 101.0: 2 cycles:\n\t3 memcpy (/lib/libc.so)\n\t2 main (/bin/app)\n\n"                    \
@@ -18,9 +19,9 @@ Test(view, labels_filter_and_group) {
     expect_folded(RECORDING, "--where 'thread!=-1$' --where pid=10", "worker-2;main;memcpy 2\n");
     expect_folded(RECORDING, "--group-by none", "flush;write 4\nmain;memcpy 2\nmain;parse 9\n");
     expect_folded(RECORDING, "--group-by pid,tid --where tid=21", "20;21;flush;write 4\n");
-    expect_contains(
-        captions("-f top --where pool=worker"),
-        "Only the samples where pool=worker.\nFiltered: this shows 73.33% of the whole 15 cycles.");
+    expect_contains(captions("-f top --where pool=worker"),
+                    "Only the samples where pool=worker.\n" FEW_SAMPLES
+                    "Filtered: this shows 73.33% of the whole 15 cycles.");
     expect_failure(run_on(RECORDING, "--where colour=red"), 1,
                    "no label 'colour'; the labels are: pid, pool,");
     expect_failure(run_on(RECORDING, "--group-by thread,colour"), 1, "no label 'colour'");
@@ -35,7 +36,8 @@ Test(view, a_range_counts_from_either_end) {
     expect_folded(RECORDING, "--end -3.5 --group-by none", "main;parse 1\n");
     expect_folded(RECORDING, "--start @104", "worker-1;main;parse 8\n");
     expect_contains(captions("-f top --start 1 --end 3"),
-                    "From 1 s to 3 s of the recording's 4 s.\nFiltered: this shows 40.00% of the whole");
+                    "From 1 s to 3 s of the recording's 4 s.\n" FEW_SAMPLES
+                    "Filtered: this shows 40.00% of the whole");
     expect_failure(run_on(RECORDING, "--start 9"), 2,
                    "no sample between --start and --end; the recording lasts 4 s");
     expect_failure(run_on(RECORDING, "--start 12:00"), 1, "clock starts at boot");
@@ -143,10 +145,10 @@ Test(threads, a_long_recording_stays_exact) {
     run("awk 'BEGIN { for (n = 0; n < 2200000; n++) printf \"a 1 %%d.%%06d: 1 c: 1 f%%d (/a)\\n\", 7 + n / "
         "1000, "
         "n %% 1000 * 1000 + 7, n %% 2 }' > input");
-    cr_expect_str_eq(output_of(run("flamec -j3 -f folded --start 0.0025 --end 2150.001 input")),
+    cr_expect_str_eq(output_of(run("flamec -q -j3 -f folded --start 0.0025 --end 2150.001 input")),
                      "a;f0 1074999\na;f1 1074999\n");
-    const char *one = output_of(run("flamec -j1 input | tee graph.svg | cksum"));
-    cr_expect_str_eq(output_of(run("flamec -j3 input | cksum")), one);
+    const char *one = output_of(run("flamec -q -j1 input | tee graph.svg | cksum"));
+    cr_expect_str_eq(output_of(run("flamec -q -j3 input | cksum")), one);
     cr_expect_str_eq(output_of(run("flamec -f folded graph.svg")), "a;f0 1100000\na;f1 1100000\n");
     expect_contains(output_of(run("flamec -f top --start 0.001 graph.svg")), ", by buckets of 20 ms.");
 }
