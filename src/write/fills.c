@@ -66,25 +66,29 @@ static void add_entry(struct legend *legend, const char *label, color fill) {
 }
 
 static struct legend legend_of_kinds(const struct outline *outline, const struct boxes *boxes) {
-    size_t own[KIND_COUNT] = {0}, libraries[KIND_COUNT] = {0};
+    bool own[KIND_COUNT] = {false}, libraries[KIND_COUNT] = {false};
     for (size_t i = 1; i < boxes->count; i++) {
         uint32_t name = frame_name(outline, boxes->items[i].frame);
-        (name_is_library(outline->names, name) ? libraries : own)[name_kind(outline->names, name)]++;
+        (name_is_library(outline->names, name) ? libraries : own)[name_kind(outline->names, name)] = true;
     }
     struct legend legend = {0};
-    enum kind commonest = KIND_UNKNOWN; // among the libraries
+    // The swatch for libraries is best that of a kind which is there in both shades.
+    enum kind swatch = KIND_UNKNOWN;
+    bool has_libraries = libraries[KIND_UNKNOWN];
     for (enum kind kind = KIND_UNKNOWN + 1; kind < KIND_COUNT; kind++) {
         if (own[kind] || libraries[kind])
             add_entry(&legend, kind_label(kind), kind_color(kind, !own[kind]));
-        commonest = libraries[kind] > libraries[commonest] ? kind : commonest;
+        if (own[kind] && libraries[kind] && swatch == KIND_UNKNOWN)
+            swatch = kind;
+        has_libraries |= libraries[kind];
     }
     // "Other" comes after the kinds, and only beside one.
     if (legend.count && (own[KIND_UNKNOWN] || libraries[KIND_UNKNOWN]))
         add_entry(&legend, kind_label(KIND_UNKNOWN), kind_color(KIND_UNKNOWN, !own[KIND_UNKNOWN]));
     else if (own[KIND_UNKNOWN] && libraries[KIND_UNKNOWN])
         add_entry(&legend, "your code", kind_color(KIND_UNKNOWN, false));
-    if (libraries[commonest])
-        add_entry(&legend, "pale: libraries", kind_color(commonest, true));
+    if (has_libraries)
+        add_entry(&legend, "pale: libraries", kind_color(swatch, true));
     return legend;
 }
 

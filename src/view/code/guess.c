@@ -85,6 +85,14 @@ static bool is_reserved(struct span name) {
            !span_starts(name, "pyx_") && !span_ends(span_take(&name, is_word), "__");
 }
 
+static struct guess guess_symbol(const struct known *known, struct span name) {
+    if (span_starts(name, "0x"))
+        return (struct guess){LAYER_UNNAMED, CALLS_AS_CALLER};
+    struct guess guess = known_find(known, LIST_SYMBOLS, name);
+    return guess.layer == LAYER_UNKNOWN && is_reserved(name) ? (struct guess){LAYER_STANDARD, CALLS_AS_CALLER}
+                                                             : guess;
+}
+
 static struct guess guess_rust_path(const struct known *known, struct span path, bool *has_crate) {
     while (span_skip(&path, "<") || span_skip(&path, "&") || span_skip(&path, "mut ") ||
            span_skip(&path, "dyn "))
@@ -118,8 +126,8 @@ static bool is_java_method(struct span name, enum kind kind) {
 static struct guess guess_dotted_name(const struct known *known, struct span name, enum kind kind) {
     struct span java = name;
     // perf-map-agent writes Ljava/lang/String;::hashCode.
-    if (span_has(name, "/"))
-        span_skip(&java, "L");
+    if (span_starts(name, "L") && span_has(name, "/"))
+        java = span_from(name, 1);
     struct guess guess = known_find(known, LIST_JVM, java);
     if (guess.layer != LAYER_UNKNOWN || is_java_method(java, kind))
         return managed(guess.layer);
@@ -138,11 +146,9 @@ static struct guess guess_name(const struct known *known, struct span name, enum
     if (span_ends(name, "@plt"))
         return (struct guess){LAYER_STANDARD, CALLS_AS_CALLER};
     name = without_return_type(name);
-    struct guess guess = known_find(known, LIST_SYMBOLS, name);
+    struct guess guess = guess_symbol(known, name);
     if (guess.layer != LAYER_UNKNOWN)
         return guess;
-    if (is_reserved(name))
-        return (struct guess){LAYER_STANDARD, CALLS_AS_CALLER};
     bool is_dotted = span_find_byte(name, '.') != NOT_FOUND || span_find_byte(name, '/') != NOT_FOUND;
     return is_dotted || kind == KIND_JAVA ? guess_dotted_name(known, name, kind) : no_clue;
 }
@@ -161,9 +167,17 @@ static struct guess guess_in_binary(const struct known *known, struct span name,
     return guess.layer == LAYER_UNKNOWN && span_has(binary, "/") ? yours : guess;
 }
 
+static bool is_identifier(struct span text) {
+    span_take(&text, is_word);
+    return text.length == 0;
+}
+
 struct guess guess_frame(const struct known *known, const struct names *names, uint32_t name) {
     struct span text = name_shown(names, name);
     enum kind kind = name_kind(names, name);
+    // Large profiles have a great many bare identifiers and addresses, which hold no other clue.
+    if (kind == KIND_UNKNOWN && !names->has_origins && (span_starts(text, "0x") || is_identifier(text)))
+        return guess_symbol(known, text);
     if (is_marker(text))
         return (struct guess){LAYER_MARKER, CALLS_ANYTHING};
     struct origin origin =

@@ -43,7 +43,8 @@ void known_destroy(struct known *known) {
 static bool matches(const struct known_name *name, struct span text) {
     if (text.length < name->text.length)
         return false;
-    for (size_t i = 0; i < name->text.length; i++)
+    // From the end, since the names in a bucket start alike.
+    for (size_t i = name->text.length; i-- > 0;)
         if (unified(text.at[i]) != unified(name->text.at[i]))
             return false;
     struct span rest = span_from(text, name->text.length);

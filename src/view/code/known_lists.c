@@ -2,10 +2,7 @@
 
 const struct name_list name_lists[] = {
     // Addresses without a symbol.
-    {LIST_SYMBOLS,
-     {LAYER_UNNAMED, CALLS_AS_CALLER},
-     "[unknown*,[perf-*,??\?,0x0*,0x1*,0x2*,0x3*,0x4*,0x5*,0x6*,0x7*,0x8*,0x9*,0xa*,0xb*,0xc*,0xd*,0xe*,"
-     "0xf*,"},
+    {LIST_SYMBOLS, {LAYER_UNNAMED, CALLS_AS_CALLER}, "[unknown*,[perf-*,??\?,"},
     // The ways into Linux, for input that does not mark kernel frames.
     {LIST_SYMBOLS,
      {LAYER_KERNEL, CALLS_OWN_LAYER},

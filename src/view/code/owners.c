@@ -16,6 +16,7 @@ struct guessing {
     struct guess *guesses; // by name
     bool has_yours;        // some frame is the user's by more than default
     bool has_runtime;      // a virtual machine runs the program
+    bool has_unknown;      // some frame gives no clue
     bool has_closed;       // some frame calls only its own layer
 };
 
@@ -35,6 +36,7 @@ static bool guess_each_name(struct guessing *guessing) {
         struct guess guess = guess_unless_settled(&known, &guessing->profile->names, name);
         guessing->guesses[name] = guess;
         guessing->has_yours |= guess.layer == LAYER_YOURS;
+        guessing->has_unknown |= guess.layer == LAYER_UNKNOWN;
         guessing->has_closed |= guess.calls == CALLS_OWN_LAYER;
         guessing->has_runtime |= guess.calls == CALLS_OWN_LAYER && guess.layer == LAYER_RUNTIME;
     }
@@ -60,27 +62,32 @@ struct votes {
     uint8_t layer; // the outermost that it was called from
 };
 
-static void count_votes(const struct guessing *guessing, struct votes *votes, uint8_t *inside) {
-    const struct tree *tree = &guessing->profile->tree;
-    for (uint32_t node = ROOT + 1; node < tree->node_count; node++) {
-        uint32_t name = tree->nodes[node].name;
-        struct guess guess = guessing->guesses[name];
-        uint8_t layer = inside[tree->nodes[node].parent];
-        inside[node] = guess.calls == CALLS_AS_CALLER   ? layer
-                       : guess.calls == CALLS_OWN_LAYER ? guess.layer
-                                                        : 0;
+static void count_votes(const struct guess *guesses, const struct tree *tree, struct votes *votes,
+                        uint8_t *inside) {
+    const struct node *nodes = tree->nodes;
+    for (size_t node = ROOT + 1, count = tree->node_count; node < count; node++) {
+        uint32_t name = nodes[node].name;
+        struct guess guess = guesses[name];
+        if (guess.calls == CALLS_ANYTHING)
+            continue;
+        uint8_t layer = inside[nodes[node].parent];
+        inside[node] = guess.calls == CALLS_OWN_LAYER ? guess.layer : layer;
+        if (guess.layer != LAYER_UNKNOWN)
+            continue;
         votes[name].balance += layer ? 1 : -1;
-        votes[name].layer = layer > votes[name].layer ? layer : votes[name].layer;
+        if (layer > votes[name].layer)
+            votes[name].layer = layer;
     }
 }
 
 // Frames that nothing else is known of belong to the kernel or the runtime that calls them.
 static bool guess_by_callers(struct guessing *guessing) {
     struct votes *votes = array_new(guessing->count, sizeof *votes);
-    uint8_t *inside = array_new(guessing->profile->tree.node_count, sizeof *inside); // the layer, or 0
+    // For each node the closed layer that it is in, or 0. Not array_new, which touches every page.
+    uint8_t *inside = calloc(guessing->profile->tree.node_count, sizeof *inside);
     bool ready = votes && inside;
     if (ready)
-        count_votes(guessing, votes, inside);
+        count_votes(guessing->guesses, &guessing->profile->tree, votes, inside);
     for (uint32_t name = ROOT_NAME + 1; ready && name < guessing->count; name++)
         if (guessing->guesses[name].layer == LAYER_UNKNOWN && votes[name].balance > 0)
             guessing->guesses[name].layer = votes[name].layer;
@@ -123,11 +130,23 @@ static bool weigh_layers(const struct guessing *guessing, double shares[LAYER_CO
     return true;
 }
 
+// Mostly the innermost frames of a few samples settle it, which spares a walk through the tree.
+static bool leaves_are_enough(const struct guessing *guessing) {
+    const struct series *series = &guessing->profile->series[0];
+    double wanted = LEAST_OWN_SHARE * (double)series->total.weight;
+    uint64_t own = 0;
+    for (size_t row = 0; row < series->row_count && (double)own <= wanted; row++)
+        if (series->nodes[row] != ROOT &&
+            nearness(guessing, guessing->profile->tree.nodes[series->nodes[row]]) == LAYER_YOURS)
+            own += series->weights[row];
+    return (double)own > wanted;
+}
+
 // Finds the outermost layer that counts as the user's.
 static bool find_own_layer(const struct guessing *guessing, enum layer *own) {
     *own = LAYER_YOURS;
     double shares[LAYER_COUNT] = {0};
-    if (guessing->has_yours || guessing->profile->series_count == 0)
+    if (guessing->has_yours || guessing->profile->series_count == 0 || leaves_are_enough(guessing))
         return true;
     if (!weigh_layers(guessing, shares))
         return false;
@@ -163,7 +182,8 @@ static void set_owners(const struct guessing *guessing, enum layer own) {
 
 static struct guessing guessing_for(struct profile *profile) {
     size_t count = names_count(&profile->names);
-    return (struct guessing){profile, count, array_new(count, sizeof(struct guess)), false, false, false};
+    return (struct guessing){
+        .profile = profile, .count = count, .guesses = array_new(count, sizeof(struct guess))};
 }
 
 void guess_owners(struct profile *profile) {
@@ -174,8 +194,8 @@ void guess_owners(struct profile *profile) {
     bool guessed = guessing.guesses && guess_each_name(&guessing);
     if (guessed)
         find_built_ins(&guessing);
-    if (guessed && (!guessing.has_closed || guess_by_callers(&guessing)) && agree_by_function(&guessing) &&
-        find_own_layer(&guessing, &own))
+    if (guessed && (!guessing.has_closed || !guessing.has_unknown || guess_by_callers(&guessing)) &&
+        agree_by_function(&guessing) && find_own_layer(&guessing, &own))
         set_owners(&guessing, own);
     else
         profile_fail(profile, OUT_OF_MEMORY);

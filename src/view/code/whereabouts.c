@@ -30,6 +30,8 @@ static struct span place_in_name(struct span name) {
         bool stands_apart = open != NOT_FOUND && span_ends(span_head(name, open), " ");
         return span_skip(&inside, "(anonymous ") ? inside : stands_apart ? span_from(inside, 1) : SPAN("");
     }
+    if (span_find_byte(name, ':') == NOT_FOUND)
+        return SPAN("");
     if (span_skip(&name, "py::"))
         return span_from(name, span_find_byte(name, ':') + 1);
     // Austin has the file first.
@@ -54,8 +56,9 @@ static struct span binary_in_name(struct span name) {
 }
 
 struct origin origin_with_name(struct origin origin, struct span name) {
-    if (origin.file.length == 0) {
-        struct span file = without_line_and_column(place_in_name(name));
+    struct span place = origin.file.length ? SPAN("") : place_in_name(name);
+    if (place.length) {
+        struct span file = without_line_and_column(place);
         span_skip(&file, "file://");
         origin.file = looks_like_file(file) ? file : SPAN("");
     }
