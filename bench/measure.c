@@ -1,6 +1,10 @@
-// measure RUNS COMMAND...: runs each shell command once to warm up, and then RUNS times. Prints a line for
-// each: its median milliseconds, and the peak kilobytes of its largest process. For a command that takes
-// over two seconds, the first run is the only one.
+// measure SINGLES REPEATS COMMAND...: times shell commands in two ways, and prints a line for each command:
+// the median milliseconds of its single runs, those of its repeats, and the peak kilobytes of its largest
+// process.
+//
+// A single run is what a person meets: the commands take turns, each after a pause in which the machine goes
+// cold. Repeats follow each other at once. A first run, which brings the input into the page cache, counts
+// only if it takes over two seconds, and is then the only one.
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_RUNS = 1000, MOST_WORDS = 32, SLOW_MILLISECONDS = 2000 };
+enum { MOST_RUNS = 1000, MOST_WORDS = 32, MOST_COMMANDS = 8, SLOW_MILLISECONDS = 2000, PAUSE_SECONDS = 3 };
 
 #ifdef __APPLE__
 enum { RSS_UNITS_PER_KILOBYTE = 1024 };
@@ -21,6 +25,11 @@ enum { RSS_UNITS_PER_KILOBYTE = 1 };
 struct timing {
     double milliseconds[MOST_RUNS];
     size_t runs;
+};
+
+struct contender {
+    char *command;
+    struct timing first, singles, repeats;
     long kilobytes;
 };
 
@@ -44,18 +53,20 @@ static void execute(char *command) {
     _exit(EXIT_FAILURE);
 }
 
-static bool run_once(char *command, struct timing *timing) {
+static bool run_once(struct contender *contender, struct timing *timing) {
     double start = now();
     pid_t child = fork();
     if (child == 0)
-        execute(command);
+        execute(contender->command);
     int status;
     struct rusage usage;
-    if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0) {
+        fprintf(stderr, "measure: this failed: %s\n", contender->command);
         return false;
+    }
     timing->milliseconds[timing->runs++] = now() - start;
     long kilobytes = usage.ru_maxrss / RSS_UNITS_PER_KILOBYTE;
-    timing->kilobytes = kilobytes > timing->kilobytes ? kilobytes : timing->kilobytes;
+    contender->kilobytes = kilobytes > contender->kilobytes ? kilobytes : contender->kilobytes;
     return true;
 }
 
@@ -64,29 +75,47 @@ static int compare_times(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static bool measure(long runs, char *command) {
-    struct timing timing = {0};
-    bool ran = run_once(command, &timing);
-    if (ran && timing.milliseconds[0] < SLOW_MILLISECONDS)
-        for (timing.runs = 0; ran && (long)timing.runs < runs;)
-            ran = run_once(command, &timing);
-    if (!ran) {
-        fprintf(stderr, "measure: this failed: %s\n", command);
-        return false;
-    }
-    qsort(timing.milliseconds, timing.runs, sizeof(double), compare_times);
-    printf("%.2f %ld\n", timing.milliseconds[timing.runs / 2], timing.kilobytes);
-    return fflush(stdout) == 0;
+static bool is_slow(const struct contender *contender) {
+    return contender->first.milliseconds[0] >= SLOW_MILLISECONDS;
+}
+
+static double median(struct contender *contender, struct timing *timing) {
+    timing = timing->runs ? timing : &contender->first;
+    qsort(timing->milliseconds, timing->runs, sizeof(double), compare_times);
+    return timing->milliseconds[timing->runs / 2];
+}
+
+static bool measure(struct contender *contenders, size_t count, long singles, long repeats) {
+    bool ran = true;
+    for (size_t i = 0; ran && i < count; i++)
+        ran = run_once(&contenders[i], &contenders[i].first);
+    for (long round = 0; round < singles; round++)
+        for (size_t i = 0; ran && i < count; i++)
+            if (!is_slow(&contenders[i])) {
+                sleep(PAUSE_SECONDS);
+                ran = run_once(&contenders[i], &contenders[i].singles);
+            }
+    for (size_t i = 0; i < count; i++)
+        for (long round = 0; ran && round < repeats && !is_slow(&contenders[i]); round++)
+            ran = run_once(&contenders[i], &contenders[i].repeats);
+    return ran;
 }
 
 int main(int argc, char **argv) {
-    long runs = argc > 2 ? strtol(argv[1], NULL, 10) : 0;
-    if (runs < 1 || runs > MOST_RUNS) {
-        fputs("usage: measure RUNS COMMAND...\n", stderr);
+    static struct contender contenders[MOST_COMMANDS];
+    long singles = argc > 3 ? strtol(argv[1], NULL, 10) : 0,
+         repeats = argc > 3 ? strtol(argv[2], NULL, 10) : 0;
+    if (singles < 1 || singles > MOST_RUNS || repeats < 1 || repeats > MOST_RUNS ||
+        argc - 3 > MOST_COMMANDS) {
+        fputs("usage: measure SINGLES REPEATS COMMAND...\n", stderr);
         return EXIT_FAILURE;
     }
-    for (int i = 2; i < argc; i++)
-        if (!measure(runs, argv[i]))
-            return EXIT_FAILURE;
-    return EXIT_SUCCESS;
+    size_t count = (size_t)argc - 3;
+    for (size_t i = 0; i < count; i++)
+        contenders[i].command = argv[i + 3];
+    if (!measure(contenders, count, singles, repeats))
+        return EXIT_FAILURE;
+    for (struct contender *one = contenders; one < contenders + count; one++)
+        printf("%.2f %.2f %ld\n", median(one, &one->singles), median(one, &one->repeats), one->kilobytes);
+    return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

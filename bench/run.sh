@@ -3,14 +3,15 @@
 #
 #   run.sh BUILD_FOLDER [FILE]...
 #
-# With files it times those; without, the inputs that it generates. PARTS picks among the tables, and RUNS
-# is how many runs a median is taken of. A peer is found on PATH, or in the variable that is named below.
+# With files it times those; without, the inputs that it generates. PARTS picks among the tables. SINGLES and
+# RUNS are how many single runs and repeats a median is taken of; measure.c tells those apart.
+# A peer is found on PATH, or in the variable that is named below.
 set -eu
 build=$(cd "$1" && pwd)
 shift
 samples=$(cd "$(dirname "$0")/../samples" && pwd)
 inputs=$build/bench-inputs
-runs=${RUNS:-5}
+singles=${SINGLES:-3} runs=${RUNS:-5}
 PATH=$build:$build/bench/bin:$PATH
 
 find_peer() {
@@ -28,8 +29,8 @@ samply=$(find_peer "${SAMPLY:-samply}")
 case $([ -n "$perl" ] && "$perl" --version 2>&1) in flamec*) perl= ;; esac
 
 heading() {
-    printf '\n%s\n%-34s %8s %9s %7s   %s\n' "$1" '' 'in MB' 'ms' 'peak MB' \
-        'the others: ms, time against flamec, peak MB'
+    printf '\n%s\n%-34s %8s %10s %9s %7s   %s\n' "$1" '' 'in MB' 'single ms' 'repeat ms' 'peak MB' \
+        'the others: single ms, against flamec (in repeats), peak MB'
 }
 
 # row LABEL FILE COMMAND [NAME COMMAND]...: a comparison whose command is empty is left out.
@@ -45,11 +46,12 @@ row() {
         shift 2
         left=$((left - 1))
     done
-    figures=$(measure "$([ "$bytes" -lt 1000000 ] && echo $((runs * 4)) || echo "$runs")" "$own" "$@")
+    figures=$(measure "$singles" "$([ "$bytes" -lt 1000000 ] && echo $((runs * 4)) || echo "$runs")" "$own" "$@")
     echo "$figures" | awk -v label="$label" -v bytes="$bytes" -v names="$names" '
         BEGIN { split(names, name, ";") }
-        NR == 1 { own = $1; printf "%-34s %8.1f %9.1f %7.0f", label, bytes / 1e6, $1, $2 / 1e3 }
-        NR > 1 { printf "   %s %.1f %.*fx %.0f", name[NR], $1, ($1 < 2 * own ? 2 : 1), $1 / own, $2 / 1e3 }
+        function times(ratio) { return sprintf("%.*fx", ratio < 2 ? 2 : 1, ratio) }
+        NR == 1 { single = $1; repeat = $2; printf "%-34s %8.1f %10.1f %9.1f %7.0f", label, bytes / 1e6, $1, $2, $3 / 1e3 }
+        NR > 1 { printf "   %s %.1f %s (%s) %.0f", name[NR], $1, times($1 / single), times($2 / repeat), $3 / 1e3 }
         END { print "" }'
 }
 
@@ -153,7 +155,9 @@ part_interfaces() {
     pipe_row "$service" "$inferno"
     pipe_row "$(input perf.txt)"
     pipe_row "$(input copies.jfr)"
-    for packed in "$(input service.folded.gz)" "$(input perf.txt.gz)" "$(input copies.jfr.gz)"; do
+    packed=$(input service.folded.gz)
+    row "${packed##*/}" "$packed" "flamec $packed" 'gzip -dc | inferno' "${inferno:+gzip -dc $packed | $inferno}"
+    for packed in "$(input perf.txt.gz)" "$(input copies.jfr.gz)"; do
         row "${packed##*/}" "$packed" "flamec $packed" 'gzip -dc | wc -l' "gzip -dc $packed | wc -l"
     done
     row 'library, service.folded' "$service" "library $service" 'the program' "flamec $service"
@@ -210,7 +214,8 @@ part_writers() {
 }
 
 mkdir -p "$inputs"
-echo "$(flamec --version) on $(uname -sm), $(getconf _NPROCESSORS_ONLN) cores. Medians of $runs runs; output is discarded."
+echo "$(flamec --version) on $(uname -sm), $(getconf _NPROCESSORS_ONLN) cores. Output is discarded."
+echo "Medians of $singles single runs, each after a pause, and of $runs repeats."
 if [ $# -gt 0 ]; then
     heading 'The given files'
     for file in "$@"; do

@@ -11,9 +11,10 @@ BUILD_PACKAGES += $(if $(wildcard templates/bundle),,esbuild)
 TEST_PACKAGES := esbuild pkg-config libcriterion-dev libxml2-dev graphviz nodejs npm ca-certificates fonts-dejavu-core \
 	zip zstd xz-utils bzip2 lz4
 BROWSER_PACKAGES := firefox-esr webkit2gtk-driver xvfb xauth
+STATIC_PACKAGES := libbz2-dev liblz4-dev nettle-dev
 LINT_PACKAGES := clang clang-format clang-tidy libclang-rt-dev shellcheck
 
-.PHONY: deps deps-test deps-browsers deps-lint install uninstall install-flamegraph-pl dist deb
+.PHONY: deps deps-test deps-browsers deps-lint deps-static install uninstall install-flamegraph-pl static dist deb
 
 deps:
 	@sh packaging/install-packages.sh $(BUILD_PACKAGES)
@@ -26,6 +27,9 @@ deps-browsers:
 
 deps-lint:
 	@sh packaging/install-packages.sh $(LINT_PACKAGES)
+
+deps-static:
+	@sh packaging/install-packages.sh $(BUILD_PACKAGES) $(STATIC_PACKAGES)
 
 # `make -j deps demo` must not start compiling before the packages are there.
 ifneq ($(filter deps%,$(MAKECMDGOALS)),)
@@ -67,6 +71,11 @@ uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/flamec' '$(DESTDIR)$(LIBDIR)/$(SHARED_LINK)' '$(DESTDIR)$(LIBDIR)/pkgconfig/flamec.pc'
 	@for pair in $(DATA_FILES); do rm -f '$(DESTDIR)'"$${pair#*:}"; done
 	-rmdir '$(DESTDIR)$(DATADIR)/doc/flamec/docs' '$(DESTDIR)$(DATADIR)/doc/flamec'
+
+# One file to copy. The last libraries are those that libarchive and libdw use.
+static:
+	$(MAKE) $(BUILD)/static/flamec BUILD=$(BUILD)/static LINK_ALL_LIBRARIES=1 WITHOUT_ISAL=1 \
+		LDFLAGS='-static -s $(LDFLAGS)' LDLIBS='-lnettle -lbz2 -llz4 -llzma -lzstd -lz $(LDLIBS)'
 
 # The archive holds the last commit and that commit's viewer, bundled, so that it builds without esbuild.
 dist:
