@@ -9,14 +9,14 @@ struct known_name {
     bool is_prefix;
 };
 
-static char unified(char c) {
-    return c == '/' || c == ':' ? (char)'.' : c;
+static unsigned unified(char c) {
+    return c == '/' || c == ':' ? '.' : (unsigned char)c;
 }
 
 static size_t bucket_of(enum list list, struct span text) {
     size_t hash = list;
     for (size_t i = 0; i < KEY_LENGTH; i++)
-        hash = hash * 31 + (unsigned char)unified(text.at[i]);
+        hash = hash * 31 + unified(text.at[i]);
     return hash % KNOWN_BUCKETS;
 }
 

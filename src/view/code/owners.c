@@ -230,8 +230,10 @@ static bool claim_matches(struct guessing *guessing, const char *text, struct re
 
 bool choose_owners(struct profile *profile, flamec_strings patterns, struct report *report) {
     struct guessing guessing = guessing_for(profile);
-    bool chosen = guessing.guesses || report_fail(report, OUT_OF_MEMORY);
-    for (uint32_t name = ROOT_NAME + 1; guessing.guesses && name < guessing.count; name++)
+    if (!guessing.guesses)
+        return report_fail(report, OUT_OF_MEMORY);
+    bool chosen = true;
+    for (uint32_t name = ROOT_NAME + 1; name < guessing.count; name++)
         guessing.guesses[name].layer =
             is_marker(name_shown(&profile->names, name)) ? LAYER_MARKER : LAYER_PACKAGE;
     for (size_t i = 0; chosen && i < patterns.count; i++)
