@@ -104,7 +104,7 @@ function installedPackage(file) {
 function moduleOf(code, kind, {file, module}) {
   const binary = module.slice(module.lastIndexOf('/') + 1);
   const prefix = javaPackage(code, kind);
-  if (file.endsWith('.go')) return goPackage(code) || file;
+  if (file.endsWith('.go') || (file.endsWith('.s') && goPackage(code))) return goPackage(code) || file;
   if (binary && !/\.map$|^jitted-/.test(binary)) return binary;
   if (kind === KERNEL) return '[kernel]';
   if (prefix && (!file || kind === JAVA)) return prefix.slice(0, -1).replaceAll('/', '.');

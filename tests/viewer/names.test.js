@@ -12,6 +12,7 @@ const NAMES = [
   'run (app.py:3)', 'dot (/v/site-packages/numpy/a.py)', 'load (<frozen importlib._bootstrap>:9)', 'py::f:/a/b.py',
   'cli.py:parse:12', 'com/acme/Shop$1.run_[j]', 'com/acme/Shop:.buy', 'int java.lang.String.hashCode()', 'Shop.tax_[0]',
   'café.Menu.draw', 'main.Run', 'net/http.(*conn).serve', 'gopkg.in/yaml%2ev3.parse', 'sync.Mutex.Lock',
+  'runtime.memmove (memmove.s:9)',
   'void std::sort<a b>(int, int)', '<shop::Cart as core::fmt::Debug>::fmt', 'operator new(unsigned long)',
   'Foo::operator std::string', 'libc.so.1`read', 'app`0x12', 'List`1.Add', '[libz.so.1]', '/usr/lib/libm.so.6',
 ];

@@ -172,7 +172,7 @@ void add_module_of(struct buffer *out, const struct names *names, uint32_t name)
     struct frame frame = frame_named(names, name);
     struct span file = frame.origin.file, binary = span_basename(frame.origin.module);
     struct span package = java_package(frame.code, frame.kind);
-    if (span_ends(file, ".go")) {
+    if (span_ends(file, ".go") || (span_ends(file, ".s") && go_package(frame.code).length)) {
         // A Go program is one binary, so that would tell nothing.
         buffer_add(out, first_of(go_package(frame.code), file));
     } else if (binary.length && !is_jit_map(binary)) {
