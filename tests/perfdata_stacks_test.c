@@ -1,7 +1,9 @@
 // Call graphs by DWARF and by the processor's record of branches, on x86-64 and ARM64.
 #include "perfdata_builder.h"
 
-enum { STACK = 0x7ff000 };
+#include <elf.h>
+
+enum { STACK = 0x7ff000, FRAME_INDEX_SECTION = 9 }; // in `shop`, .eh_frame follows that section
 
 static struct built unwinding_recording(const char *architecture, uint64_t registers, uint64_t more_fields) {
     struct built built = {.pid = 7, .tid = 7, .time = 1000, .architecture = architecture};
@@ -39,6 +41,25 @@ Test(perfdata_stacks, unwind_through_a_leaf_without_a_frame) {
                      "app;_start;serve;shop::checkout;shop::Cart::add;shop::weigh 1\n");
     cr_expect_str_eq(output_of(run("flamec -f folded --no-inline perf.data")),
                      "app;_start;serve;shop::checkout;shop::Cart::add 1\n");
+}
+
+Test(perfdata_stacks, unwind_with_the_index_after_the_frames_as_gold_has_it) {
+    struct buffer binary = {0};
+    buffer_add(&binary, read_file(BINARIES "/shop"));
+    size_t size = binary.length;
+    char *bytes = (char *)keep(&binary);
+    Elf64_Ehdr header;
+    Elf64_Shdr sections[2];
+    memcpy(&header, bytes, sizeof header);
+    char *pair = bytes + header.e_shoff + FRAME_INDEX_SECTION * sizeof *sections;
+    memcpy(sections, pair, sizeof sections);
+    memcpy(pair, (Elf64_Shdr[]){sections[1], sections[0]}, sizeof sections);
+    write_file("shop", (struct span){bytes, size});
+
+    struct built built = x86_recording();
+    add_sample_with_stack(&built, WORDS(STACK + 8, STACK, IN_WEIGH), X86_STACK);
+    cr_expect_str_eq(output_of(run_recording(&built, "--symfs .")),
+                     "app;_start;serve;shop::checkout;shop::Cart::add;shop::weigh 1\n");
 }
 
 Test(perfdata_stacks, unwind_from_a_stub_by_its_expression) {

@@ -89,6 +89,12 @@ Test(perfdata_symbols, come_from_separate_debug_files) {
     cr_expect_str_eq(output_of(run_uncached("--symfs .")), "app;_start;shop::Cart::add 1\n");
 }
 
+Test(perfdata_symbols, come_from_the_small_table_that_fedora_leaves) {
+    record_shop_at("/shop", IN_SERVE);
+    run("cp " BINARIES "/shop-mini shop");
+    cr_expect_str_eq(output_of(run_uncached("--symfs .")), NAMED);
+}
+
 Test(perfdata_symbols, name_stubs) {
     record_shop_at(BINARIES "/shop", IN_STUB);
     cr_expect_str_eq(output_of(run_uncached("")), "app;_start;tax@plt 1\n");

@@ -20,7 +20,10 @@ flags='-O2 -g -fno-exceptions -fasynchronous-unwind-tables -nostdlib -Wl,--build
 }
 objcopy --only-keep-debug shop shop.debug
 objcopy --strip-all --add-gnu-debuglink=shop.debug shop shop-stripped
-cp shop shop.debug shop-stripped shop-arm64 libtax.so "$here/bin"
+objcopy --strip-debug shop.debug symbols
+xz symbols
+objcopy --strip-all --add-section .gnu_debugdata=symbols.xz shop shop-mini
+cp shop shop.debug shop-stripped shop-mini shop-arm64 libtax.so "$here/bin"
 
 # The tests use this folder as perf's build-id cache.
 rm -rf "$here/bin/.build-id"

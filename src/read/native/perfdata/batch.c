@@ -75,7 +75,7 @@ void batch_add(struct batch *batch, const struct entry *entry) {
     else
         batch->failed = true;
     if (load->count == MOST_ENTRIES || load->frames.count >= MOST_FRAMES)
-        flush(batch, parallel_jobs(batch->naming.reading->options->jobs) > 1);
+        flush(batch, batch->may_use_threads);
 }
 
 void batch_finish(struct batch *batch) {

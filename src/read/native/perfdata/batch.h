@@ -26,13 +26,13 @@ struct load {
     struct id_list frames; // the locations of each entry in turn
 };
 
-// Set up `naming`, and leave the rest zeroed. While one load fills, a thread adds the one before to the
-// profile.
+// Set `naming` and `may_use_threads`, and leave the rest zeroed. While one load fills, a thread adds the one
+// before to the profile.
 struct batch {
     struct naming naming;
     struct load filling, leaving;
     pthread_t thread;
-    bool has_thread;
+    bool may_use_threads, has_thread;
     uint64_t place; // of the next entry to leave
     struct off_cpu off_cpu;
     bool failed; // memory ran out

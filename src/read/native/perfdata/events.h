@@ -20,7 +20,7 @@ struct event {
     // What has been found of it, once it has had a sample.
     enum { EVENT_UNSEEN, EVENT_PLAIN, EVENT_OFF_CPU, EVENT_SWITCH_COUNTER, EVENT_SWITCH_TRACEPOINT } use;
     uint32_t series;
-    bool has_period;
+    bool has_period, is_wanted, wants_inlines;
     enum architecture architecture;
 
     // The kernel tells of lost records as it goes, and perf 6.1 and later sums the samples among them up

@@ -19,6 +19,7 @@ struct replay *replay_new(struct reading *reading, struct header *header, struct
     replay->tasks.kernel.version = ++replay->tasks.last_version;
     replay->locations.modules = &replay->modules;
     replay->locations.tells_addresses_apart = reading->options->addrs;
+    replay->batch.may_use_threads = parallel_jobs(reading->options->jobs) > 1;
     replay->batch.naming.reading = reading;
     replay->batch.naming.locations = &replay->locations;
     return replay;
@@ -56,6 +57,15 @@ static uint32_t labels_of(struct replay *replay, struct task *task) {
     return task->labels = perf_task_labels(&replay->labels, replay->reading, printed);
 }
 
+// A new metric may take the place of the main one. The answers are kept, because to read the builder for each
+// sample would slow the thread that writes to it.
+static void ask_what_is_wanted(struct replay *replay) {
+    const struct events *events = &replay->header->events;
+    for (struct event *event = events->items; event < events->items + events->count; event++)
+        event->is_wanted =
+            event->use != EVENT_UNSEEN && builder_wants(replay->reading->builder, event->series);
+}
+
 static void declare(struct replay *replay, struct event *event) {
     const struct perf_event_attr *attributes = &event->attributes;
     batch_wait(&replay->batch);
@@ -67,6 +77,8 @@ static void declare(struct replay *replay, struct event *event) {
     event->series = perf_event_series(replay->reading,
                                       (struct perf_event){name, event->has_period, replay->sample_count});
     event->architecture = header_architecture(replay->header, event);
+    const flamec_read_options *options = replay->reading->options;
+    event->wants_inlines = !options->no_inline && (options->inlines || event_needs_unwinding(event));
     event->use = EVENT_PLAIN;
     if (perf_event_is_off_cpu(name))
         event->use = EVENT_OFF_CPU;
@@ -76,6 +88,7 @@ static void declare(struct replay *replay, struct event *event) {
         event->use = EVENT_SWITCH_TRACEPOINT;
     replay->shortfalls.has_foreign_stacks |=
         event_needs_unwinding(event) && event->architecture == ARCHITECTURE_OTHER;
+    ask_what_is_wanted(replay);
 }
 
 static uint32_t field_at(struct span data, uint64_t offset) {
@@ -98,17 +111,12 @@ static void read_switch_tracepoint(const struct switch_format *format, const str
         entry->coming_tid = field_at(sample->data, format->next_tid);
 }
 
-static bool wants_inlines(const struct replay *replay, const struct event *event) {
-    const flamec_read_options *options = replay->reading->options;
-    return !options->no_inline && (options->inlines || event_needs_unwinding(event));
-}
-
 // Returns the number of its frames.
 static uint32_t push_stack(struct replay *replay, const struct event *event, const struct raw_sample *sample,
                            const struct task *task) {
     struct id_list *frames = &replay->batch.filling.frames;
     size_t first = frames->count;
-    struct walk walk = {&replay->locations, &replay->tasks, event, wants_inlines(replay, event)};
+    struct walk walk = {&replay->locations, &replay->tasks, event, event->wants_inlines};
     enum stack_end end = stack_walk(&walk, sample, tasks_process(&replay->tasks, task), frames);
     replay->shortfalls.stacks_cut_short += end == STACK_CUT_SHORT;
     replay->shortfalls.stacks_not_unwound += end == STACK_NOT_UNWOUND;
@@ -137,7 +145,7 @@ static void add_sample(struct replay *replay, struct event *event, const struct 
         entry.leaving_tid = sample->tid;
     }
     // A sample that is not wanted still tells when the recording began and ended.
-    if (entry.leaving_tid != UNKNOWN_TASK || builder_wants(replay->reading->builder, event->series))
+    if (entry.leaving_tid != UNKNOWN_TASK || event->is_wanted)
         entry.frame_count = push_stack(replay, layout, sample, task);
     batch_add(&replay->batch, &entry);
 }
@@ -171,7 +179,7 @@ static bool take_sample(struct replay *replay, struct event *event, const struct
         return false;
     if (event->use == EVENT_UNSEEN)
         declare(replay, event);
-    if (sample.mode == PERF_RECORD_MISC_KERNEL && replay->reading->options->jobs != 1)
+    if (sample.mode == PERF_RECORD_MISC_KERNEL && replay->batch.may_use_threads)
         symbols_expect_kernel(replay->modules.symbols);
     if (event->use == EVENT_OFF_CPU && sample.data.length && !sample_unpack_off_cpu(&sample))
         return false;
