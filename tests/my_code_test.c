@@ -99,6 +99,12 @@ Test(my_code, libraries_are_pale_and_the_legend_says_so) {
                      output_of(run("flamec --colors hot --static --own . input")));
 }
 
+Test(my_code, an_inlined_frame_is_in_its_callers_module) {
+    const char *stacks = "app`main;std::sort_[i];libc`memcmp 1\ncom.acme.Shop.buy;java.util.List.add_[i] 2\n";
+    expect_folded(stacks, "--granularity module", "app;libc 1\ncom.acme;java.util 2\n");
+    expect_folded(stacks, "--granularity module --include app", "app;libc 1\n");
+}
+
 Test(my_code, modules_and_files_come_from_names) {
     const char *stacks =
         "com/acme/Shop$1.run_[j];com.acme.Cart.add;java.util.List.add;read_[k];vfs_read_[k] 1\n"

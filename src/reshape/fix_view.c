@@ -101,15 +101,18 @@ void fix_roots(struct profile *profile, flamec_view *view) {
 }
 
 struct coarsening {
+    const struct names *names;
     const uint32_t *name_map;
-    bool joins_neighbours;
+    flamec_granularity granularity;
 };
 
 static uint32_t place_coarsened(void *context, struct tree *tree, uint32_t parent, uint32_t name) {
     const struct coarsening *coarsening = context;
-    name = coarsening->name_map[name];
-    bool joins = coarsening->joins_neighbours && parent != ROOT && tree->nodes[parent].name == name;
-    return joins ? parent : tree_child(tree, parent, name);
+    uint32_t coarse = coarsening->name_map[name];
+    bool joins = granularity_joins_neighbours(coarsening->granularity) && parent != ROOT &&
+                 (tree->nodes[parent].name == coarse ||
+                  lies_in_caller(coarsening->names, name, coarsening->granularity));
+    return joins ? parent : tree_child(tree, parent, coarse);
 }
 
 void fix_granularity(struct profile *profile, flamec_view *view) {
@@ -122,7 +125,7 @@ void fix_granularity(struct profile *profile, flamec_view *view) {
         name_map[name] = name_at_granularity(profile, name, granularity);
     if (name_map)
         rebuild_tree(profile, ROOT, place_coarsened,
-                     &(struct coarsening){name_map, granularity_joins_neighbours(granularity)});
+                     &(struct coarsening){&profile->names, name_map, granularity});
     else
         profile_fail(profile, OUT_OF_MEMORY);
     free(name_map);

@@ -1,5 +1,6 @@
 #include "view/granularity.h"
 
+#include "profile/java_package.h"
 #include "view/code/whereabouts.h"
 
 const char *granularity_word(flamec_granularity granularity) {
@@ -16,6 +17,13 @@ flamec_granularity granularity_named(const char *word) {
 
 bool granularity_renames(flamec_granularity granularity, const struct profile *profile) {
     return profile->names.has_origins || granularity_joins_neighbours(granularity);
+}
+
+// perf prints no module for an inlined frame. Its code lies in its caller's, unless it has a Java package.
+bool lies_in_caller(const struct names *names, uint32_t name, flamec_granularity granularity) {
+    return granularity == FLAMEC_GRANULARITY_MODULE && name_kind(names, name) == KIND_INLINED &&
+           name_origin(names, name).module.length == 0 &&
+           java_package(without_return_type(name_shown(names, name)), KIND_INLINED).length == 0;
 }
 
 // The line goes in front of a mark such as _[j]. A reader that was asked for lines has put it there already.

@@ -13,6 +13,9 @@ static inline bool granularity_joins_neighbours(flamec_granularity granularity) 
     return granularity == FLAMEC_GRANULARITY_MODULE || granularity == FLAMEC_GRANULARITY_FILE;
 }
 
+// Whether a frame is one with its caller at that granularity, whatever their names.
+bool lies_in_caller(const struct names *names, uint32_t name, flamec_granularity granularity);
+
 // Returns the name, without an origin, that a frame has at that granularity. It is added to the profile if it
 // is new.
 uint32_t name_at_granularity(struct profile *profile, uint32_t name, flamec_granularity granularity);

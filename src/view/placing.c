@@ -71,14 +71,6 @@ static uint32_t root_of(struct copying *copying, uint32_t set) {
     return copying->root_of_set[set] - 1;
 }
 
-// perf prints no module for an inlined frame. Its code lies in its caller's.
-static bool is_in_callers_module(const struct copying *copying, uint32_t name, uint32_t renamed) {
-    const struct names *names = &copying->selection->profile->names;
-    return copying->selection->view.granularity == FLAMEC_GRANULARITY_MODULE &&
-           name_kind(names, name) == KIND_INLINED &&
-           span_equal(name_text(names, name), name_text(names, renamed));
-}
-
 // Climbs to the first frame that has been copied under this root, and copies those below it.
 static uint32_t copy_stack(struct copying *copying, uint32_t leaf, uint32_t root) {
     const struct node *nodes = copying->selection->profile->tree.nodes;
@@ -91,7 +83,8 @@ static uint32_t copy_stack(struct copying *copying, uint32_t leaf, uint32_t root
         uint32_t name = new_name(copying, nodes[node].name);
         bool joins_caller = copying->joins_neighbours && place != root &&
                             (copying->tree->nodes[place].name == name ||
-                             is_in_callers_module(copying, nodes[node].name, name));
+                             lies_in_caller(copying->selection->names, nodes[node].name,
+                                            copying->selection->view.granularity));
         if (!joins_caller)
             place = tree_child(copying->tree, place, name);
         copying->copies[node] = (struct copy){place, root + 1};

@@ -6,6 +6,7 @@
 const NATIVE = 1;
 const CPP = 2;
 const JAVA = 3;
+const INLINED = 5;
 const KERNEL = 6;
 
 /**
@@ -110,6 +111,16 @@ function moduleOf(code, kind, {file, module}) {
   if (prefix && (!file || kind === JAVA)) return prefix.slice(0, -1).replaceAll('/', '.');
   if (file) return installedPackage(file) || file;
   return javaClass(code, kind) || goPackage(code) || /^<?(\w+)::/.exec(code)?.[1] || binary;
+}
+
+/**
+ * Whether a frame has no module but its caller's.
+ * @param {string} name
+ * @param {number} kind
+ * @param {Place} origin
+ */
+export function liesInCaller(name, kind, origin) {
+  return kind === INLINED && !origin.module && !javaPackage(withoutReturnType(shownName(name)), kind);
 }
 
 /**

@@ -2,7 +2,7 @@
 // labels at its root. It does not depend on the range, so moving that costs only a sum.
 import {makeTree, orderBy, pruneTree, translate} from './frames.js';
 import {numberSets, rootNames} from './labels.js';
-import {coarseName, shownName} from './names.js';
+import {coarseName, liesInCaller, shownName} from './names.js';
 import {StackCursor, TreeBuilder} from './stacks.js';
 
 /**
@@ -76,7 +76,10 @@ export function coarsen(profile, metric, {granularity, own, groupBy}) {
   const merges = granularity === 'module' || granularity === 'file';
   const name = profile.hasOrigins || merges ? translate(left.name, shownNames(profile, granularity)) : left.name;
   if (!merges) return {tree: {...left, name}, frameOf};
-  const {tree, moved} = pruneTree({...left, name}, (frame, callerName) => name[frame] !== callerName);
+  const joins = profile.lines.map((line, stored) =>
+    granularity === 'module' && liesInCaller(profile.names[stored], profile.kindOf(stored), profile.originOf(stored)));
+  const {tree, moved} = pruneTree({...left, name}, (frame, callerName) =>
+    name[frame] !== callerName && !(callerName && joins[left.name[frame]]));
   return {tree, frameOf: translate(frameOf, moved)};
 }
 
