@@ -48,6 +48,8 @@ Test(perfdata_symbols, are_found_under_symfs) {
     run("mkdir -p root/opt/app flat && cp " BINARIES "/shop root/opt/app && cp " BINARIES "/shop flat");
     cr_expect_str_eq(output_of(run_uncached("--symfs root")), NAMED);
     cr_expect_str_eq(output_of(run_uncached("--symfs flat")), NAMED);
+    record_shop_at(BINARIES "/shop", IN_SERVE);
+    cr_expect_str_eq(output_of(run_uncached("--symfs empty")), NAMED);
 }
 
 Test(perfdata_symbols, without_a_build_id_need_the_file_that_ran) {
@@ -210,4 +212,9 @@ Test(perfdata_symbols, of_bpf_programs_are_in_the_recording) {
     buffer_destroy(&body);
     add_sample(&built, 1, WORDS(KERNEL_PART, MODULE + 0x10));
     cr_expect_str_eq(output_of(run_recording(&built, "--annotate")), "app;bpf_prog_filter_[k] 1\n");
+}
+
+Test(perfdata_threads, read_the_kernels_symbols_ahead) {
+    record_kernel(KERNEL, MODULE);
+    cr_expect_str_eq(run_uncached("-j 3").out, run_uncached("-j 1").out);
 }

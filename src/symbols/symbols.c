@@ -42,6 +42,7 @@ struct symbols *symbols_new(const struct symbol_search *search, const char **fau
 void symbols_free(struct symbols *symbols) {
     if (!symbols)
         return;
+    kernel_destroy(&symbols->kernel); // first, since its thread may still be reading a module's identity
     for (struct module *module = symbols->newest, *older; module; module = older) {
         older = module->older;
         binary_free(module->binary);
@@ -49,7 +50,6 @@ void symbols_free(struct symbols *symbols) {
         buffer_destroy(&module->texts);
         free(module);
     }
-    kernel_destroy(&symbols->kernel);
     free(symbols);
 }
 

@@ -52,9 +52,10 @@ static void add_copies(struct buffer *paths, struct search *search, const char *
     if (search->given.root) {
         paths_add(paths, "%s%s", search->given.root, path);
         paths_add(paths, "%s/%s", search->given.root, span_basename(span_of(path)).at);
-    } else {
-        paths_add(paths, "%s", path);
     }
+    // The root need not hold this machine's own libraries, as long as build ids prove them.
+    if (!search->given.root || id->size)
+        paths_add(paths, "%s", path);
     paths_add_cached(paths, search, id, "elf");
 }
 
@@ -87,10 +88,16 @@ struct elf_file *search_code(struct search *search, const struct module_identity
     return first_of_build(search, &paths, &identity->build_id, has_code, gap);
 }
 
-static void add_debug_file_of_build(struct buffer *paths, struct search *search, const struct build_id *id) {
-    buffer_printf(paths, "%s" DEBUG_FOLDER, search_root(search));
+static void add_debug_file_under(struct buffer *paths, const char *root, const struct build_id *id) {
+    buffer_printf(paths, "%s" DEBUG_FOLDER, root);
     build_id_add_path(paths, id);
     paths_add(paths, ".debug");
+}
+
+static void add_debug_file_of_build(struct buffer *paths, struct search *search, const struct build_id *id) {
+    if (search->given.root)
+        add_debug_file_under(paths, search->given.root, id);
+    add_debug_file_under(paths, "", id);
     paths_add_cached(paths, search, id, "debug");
 }
 
