@@ -169,7 +169,9 @@ part_readers() {
     jfr_rows "$(small_jfr)"
     for name in copies.jfr perf.txt dtrace.txt bcc.txt stap.txt bpftrace.txt gdb.txt ljp.txt sample.txt \
         instruments.txt vtune.csv v8.cpuprofile pprof.pb visualvm.csv visualvm.xml visualvm.html visualvm.nps \
-        visualvm.npss hprof.txt jstack.txt service.folded.svg; do
+        visualvm.npss hprof.txt jstack.txt \
+        speedscope.json trace.json firefox.json v8.heapprofile d3.json jstack.json \
+        service.folded.svg; do
         file_rows "$(input $name)"
     done
 }

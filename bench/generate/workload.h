@@ -65,6 +65,9 @@ generator generate_perf, generate_dtrace, generate_bcc, generate_stap, generate_
     generate_ljp;
 // trees.c, where `size` is rows
 generator generate_sample, generate_instruments, generate_vtune, generate_cpuprofile;
+// json.c. `size` is bytes for the first three, and rows for the others
+generator generate_speedscope, generate_trace_event, generate_json_dump, generate_d3, generate_heapprofile,
+    generate_firefox;
 // pprof.c, where `size` is samples
 generator generate_pprof;
 // jfr.c, where `size` is samples

@@ -25,8 +25,6 @@ static const struct foreign_format formats[] = {
     {"\n# Children ", "the text of perf report", "use: perf script | flamec"},
     {"Flat profile:", "a gprof report", NO_WAY_FROM_TOTALS},
     {"ncalls  tottime  percall", "a cProfile report", NO_WAY_FROM_TOTALS ", such as py-spy record -f raw"},
-    {"speedscope.app/file-format-schema", "a speedscope file", "have the profiler write folded stacks"},
-    {"\"traceEvents\"", "a Chrome trace", "save a CPU profile as .cpuprofile"},
     {"<!DOCTYPE html", "a web page", "give the profile that it shows, or check the address it came from"},
     {"<!doctype html", "a web page", "give the profile that it shows, or check the address it came from"},
     {"<html", "a web page", "give the profile that it shows, or check the address it came from"},

@@ -14,7 +14,13 @@
     ROW(hprof_reader) \
     ROW(jstack_reader) \
     ROW(pprof_reader) \
+    ROW(trace_reader) \
+    ROW(speedscope_reader) \
+    ROW(heapprofile_reader) \
     ROW(cpuprofile_reader) \
+    ROW(firefox_reader) \
+    ROW(json_dump_reader) \
+    ROW(d3_reader) \
     ROW(stap_reader) \
     ROW(bcc_reader) \
     ROW(dtrace_reader) \

@@ -21,13 +21,13 @@ static void empty_window(struct json *json) {
     json->at = json->end = nothing;
 }
 
-void json_init(struct json *json, struct reading *reading) {
+static void json_init(struct json *json, struct reading *reading) {
     *json = (struct json){.reading = reading};
     empty_window(json);
     reading->place.line = 1;
 }
 
-void json_destroy(struct json *json) {
+static void json_destroy(struct json *json) {
     buffer_destroy(&json->window);
     buffer_destroy(&json->text);
 }
@@ -215,33 +215,104 @@ static bool is_number_part(char c) {
     return is_digit(c) || c == '.' || c == 'e' || c == 'E' || c == '-' || c == '+';
 }
 
-static int64_t take_any_number(struct json *json, unsigned places) {
-    if (take_word(json, "null"))
-        return 0;
+static struct json_decimal parse_decimal(struct json *json, struct span text) {
+    struct json_decimal number = {.is_negative = span_skip(&text, "-")};
+    if (!decimal_parse(text, &number.size))
+        json_fail(json, "expected a number");
+    return number;
+}
+
+static struct span take_number_text(struct json *json) {
     struct span rest = span_head(look_ahead(json, LONGEST_NUMBER), LONGEST_NUMBER);
-    bool is_negative = span_skip(&rest, "-");
-    struct decimal number;
-    bool is_number = decimal_parse(span_take(&rest, is_number_part), &number);
-    uint64_t size = decimal_scaled(number, places);
+    struct span text = span_take(&rest, is_number_part);
     json->at = rest.at;
-    if (!is_number || size > INT64_MAX)
-        return json_fail(json, is_number ? "a number is too large" : "expected a number");
-    return is_negative ? -(int64_t)size : (int64_t)size;
+    return text;
+}
+
+// Returns where the digits end. The value is of no use if there are more than SAFE_DIGITS.
+static inline const char *scan_digits(const char *at, uint64_t *value) {
+    for (*value = 0; is_digit(*at); at++)
+        *value = *value * 10 + (uint64_t)(*at - '0');
+    return at;
+}
+
+// The same for the digits after a point, which are rounded to billionths.
+static inline const char *scan_fraction(const char *at, uint32_t *billionths) {
+    *billionths = 0;
+    for (int place = 0; place < DECIMAL_PLACES; place++)
+        *billionths = *billionths * 10 + (is_digit(*at) ? (uint32_t)(*at++ - '0') : 0);
+    *billionths += is_digit(*at) && *at >= '5';
+    while (is_digit(*at))
+        at++;
+    return at;
+}
+
+// Takes a number that has no sign or exponent and lies within the window, as nearly all do.
+static inline bool take_plain_decimal(struct json *json, struct decimal *number) {
+    const char *at = scan_digits(json->at, &number->whole);
+    size_t digits = (size_t)(at - json->at);
+    if (*at == '.')
+        at = scan_fraction(at + 1, &number->billionths);
+    if (digits == 0 || digits > SAFE_DIGITS || number->billionths == BILLION || at == json->end ||
+        is_number_part(*at))
+        return false;
+    json->at = at;
+    return true;
+}
+
+struct json_decimal json_take_decimal(struct json *json) {
+    struct json_decimal number = {0};
+    next_byte(json);
+    if (take_plain_decimal(json, &number.size))
+        return number;
+    if (take_word(json, "null"))
+        return (struct json_decimal){0};
+    return parse_decimal(json, json_take_text(json));
+}
+
+int64_t json_scale(struct json *json, struct json_decimal number, unsigned places) {
+    uint64_t size =
+        places || number.size.billionths ? decimal_scaled(number.size, places) : number.size.whole;
+    if (size > INT64_MAX)
+        return json_fail(json, "a number is too large");
+    return number.is_negative ? -(int64_t)size : (int64_t)size;
 }
 
 int64_t json_take_number(struct json *json, unsigned places) {
     next_byte(json);
-    uint64_t value = 0;
-    const char *at = json->at;
-    for (; is_digit(*at); at++)
-        value = value * 10 + (uint64_t)(*at - '0');
+    uint64_t value;
+    const char *at = scan_digits(json->at, &value);
     size_t digits = (size_t)(at - json->at);
     if (digits == 0 || digits + places > SAFE_DIGITS || at == json->end || is_number_part(*at))
-        return take_any_number(json, places);
+        return json_scale(json, json_take_decimal(json), places);
     json->at = at;
     for (; places > 0; places--)
         value *= 10;
     return (int64_t)value;
+}
+
+struct span json_take_text(struct json *json) {
+    enum json_kind kind = json_peek(json);
+    if (kind == JSON_VALUE_STRING)
+        return json_take_string(json);
+    if (kind == JSON_VALUE_NUMBER)
+        return take_number_text(json);
+    json_skip(json);
+    return SPAN("");
+}
+
+void json_copy_text(struct json *json, struct buffer *out) {
+    buffer_add(buffer_clear(out), json_take_text(json));
+    if (out->failed)
+        reading_fail(json->reading, OUT_OF_MEMORY);
+}
+
+uint32_t json_keep_text(struct json *json, struct dictionary *texts) {
+    struct span text = json_take_text(json);
+    uint32_t number = dictionary_find(texts, text);
+    if (number == NO_ITEM && (number = dictionary_add(texts, text, 0)) == NO_ITEM)
+        reading_fail(json->reading, OUT_OF_MEMORY);
+    return number;
 }
 
 bool json_take_boolean(struct json *json) {
@@ -292,6 +363,17 @@ static inline bool has_next(struct json *json, char closing_bracket) {
 
 bool json_next_item(struct json *json) {
     return has_next(json, ']');
+}
+
+bool json_next_item_or_end(struct json *json) {
+    bool is_first = json->state == JSON_AFTER_BRACKET;
+    if (json->state == JSON_AFTER_NULL || json->reading->failed)
+        return has_next(json, ']');
+    json->state = JSON_AFTER_VALUE;
+    bool has_comma = !is_first && take_byte(json, ',');
+    if (take_byte(json, ']') || json->at == json->end)
+        return false;
+    return is_first || has_comma || json_fail(json, "a comma or a bracket is missing");
 }
 
 bool json_next_member(struct json *json, struct span *key) {
@@ -361,7 +443,8 @@ static bool starts_document(struct span text) {
     return span_starts(text, is_object ? "\"" : "{") || span_starts(text, is_object ? "}" : "]");
 }
 
-bool json_next_document(struct json *json) {
+// Moves to the next object or array at the top level. Returns false at the end.
+static bool next_document(struct json *json) {
     for (next_byte(json); json->at < json->end && !json->reading->failed; next_byte(json)) {
         struct span rest = look_ahead(json, sizeof(struct excerpt));
         if (starts_document(rest))
@@ -370,6 +453,45 @@ bool json_next_document(struct json *json) {
             json->at = rest.at;
         else
             skip_line(json);
+    }
+    return false;
+}
+
+bool json_read_documents(struct reading *reading, bool (*read_document)(struct json *json, void *context),
+                         void *context) {
+    struct json json;
+    json_init(&json, reading);
+    while (next_document(&json)) {
+        size_t metric_count = reading->builder->profile.series_count;
+        if (!read_document(&json, context))
+            reading_skip_line(reading, SPAN("{...}"), "it is JSON, but no profile");
+        if (metric_count && reading->builder->profile.series_count > metric_count &&
+            !reading->builder->wants.metric)
+            reading_warn(reading, "a profile with other metrics is joined to the first; -f info lists them");
+    }
+    json_destroy(&json);
+    return !reading->failed;
+}
+
+bool json_open_document(struct json *json) {
+    bool is_object = json_peek(json) == JSON_VALUE_OBJECT;
+    if (is_object)
+        json_open(json, JSON_VALUE_OBJECT);
+    else
+        json_skip(json);
+    return is_object;
+}
+
+bool json_head_has(struct span head, const char *key) {
+    head = span_trim(head);
+    if (!starts_document(head))
+        return false;
+    for (size_t found; (found = span_find(head, key)) != NOT_FOUND;) {
+        // The document's bracket comes before any key.
+        bool is_quoted = *(head.at + found - 1) == '"';
+        head = span_from(head, found + strlen(key));
+        if (is_quoted && span_skip(&head, "\"") && span_starts(span_trim(head), ":"))
+            return true;
     }
     return false;
 }

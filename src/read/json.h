@@ -33,12 +33,16 @@ struct json {
     enum { JSON_AFTER_VALUE, JSON_AFTER_BRACKET, JSON_AFTER_NULL } state;
 };
 
-void json_init(struct json *json, struct reading *reading);
-void json_destroy(struct json *json);
+// A reader's whole work. Joined files have several objects or arrays at the top level, and `read_document`
+// takes each. Those for which it returns false, and lines of anything else, are counted as skipped.
+bool json_read_documents(struct reading *reading, bool (*read_document)(struct json *json, void *context),
+                         void *context);
 
-// Moves to the next object or array at the top level, as joined files have several. Lines of anything else
-// are counted as skipped. Returns false at the end.
-bool json_next_document(struct json *json);
+// Enters a document that is an object, and passes over any other.
+bool json_open_document(struct json *json);
+
+// For bids: whether the head is JSON in which some object has that key.
+bool json_head_has(struct span head, const char *key);
 
 // What the next value is.
 enum json_kind json_peek(struct json *json);
@@ -50,10 +54,31 @@ void json_open(struct json *json, enum json_kind kind);
 bool json_next_member(struct json *json, struct span *key);
 bool json_next_item(struct json *json);
 
+// For an array to which a program appends until it dies: a last comma may be there, and the bracket not.
+bool json_next_item_or_end(struct json *json);
+
 // The text is valid until the next call. Half of a surrogate pair, which JavaScript allows, becomes U+FFFD.
 struct span json_take_string(struct json *json);
 
-// Returns the number times 10^places, rounded to the nearest. One that does not fit is a fault.
+// The same for a string or a number as it is written, since ids may be either. Any other value is empty.
+struct span json_take_text(struct json *json);
+
+// Puts that text in place of what the buffer holds.
+void json_copy_text(struct json *json, struct buffer *out);
+
+// Returns its number in the dictionary, to which it is added if it is new; NO_ITEM after a failure.
+uint32_t json_keep_text(struct json *json, struct dictionary *texts);
+
+struct json_decimal {
+    struct decimal size;
+    bool is_negative;
+};
+
+// Some writers put their numbers in quotes, and those are taken too.
+struct json_decimal json_take_decimal(struct json *json);
+
+// Each returns the number times 10^places, rounded to the nearest. One that does not fit is a fault.
+int64_t json_scale(struct json *json, struct json_decimal number, unsigned places);
 int64_t json_take_number(struct json *json, unsigned places);
 
 bool json_take_boolean(struct json *json);
@@ -63,5 +88,11 @@ void json_skip(struct json *json);
 
 // Fails the reading at the place in hand, and returns false.
 bool json_fail(struct json *json, const char *cause);
+
+// Makes an array hold one more than `count` items, or fails the reading.
+#define JSON_MAKE_ROOM(json, array, capacity, count)                                                         \
+    ((count) < MAX_NODES                                                                                     \
+         ? ARRAY_RESERVE(array, capacity, (count) + 1) || reading_fail((json)->reading, OUT_OF_MEMORY)       \
+         : reading_fail((json)->reading, TOO_MANY))
 
 #endif

@@ -37,6 +37,7 @@ struct module_identity {
     uint64_t start, end; // where the kernel, or its module, was loaded
     const char *anchor;  // a symbol of the kernel, such as _text
     uint64_t anchor_address;
+    bool counts_from_base; // a file's addresses count from where its first segment is loaded
 };
 
 // Why a module leaves addresses without a name.

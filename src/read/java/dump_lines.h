@@ -15,6 +15,24 @@ const char *state_name(enum thread_state state);
 // The state whose name the text starts with. Any other is taken for a wait.
 enum thread_state state_named(struct span text);
 
+// A thread without a state counts as running, and a warning says so after their number.
+#define STATELESS_STACKS " of the stacks have no thread state, and count as running"
+
+static inline bool state_may_run(enum thread_state state) {
+    return state == STATE_RUNNABLE || state == STATE_UNKNOWN;
+}
+
+// The threads of a pool share a root: their name less a final -NUMBER.
+static inline struct span pool_name(struct span name) {
+    struct span rest = name;
+    return span_take_last(&rest, is_digit).length && span_skip_last(&rest, "-") && rest.length ? rest : name;
+}
+
+// Whether a thread with that innermost frame only carries a virtual thread, which is listed by itself.
+static inline bool is_carrying(struct span leaf) {
+    return span_is(span_cut(&leaf, ':'), "jdk.internal.vm.Continuation.run");
+}
+
 // A thread's first line: `"NAME" DETAILS` or, from Thread.dump_to_file, `#NUMBER "NAME" DETAILS`.
 struct thread_header {
     struct span number, name, details;

@@ -56,12 +56,6 @@ struct worker {
 
 // ---- A thread's end
 
-// The threads of a pool share a root.
-static struct span without_number(struct span name) {
-    struct span rest = name;
-    return span_take_last(&rest, is_digit).length && span_skip_last(&rest, "-") && rest.length ? rest : name;
-}
-
 // Less any :LINE.
 static struct span method_at(const struct worker *worker, size_t index) {
     struct span name = name_text(reading_names(worker->reading), worker->reading->frames.ids[index]);
@@ -78,8 +72,7 @@ static enum thread_state settled_state(const struct worker *worker) {
 }
 
 static bool repeats_virtual_thread(const struct worker *worker) {
-    return worker->thread.header.number.length &&
-           span_is(method_at(worker, 0), "jdk.internal.vm.Continuation.run");
+    return worker->thread.header.number.length && is_carrying(method_at(worker, 0));
 }
 
 static uint32_t thread_labels(const struct worker *worker, enum thread_state state) {
@@ -87,7 +80,7 @@ static uint32_t thread_labels(const struct worker *worker, enum thread_state sta
     const struct thread_header *header = &worker->thread.header;
     struct span name = header->name.length ? header->name : SPAN("[unknown]");
     add_native_id(buffer_clear(&reading->scratch), header);
-    struct label labels[] = {{SPAN(LABEL_POOL), without_number(name), true},
+    struct label labels[] = {{SPAN(LABEL_POOL), pool_name(name), true},
                              {SPAN(LABEL_THREAD), name, false},
                              {SPAN(LABEL_TID), buffer_span(&reading->scratch), false},
                              {SPAN("state"), span_of(state_name(state)), false}};
@@ -116,7 +109,7 @@ static void add_sample(const struct worker *worker) {
     sample.labels = thread_labels(worker, state);
     sample.node = stack_node(worker);
     reading_add_thread_sample(worker->reading, worker->series.cpu, worker->series.wall, sample,
-                              state == STATE_RUNNABLE || state == STATE_UNKNOWN);
+                              state_may_run(state));
 }
 
 // With neither a state nor an id, the quotes were the program's.
@@ -312,8 +305,7 @@ static bool read_jstack(struct reading *reading) {
                                   "no thread has frames. A thread's first line must start with its name in "
                                   "quotes: remove any prefix that a log has put on the lines");
     if (tally.stateless && builder_wants(reading->builder, series.cpu))
-        reading_warn(reading, "%" PRIu64 " of the stacks have no thread state, and count as running",
-                     tally.stateless);
+        reading_warn(reading, "%" PRIu64 STATELESS_STACKS, tally.stateless);
     if (tally.unfinished)
         reading_warn(reading, "%" PRIu64 " of the stacks are cut short, and stand on [truncated]",
                      tally.unfinished);

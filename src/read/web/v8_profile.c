@@ -28,7 +28,7 @@ static uint32_t node_with_id(struct v8_profile *profile, uint64_t id) {
         reading_fail(profile->json->reading, OUT_OF_MEMORY);
         return NO_ITEM;
     }
-    profile->nodes[place] = (struct v8_node){NO_ITEM, NO_ITEM, NO_ITEM, 0};
+    profile->nodes[place] = (struct v8_node){.name = NO_ITEM, .parent = NO_ITEM, .place = NO_ITEM};
     return (uint32_t)place;
 }
 
@@ -65,7 +65,7 @@ static void take_call_frame_member(struct v8_profile *profile, struct span key) 
     else if (span_is(key, "url"))
         buffer_add(buffer_clear(&profile->url), json_take_string(json));
     else if (span_is(key, "lineNumber"))
-        profile->line = json_take_number(json, 0) - profile->is_old; // which counts from 1
+        profile->line = json_take_number(json, 0);
     else
         json_skip(json);
 }
@@ -90,10 +90,27 @@ static uint32_t take_hits(struct json *json) {
     return hits > 0 && hits <= UINT32_MAX ? (uint32_t)hits : 0;
 }
 
+// A heap profile's sample is an object.
+static uint32_t take_sampled_node(struct v8_profile *profile) {
+    if (json_peek(profile->json) != JSON_VALUE_OBJECT)
+        return take_reference(profile);
+    uint32_t node = NO_ITEM;
+    struct span key;
+    for (json_open(profile->json, JSON_VALUE_OBJECT); json_next_member(profile->json, &key);) {
+        if (span_is(key, "nodeId"))
+            node = take_reference(profile);
+        else
+            json_skip(profile->json);
+    }
+    if (node == NO_ITEM)
+        json_fail(profile->json, "a sample has no node");
+    return node;
+}
+
 static void take_references(struct v8_profile *profile, struct id_list *places) {
     struct json *json = profile->json;
     for (json_open(json, JSON_VALUE_ARRAY); json_next_item(json);) {
-        id_list_push(places, take_reference(profile));
+        id_list_push(places, take_sampled_node(profile));
         if (places->count > MAX_SAMPLES)
             reading_fail(json->reading, "it has more than %d samples, the limit for this format",
                          MAX_SAMPLES);
@@ -136,7 +153,7 @@ static void take_node(struct v8_profile *profile) {
         profile->nodes[children->ids[i]].parent = place;
 }
 
-// ---- The old layout, whose nodes are nested
+// ---- The old layout, and that of heap profiles, whose nodes are nested
 
 // The id may come after the children, so a node starts with a place of its own, under an id that no file has.
 static uint32_t open_nested_node(struct v8_profile *profile, uint32_t parent) {
@@ -152,7 +169,12 @@ static uint32_t open_nested_node(struct v8_profile *profile, uint32_t parent) {
 static void take_nested_id(struct v8_profile *profile, uint32_t node) {
     uint32_t alias = take_reference(profile);
     if (alias != NO_ITEM)
-        profile->nodes[alias] = (struct v8_node){ROOT_NAME, node, NO_ITEM, 0};
+        profile->nodes[alias] = (struct v8_node){.name = ROOT_NAME, .parent = node, .place = NO_ITEM};
+}
+
+static void take_size(struct v8_profile *profile, uint32_t node) {
+    profile->is_heap = true;
+    profile->nodes[node].bytes = json_take_decimal(profile->json).size.whole;
 }
 
 // Returns whether the node's children come next, and false at its end. Its call frame is before either.
@@ -166,11 +188,17 @@ static bool take_nested_members(struct v8_profile *profile, uint32_t node) {
             take_nested_id(profile, node);
         else if (span_is(key, "hitCount"))
             profile->nodes[node].hits = take_hits(json);
+        else if (span_is(key, "selfSize"))
+            take_size(profile, node);
+        else if (span_is(key, "callFrame"))
+            profile->nodes[node].name = take_call_frame(profile);
         else
             take_call_frame_member(profile, key);
     }
-    if (profile->nodes[node].name == NO_ITEM)
+    if (profile->nodes[node].name == NO_ITEM) {
+        profile->line--; // outside a `callFrame` it counts from 1
         profile->nodes[node].name = call_frame_name(profile);
+    }
     return has_children;
 }
 
@@ -197,8 +225,9 @@ static void convert_old_times(struct v8_profile *profile) {
 
 // ---- The profile
 
-static void take_times(struct v8_profile *profile) {
+void v8_profile_read_times(struct v8_profile *profile) {
     struct json *json = profile->json;
+    profile->delta_count = 0;
     for (json_open(json, JSON_VALUE_ARRAY); json_next_item(json);) {
         if (profile->delta_count == MAX_SAMPLES)
             reading_fail(json->reading, "it has more than %d samples, the limit for this format",
@@ -222,7 +251,7 @@ void v8_profile_read(struct v8_profile *profile) {
         else if (span_is(key, "head"))
             take_nested_nodes(profile);
         else if (span_is(key, "timeDeltas") || (profile->is_old && span_is(key, "timestamps")))
-            take_times(profile);
+            v8_profile_read_times(profile);
         else if (span_is(key, "startTime"))
             profile->start = clamp_time(json_take_number(json, TIME_PLACES));
         else if (span_is(key, "endTime"))
@@ -232,4 +261,36 @@ void v8_profile_read(struct v8_profile *profile) {
     }
     if (profile->is_old)
         convert_old_times(profile);
+}
+
+// ---- A trace's chunks
+
+static void append_nodes(struct v8_profile *profile, const struct v8_profile *chunk, struct id_list *places) {
+    for (size_t i = 0; i < chunk->ids.count; i++)
+        id_list_push(places, node_with_id(profile, chunk->ids.entries[i].key));
+    for (size_t i = 0; i < chunk->ids.count && !places->failed && !profile->json->reading->failed; i++) {
+        struct v8_node *node = &profile->nodes[places->ids[i]];
+        if (chunk->nodes[i].name != NO_ITEM)
+            node->name = chunk->nodes[i].name;
+        if (chunk->nodes[i].parent != NO_ITEM)
+            node->parent = places->ids[chunk->nodes[i].parent];
+    }
+}
+
+void v8_profile_append(struct v8_profile *profile, const struct v8_profile *chunk) {
+    struct reading *reading = profile->json->reading;
+    struct id_list *places = &reading->frames;
+    places->count = 0;
+    append_nodes(profile, chunk, places);
+    if (places->failed || reading->failed)
+        return;
+    for (size_t i = 0; i < chunk->samples.count; i++)
+        id_list_push(&profile->samples, places->ids[chunk->samples.ids[i]]);
+    if (profile->samples.failed ||
+        !ARRAY_RESERVE(profile->deltas, profile->delta_capacity, profile->delta_count + chunk->delta_count)) {
+        reading_fail(reading, OUT_OF_MEMORY);
+        return;
+    }
+    for (size_t i = 0; i < chunk->delta_count; i++)
+        profile->deltas[profile->delta_count++] = chunk->deltas[i];
 }

@@ -1,4 +1,4 @@
-// A CPU profile as V8 keeps it: a tree of nodes with ids, and samples that each name a node.
+// A profile as V8 keeps it: a tree of nodes with ids, and samples that each name a node.
 #ifndef FLAMEC_READ_WEB_V8_PROFILE_H
 #define FLAMEC_READ_WEB_V8_PROFILE_H
 
@@ -10,11 +10,13 @@ struct v8_node {
     uint32_t parent; // its place among the nodes, or NO_ITEM
     uint32_t place;  // in the call tree; NO_ITEM until a sample needs it
     uint32_t hits;
+    uint64_t bytes; // in a heap profile
 };
 
 // Starts zeroed, but for the JSON.
 struct v8_profile {
     struct json *json;
+    uint32_t labels;   // for all its samples
     struct id_map ids; // in step with `nodes`
     struct v8_node *nodes;
     size_t node_capacity;
@@ -27,7 +29,7 @@ struct v8_profile {
     int64_t *deltas;        // nanoseconds from each sample's predecessor, or from the start
     size_t delta_count, delta_capacity;
     int64_t start, end;
-    bool is_old;
+    bool is_old, is_heap;
 };
 
 void v8_profile_destroy(struct v8_profile *profile);
@@ -36,7 +38,14 @@ void v8_profile_destroy(struct v8_profile *profile);
 // `head` and `timestamps` of the layout that Chrome had up to 2016.
 void v8_profile_read(struct v8_profile *profile);
 
-// Adds the samples to the reading's profile.
+// Reads `timeDeltas` alone, which a trace has beside that object.
+void v8_profile_read_times(struct v8_profile *profile);
+
+// Adds the nodes, samples and times of the next of the chunks in which a trace has the profile.
+void v8_profile_append(struct v8_profile *profile, const struct v8_profile *chunk);
+
+// Each adds the samples to the reading's profile: those of CPU time, or those of the heap.
 void v8_profile_add(struct v8_profile *profile);
+void v8_profile_add_heap(struct v8_profile *profile);
 
 #endif

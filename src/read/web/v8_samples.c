@@ -43,6 +43,7 @@ static void add_sample(struct v8_profile *profile, uint32_t series, uint32_t nod
     if (reading->failed || !place_node(profile, node))
         return;
     sample.node = profile->nodes[node].place;
+    sample.labels = profile->labels;
     builder_sample(reading->builder, series, sample);
 }
 
@@ -133,4 +134,22 @@ void v8_profile_add(struct v8_profile *profile) {
     else
         reading_fail(profile->json->reading, "it has %zu samples, but timeDeltas for only %zu",
                      profile->samples.count, profile->delta_count);
+}
+
+// V8 has scaled each node's size up from its samples. Before 2019 it did not list those.
+void v8_profile_add_heap(struct v8_profile *profile) {
+    struct metric metric = {
+        .name = "alloc", .title = "allocated bytes", .unit = "bytes", .is_estimate = true};
+    if (profile->samples.count) {
+        metric.count_unit = "samples";
+        metric.count_title = "sampled allocations";
+    }
+    uint32_t series = builder_metric(profile->json->reading->builder, &metric);
+    for (uint32_t node = 0; node < profile->ids.count; node++)
+        if (profile->nodes[node].bytes)
+            add_sample(profile, series, node, (struct sample){.weight = profile->nodes[node].bytes});
+    // An object that was sampled while the profile was being written may have no node.
+    for (size_t i = 0; i < profile->samples.count; i++)
+        if (profile->nodes[profile->samples.ids[i]].name != NO_ITEM)
+            add_sample(profile, series, profile->samples.ids[i], (struct sample){.count = 1});
 }

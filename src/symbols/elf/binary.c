@@ -11,6 +11,7 @@ struct binary {
     struct search *search;
     const char *path;
     struct elf_file *code;
+    bool counts_from_base;
     bool is_kernel; // addresses are those at run time, and `shift` above those in the file
     uint64_t shift;
 
@@ -32,7 +33,10 @@ static struct binary *binary_new(struct search *search, const struct module_iden
                                  struct elf_file *code) {
     struct binary *binary = code ? search_allocate(search, sizeof *binary) : NULL;
     if (binary)
-        *binary = (struct binary){.search = search, .path = identity->path, .code = code};
+        *binary = (struct binary){.search = search,
+                                  .path = identity->path,
+                                  .code = code,
+                                  .counts_from_base = identity->counts_from_base};
     else
         elf_file_close(code);
     return binary;
@@ -105,6 +109,10 @@ struct binary *binary_open_vmlinux(struct search *search, const struct module_id
 
 // Turns an address as the module's user knows it into the one that symbols and DWARF have.
 static bool translate(const struct binary *binary, uint64_t *address) {
+    if (binary->counts_from_base) {
+        *address += elf_base_address(binary->code);
+        return true;
+    }
     if (!binary->is_kernel)
         return elf_address_at(binary->code, *address, address);
     *address -= binary->shift;

@@ -176,3 +176,13 @@ bool elf_address_at(const struct elf_file *file, uint64_t offset, uint64_t *addr
     }
     return false;
 }
+
+uint64_t elf_base_address(const struct elf_file *file) {
+    size_t segment_count = 0;
+    elfutils.elf_getphdrnum(file->elf, &segment_count);
+    GElf_Phdr segment;
+    for (size_t i = 0; i < segment_count && elfutils.gelf_getphdr(file->elf, (int)i, &segment); i++)
+        if (segment.p_type == PT_LOAD)
+            return segment.p_vaddr;
+    return 0;
+}

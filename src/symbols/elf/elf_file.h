@@ -61,4 +61,7 @@ Dwarf_CFI *elf_frames(struct elf_file *file);
 // Turns an offset into the file into the address that symbols and DWARF use for it.
 bool elf_address_at(const struct elf_file *file, uint64_t offset, uint64_t *address);
 
+// The address of the first segment that is loaded.
+uint64_t elf_base_address(const struct elf_file *file);
+
 #endif
