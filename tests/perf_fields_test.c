@@ -112,3 +112,28 @@ Test(perf_fields, lost_padding_is_said_to_be_ambiguous) {
     expect_contains(run_on("shop 2004008 cycles:\n 1190 add\n", "").err, "not a period");
     expect_folded("shop 4250 2004008 cycles:\n 1190 add\n", "", "shop;add 2004008\n");
 }
+
+Test(perf_fields, a_data_address_and_its_symbol_are_passed_over_without_padding) {
+    expect_folded("shop 7 1.5: 3 page-faults: 7fe13cfae110 _rtld_global ffffffff8187cfb8 elf_load\n", "",
+                  "shop;elf_load 3\n");
+    expect_folded("shop 7 1.5: 3 page-faults: 7ffdbd34d359 [unknown] ([stack]) 401136 add (/app)\n", "",
+                  "shop;add 3\n");
+    expect_folded("shop 7 1.5: 3 cycles: 401136 vtable added thunk (/app)\n", "",
+                  "shop;vtable added thunk 3\n");
+}
+
+Test(perf_fields, a_header_that_starts_with_an_id_is_no_frame_without_padding) {
+    expect_folded("28927 [000]\n11c7 add\n891f5 main\n\n28927 [001]\n11c7 add\n891f5 main\n\n", "",
+                  "main;add 2\n");
+    expect_folded("28927 cycles: 0\n11c7 add\n891f5 main\n\n28927 cycles: 0\n11c7 add\n891f5 main\n\n", "",
+                  "main;add 2\n");
+}
+
+Test(perf_fields, a_stripped_first_column_is_said_to_be_ambiguous) {
+    expect_contains(
+        run_on("1 page-faults:     7fe13cf94b70 _start\n31 page-faults:     7fe13cf957ad _dl_start\n", "")
+            .err,
+        "without perf's padding");
+    expect_contains(run_on("0     55e6ae45f19c add\n0     55e6ae45f19c add\n", "").err,
+                    "without perf's padding");
+}

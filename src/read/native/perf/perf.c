@@ -320,6 +320,9 @@ static void warn_of_doubts(struct reading *reading, const struct perf *perf) {
         reading_warn(reading,
                      "without perf's padding, the number in each header is taken for a thread id and "
                      "not a period; print the samples with perf script -F +time");
+    if (perf->layout.name_may_be_number)
+        reading_warn(reading, "without perf's padding, the number that starts each line is taken for a "
+                              "thread's name; print the samples with perf script -F +time");
     if (perf->ends_in_chain)
         reading_warn(reading, "no blank line follows the last frame; if the input was cut there, its last "
                               "sample lacks callers");

@@ -25,7 +25,7 @@ bool perf_is_ids(struct span word) {
     return is_id(word) || is_pid_and_tid(word);
 }
 
-static bool is_cpu(struct span word) {
+bool perf_is_cpu(struct span word) {
     if (!span_skip(&word, "[") || !span_skip_last(&word, "]"))
         return false;
     span_skip(&word, "-");
@@ -62,7 +62,7 @@ struct span perf_lead_up_to_ids(struct span lead) {
         if (perf_is_ids(word))
             return span_head(lead, (size_t)(span_end(word) - lead.at));
     }
-    return is_cpu(word) ? rest : lead;
+    return perf_is_cpu(word) ? rest : lead;
 }
 
 bool perf_ends_in_period(struct span lead) {
@@ -73,7 +73,8 @@ bool perf_ends_in_period(struct span lead) {
     if (lead.length == 0 && last.width == COMM_WIDTH)
         return false;
     struct span previous = take_last_column(&lead).text;
-    return last.width >= PERIOD_WIDTH || number > LARGEST_TID || is_cpu(previous) || is_pid_and_tid(previous);
+    return last.width >= PERIOD_WIDTH || number > LARGEST_TID || perf_is_cpu(previous) ||
+           is_pid_and_tid(previous);
 }
 
 // Joined inputs may differ in their fields. But a number alone may be a name that an indent has widened.
@@ -224,14 +225,29 @@ static bool is_tracepoint(struct span event) {
     return after_colon.length > 0 && !span_starts(after_colon, "/");
 }
 
-// In a copy that has lost its padding. `-F +addr` puts a data address in front of the instruction's.
+// A word such as `added` is rather a part of a symbol.
+static bool is_long_address(struct span word) {
+    struct span from_digit = word;
+    span_take(&from_digit, is_letter);
+    return is_address(word) && word.length >= LEAST_ADDRESS_DIGITS && from_digit.length;
+}
+
+// In a copy that has lost its padding. `-F +addr` puts a data address in front of the instruction's, and for
+// some events that address's symbol and module too.
 static struct span unpadded_frame(struct span rest) {
     if (!perf_is_frame(rest))
         return SPAN("");
     struct span second = rest;
     take_column(&second);
     second = span_trim(second);
-    return perf_is_frame(second) && is_digit(second.at[0]) && span_has(second, " ") ? second : rest;
+    if (perf_is_frame(second) && is_digit(second.at[0]) && span_has(second, " "))
+        return second;
+    for (struct span later = second; later.length;) {
+        struct span from_here = later;
+        if (is_long_address(take_column(&later).text) && later.length && !span_starts(later, " ("))
+            return from_here;
+    }
+    return rest;
 }
 
 struct span perf_frame_in_header(const struct perf_header *header, const struct perf_layout *layout) {

@@ -38,6 +38,9 @@ struct span perf_lead_up_to_ids(struct span lead);
 // Whether the word is TID or PID/TID.
 bool perf_is_ids(struct span word);
 
+// Whether the word is [CPU].
+bool perf_is_cpu(struct span word);
+
 // Returns the frame that a sample without a call chain has on its header's line, or an empty span.
 struct span perf_frame_in_header(const struct perf_header *header, const struct perf_layout *layout);
 

@@ -4,6 +4,8 @@
 #include "read/native/perf/perf_header.h"
 #include "read/native/perf/perf_shapes.h"
 
+enum { LEAST_ID_DIGITS = 3 };
+
 static struct perf_layout layout_of_shapes(const struct perf_shapes *shapes) {
     bool is_hotspot = shapes->hotspot > shapes->timed;
     bool has_time = is_hotspot || (shapes->timed && shapes->timed >= shapes->untimed);
@@ -50,7 +52,6 @@ static void settle_event(struct span head, struct perf_layout *layout) {
 
 // Without padding, `java 4250 1000` is an id and a period, while `worker 12 4250` is a name and an id.
 static bool ends_in_id_and_number(struct span lead) {
-    enum { LEAST_ID_DIGITS = 3 };
     struct span last = take_last_column(&lead).text, previous = take_last_column(&lead).text;
     return span_is_digits(last) && span_is_digits(previous) && previous.length >= LEAST_ID_DIGITS;
 }
@@ -74,7 +75,7 @@ static bool keeps_columns(const struct perf_header *header, const struct perf_la
 }
 
 static void settle_tid(struct span head, struct perf_layout *layout) {
-    size_t headers = 0, wide_ids = 0, possible_ids = 0, long_numbers = 0, sure_ids = 0;
+    size_t headers = 0, wide_ids = 0, possible_ids = 0, odd_ids = 0, sure_ids = 0;
     struct perf_header header;
     for (struct line_pair pair = {0}; next_header(&head, &pair, layout, &header); headers++) {
         struct span lead = header.lead;
@@ -87,7 +88,8 @@ static void settle_tid(struct span head, struct perf_layout *layout) {
             continue;
         wide_ids += ids.width >= TID_WIDTH;
         possible_ids += ids.width >= TID_WIDTH || !keeps_columns(&header, layout);
-        long_numbers += span_is_digits(ids.text) && ids.text.length >= TID_WIDTH;
+        odd_ids +=
+            span_is_digits(ids.text) && (ids.text.length >= TID_WIDTH || ids.text.length < LEAST_ID_DIGITS);
         // A list whose indent was stripped keeps its columns, except the first.
         bool is_stripped = !layout->has_chains && ids.text.at == header.lead.at;
         sure_ids +=
@@ -96,7 +98,18 @@ static void settle_tid(struct span head, struct perf_layout *layout) {
     // Many names end in a small number, so those count as ids only if hardly a header lacks one.
     layout->has_tid = is_most(wide_ids, headers) || (headers && possible_ids * 10 >= headers * 9);
     layout->tid_may_be_period =
-        layout->has_tid && long_numbers && !sure_ids && !layout->has_time && !layout->has_period;
+        layout->has_tid && odd_ids && !sure_ids && !layout->has_time && !layout->has_period;
+}
+
+// In a list whose indent was stripped, a period or a data address in the first column passes for a name.
+static bool has_numbers_for_names(struct span head, const struct perf_layout *layout) {
+    size_t headers = 0, numbers = 0;
+    struct perf_header header;
+    for (struct line_pair pair = {0}; next_header(&head, &pair, layout, &header); headers++) {
+        struct span first = span_take(&header.lead, is_not_space);
+        numbers += is_address(first) && is_digit(first.at[0]);
+    }
+    return is_most(numbers, headers);
 }
 
 struct span perf_without_margin(struct span line, const struct perf_layout *layout) {
@@ -114,5 +127,7 @@ struct perf_layout perf_survey(struct span head) {
         settle_period(head, &layout);
     }
     settle_tid(head, &layout);
+    if (!layout.has_chains && !layout.has_time && !layout.has_tid && !layout.has_period)
+        layout.name_may_be_number = has_numbers_for_names(head, &layout);
     return layout;
 }

@@ -15,9 +15,10 @@ struct perf_layout {
 
     size_t margin; // the indent that a copy has gained
     bool has_indented_frames;
-    bool has_padded_frames; // addresses fill 16 columns, so the text is as perf printed it
-    bool closes_chains;     // as perf does, with a blank line after each
-    bool tid_may_be_period; // the padding that would tell is lost
+    bool has_padded_frames;  // addresses fill 16 columns, so the text is as perf printed it
+    bool closes_chains;      // as perf does, with a blank line after each
+    bool tid_may_be_period;  // the padding that would tell is lost
+    bool name_may_be_number; // likewise: a period or a data address
 };
 
 struct perf_layout perf_survey(struct span head);

@@ -52,12 +52,12 @@ bool perf_is_untimed_header(const struct line_pair *pair) {
     struct span first = pair->line, next = pair->next;
     if (perf_is_padded_frame(next))
         return !perf_is_frame(first) || take_column(&first).width != take_column(&next).width;
-    // A name such as `dd` looks like an address, but what follows it does not look like a symbol.
+    // An id, or a name such as `dd`, looks like an address, but what follows it does not look like a symbol.
     struct span rest = pair->line;
     take_column(&rest);
     struct span second = take_column(&rest).text;
-    return !perf_is_frame(pair->line) || second.length == 0 || perf_is_ids(second) ||
-           span_ends(pair->line, ":");
+    return !perf_is_frame(pair->line) || second.length == 0 || perf_is_ids(second) || perf_is_cpu(second) ||
+           span_ends(second, ":") || span_ends(pair->line, ":");
 }
 
 // A frame starts with a tab, which a copy may have turned into spaces.
