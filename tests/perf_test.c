@@ -187,3 +187,13 @@ Test(perf, periods_and_counts_do_not_add_up) {
     const char *joined = "a 1 1.0: 900 cycles:\na 1 2.0: cycles:\n";
     expect_failure(run_on(joined, ""), 1, "some have none");
 }
+
+Test(perf, a_process_is_named_like_its_main_thread) {
+    const char *text = "worker 7/8 1.0: 1 cycles:\n\t1 a (/app)\n\n"
+                       "sh 7/7 2.0: 2 cycles:\n\t1 b (/app)\n\n"
+                       "shop 7/7 3.0: 4 cycles:\n\t1 c (/app)\n\n"
+                       "shop 7/7 4.0: 4 cycles:\n\t1 c (/app)\n\n"
+                       "worker 20/21 5.0: 16 cycles:\n\t1 d (/app)\n\n";
+    expect_folded(text, "--group-by process", "[no process];d 16\nsh;b 2\nshop;a 1\nshop;c 8\n");
+    expect_folded(text, "--where process=shop", "shop;c 8\nworker;a 1\n");
+}

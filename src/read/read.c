@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "io/decode.h"
 #include "io/escapes.h"
+#include "profile/processes.h"
 #include "read/asked.h"
 #include "read/demangling.h"
 #include "read/foreign.h"
@@ -123,6 +124,7 @@ static bool run_reader(struct reading *reading, const struct reader *reader) {
         demangle_names(reading, reader);
     reading->builder->profile.names.keep_semicolons = true;
     builder_finish(reading->builder);
+    profile_name_processes(&reading->builder->profile);
     if (reading->first_skipped.sequel == reader)
         reading->first_skipped.sequel = NULL;
     return read;
