@@ -83,3 +83,40 @@ Test(reshape, deep_recursion_goes_through_every_filter_and_writer) {
         expect_contains(
             output_of(run("flamec -f %s deep | grep -c -e leaf -e 'past the last row'", formats[i])), "1\n");
 }
+
+#define THREADS                                                                                              \
+    "acme-1 7/8 1.0: 1 cycles:\n\t1 acme_pay (/opt/shop)\n\t2 main (/opt/acme/libmain.so)\n\n"               \
+    "other 7/9 2.0: 2 cycles:\n\t1 wait (/opt/shop)\n\t2 main (/opt/acme/libmain.so)\n\n"
+
+Test(reshape, a_chart_does_not_bring_back_a_root_that_a_filter_took) {
+    expect_folded(THREADS, "--flamechart --rename s/other/x/", "acme-1;main;acme_pay 1\nx;main;wait 2\n");
+    expect_folded(THREADS, "--flamechart --hide other", "acme-1;main;acme_pay 1\nmain;wait 2\n");
+    expect_folded(THREADS, "--flamechart --focus main", "main;acme_pay 1\nmain;wait 2\n");
+}
+
+// Returns what a graph that was made with the first options gives away to the second.
+static const char *stored_then(const char *first, const char *second) {
+    write_file("input", SPAN(THREADS));
+    return output_of(run("flamec input %s | flamec -f folded %s", first, second));
+}
+
+Test(reshape, a_name_that_is_hidden_or_renamed_does_not_live_on_in_labels) {
+    cr_expect_str_eq(stored_then("--hide acme", "--group-by thread"), "main 1\nother;other;main;wait 2\n");
+    cr_expect_str_eq(stored_then("--group-by none --rename s/acme/x/", "--group-by thread,tid"),
+                     "other;9;main;wait 2\nx-1;8;main;x_pay 1\n");
+    cr_expect_str_eq(stored_then("--group-by none --hide acme-", "--group-by thread"),
+                     "main;acme_pay 1\nother;main;wait 2\n");
+}
+
+Test(reshape, a_name_that_is_renamed_does_not_live_on_in_modules) {
+    cr_expect_str_eq(stored_then("--group-by none --rename s/acme/x/", "--granularity module"),
+                     "main;shop 2\nmain;x_pay 1\n");
+}
+
+Test(reshape, where_goes_by_the_labels_as_they_were_recorded) {
+    expect_folded(THREADS, "--where thread=acme --rename s/acme/x/", "x-1;main;x_pay 1\n");
+    const char *report = output_of(run_on(THREADS, "--where thread=^a --hide acme -f top"));
+    expect_contains(report, "Only the samples where thread=^a.");
+    expect_contains(report, "33.33%");
+    expect_failure(run_on(THREADS, "--where thread=none --hide acme"), 1, "no sample matched --where");
+}

@@ -2,9 +2,11 @@
 
 #include "base/id_map.h"
 #include "profile/rebuild.h"
+#include "profile/relabel.h"
 #include "view/choice.h"
 #include "view/granularity.h"
 #include "view/roots.h"
+#include "view/where.h"
 
 void list_root_names(struct id_list *names, struct profile *profile, const flamec_view *given) {
     flamec_view view = view_for_profile(given, profile);
@@ -14,32 +16,19 @@ void list_root_names(struct id_list *names, struct profile *profile, const flame
         profile_fail(profile, OUT_OF_MEMORY);
 }
 
+static void add_as_plain(void *context, struct label_sets *into, struct span text) {
+    (void)context;
+    for (struct label label; labels_next(&text, &label);)
+        labels_add(into, (struct label){label.key, label.value, false});
+}
+
 void drop_roots(struct profile *profile, flamec_view *view) {
-    view->group_by = profile->stored_view.group_by = NULL;
+    // A chart that is left to itself would bring the threads back in.
+    view->group_by = view_for_profile(view, profile).chart ? NO_GROUPING : NULL;
+    profile->stored_view.group_by = NULL;
     view->pid = view->tid = profile->stored_view.pid = profile->stored_view.tid = false;
-    if (!profile->labels.has_roots)
-        return;
-    struct label_sets plain = {0};
-    uint32_t *set_map = array_new(label_sets_count(&profile->labels), sizeof *set_map);
-    for (uint32_t set = 0; set_map && set < label_sets_count(&profile->labels); set++) {
-        struct span text = labels_text(&profile->labels, set);
-        for (struct label label; labels_next(&text, &label);)
-            labels_add(&plain, (struct label){label.key, label.value, false});
-        set_map[set] = labels_end_set(&plain);
-    }
-    if (!set_map) {
-        profile_fail(profile, OUT_OF_MEMORY);
-        return;
-    }
-    for (struct series *series = profile->series; series < profile->series + profile->series_count;
-         series++) {
-        series_remap(series, &(struct row_map){.labels = set_map});
-        if (series->removed_rows)
-            series_remap(series->removed_rows, &(struct row_map){.labels = set_map});
-    }
-    label_sets_destroy(&profile->labels);
-    profile->labels = plain;
-    free(set_map);
+    if (profile->labels.has_roots)
+        profile_relabel(profile, add_as_plain, NULL);
 }
 
 struct rooting {
@@ -98,6 +87,24 @@ void fix_roots(struct profile *profile, flamec_view *view) {
     id_map_destroy(&rooting.places);
     free(rooting.pending.ids);
     drop_roots(profile, view);
+}
+
+static void remove_other_rows(struct series *series, const bool *passes) {
+    for (size_t row = 0; row < series->row_count; row++)
+        if (!passes[series_row(series, row).labels])
+            series->nodes[row] = DROPPED;
+    series_remap(series, &(struct row_map){0});
+}
+
+bool fix_where(struct profile *profile, flamec_view *view, struct report *report) {
+    bool *passes;
+    bool chosen = choose_label_sets(&passes, &profile->labels, view->where, report);
+    for (size_t i = 0; chosen && passes && i < profile->series_count; i++)
+        remove_other_rows(&profile->series[i], passes);
+    add_conditions_note(&profile->notes, view->where);
+    view->where.count = 0;
+    free(passes);
+    return chosen;
 }
 
 struct coarsening {

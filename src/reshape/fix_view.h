@@ -15,6 +15,9 @@ void fix_roots(struct profile *profile, flamec_view *view);
 // Leaves them out for good. The labels stay.
 void drop_roots(struct profile *profile, flamec_view *view);
 
+// Removes the samples that do not pass --where. Fails if a condition cannot apply.
+bool fix_where(struct profile *profile, flamec_view *view, struct report *report);
+
 // Replaces each frame by its module, file or line.
 void fix_granularity(struct profile *profile, flamec_view *view);
 

@@ -6,9 +6,11 @@
 #include "profile/rebuild.h"
 #include "reshape/fix_view.h"
 #include "reshape/idle.h"
+#include "reshape/withhold.h"
 #include "view/choice.h"
 #include "view/code/owners.h"
 #include "view/roots.h"
+#include "view/where.h"
 
 struct reshaping {
     struct profile *profile;
@@ -44,6 +46,25 @@ static bool prepare_for_step(const struct reshaping *reshaping, const struct id_
             break;
         }
     return memchr(affected, true, name_count);
+}
+
+typedef void label_step(struct pattern *pattern, struct profile *profile);
+
+// What the view makes of the labels is settled before they change. A normalized differential needs them as
+// they are, and stores none. Returns whether any label matches.
+static bool change_labels(const struct reshaping *reshaping, struct pattern *pattern, label_step *step) {
+    struct profile *profile = reshaping->profile;
+    flamec_view view = view_for_profile(reshaping->view, profile);
+    if (view.normalize || pattern->failed || !matches_a_label(pattern, profile))
+        return false;
+    bool had_stacks = has_stacks(reshaping);
+    pattern->failed |= !fix_where(profile, reshaping->view, reshaping->report);
+    if (had_stacks && !has_stacks(reshaping))
+        pattern->failed = !report_fail(reshaping->report, NO_SAMPLE_PASSES);
+    if (view_has_roots(&view, profile))
+        fix_roots(profile, reshaping->view);
+    step(pattern, profile);
+    return true;
 }
 
 // ---- Steps that depend on which names match
@@ -116,6 +137,7 @@ static bool name_matches(struct pattern *pattern, const struct names *names, uin
 
 static void apply_matches(const struct reshaping *reshaping, struct pattern *pattern, match_step *step) {
     struct profile *profile = reshaping->profile;
+    bool hides_label = step == hide && change_labels(reshaping, pattern, hide_labels);
     struct id_list root_names = {0};
     list_root_names(&root_names, profile, reshaping->view);
     size_t count = names_count(&profile->names);
@@ -129,7 +151,7 @@ static void apply_matches(const struct reshaping *reshaping, struct pattern *pat
     if (matches && !pattern->failed && !profile_fault(profile)) {
         if (prepare_for_step(reshaping, &root_names, matches, count) || step == include || step == focus)
             step(reshaping, matches);
-        else
+        else if (!hides_label)
             warn_of_no_match(reshaping, pattern->option, pattern->text);
     }
     free(matches);
@@ -218,12 +240,19 @@ static bool rename_by_rule(void *context, const struct names *names, uint32_t na
     return true;
 }
 
+// Returns whether it matched anything.
+static bool apply_rule(const struct reshaping *reshaping, struct pattern *rule) {
+    bool renames_label = change_labels(reshaping, rule, rename_labels);
+    forget_origins(rule, reshaping->profile);
+    return change_names(reshaping, rename_by_rule, rule) || renames_label;
+}
+
 static bool apply_rules(const struct reshaping *reshaping, flamec_strings rules) {
     bool applied = true;
     for (size_t i = 0; applied && i < rules.count; i++) {
         struct pattern rule;
         pattern_init_rule(&rule, "--rename", rules.items[i], reshaping->report);
-        bool matched = !rule.failed && change_names(reshaping, rename_by_rule, &rule);
+        bool matched = !rule.failed && apply_rule(reshaping, &rule);
         applied = !rule.failed && check(reshaping);
         if (applied && !matched)
             warn_of_no_match(reshaping, "--rename", rules.items[i]);

@@ -1,6 +1,7 @@
 #include "view/where.h"
 
 #include "base/pattern.h"
+#include "base/text.h"
 
 struct condition {
     struct span key;
@@ -77,4 +78,12 @@ bool choose_label_sets(bool **passes, const struct label_sets *sets, flamec_stri
         pattern_destroy(&condition.pattern);
     }
     return chosen;
+}
+
+void add_conditions_note(struct buffer *out, flamec_strings conditions) {
+    for (size_t i = 0; i < conditions.count; i++) {
+        buffer_add_string(out, i ? " and " : "Only the samples where ");
+        text_add_clean(out, span_of(conditions.items[i]));
+    }
+    buffer_add_string(out, conditions.count ? ".\n" : "");
 }

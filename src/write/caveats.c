@@ -1,7 +1,7 @@
 #include "write/caveats.h"
 
-#include "base/text.h"
 #include "view/range.h"
+#include "view/where.h"
 
 // A folder of damaged files would otherwise bury its graph under notes. Each has had its warning.
 enum { MOST_NOTES = 8 };
@@ -97,12 +97,7 @@ void add_choice_notes(const struct selection *selection, struct buffer *out) {
     if (selection->differential)
         add_range(selection, BEFORE, out);
     add_range(selection, AFTER, out);
-    flamec_strings where = selection->view.where;
-    for (size_t i = 0; i < where.count; i++) {
-        buffer_add_string(out, i ? " and " : "Only the samples where ");
-        text_add_clean(out, span_of(where.items[i]));
-    }
-    buffer_add_string(out, where.count ? ".\n" : "");
+    add_conditions_note(out, selection->view.where);
 }
 
 // ---- The metric

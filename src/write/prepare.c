@@ -2,6 +2,7 @@
 
 #include "view/prune.h"
 #include "view/range.h"
+#include "view/where.h"
 #include "write/captions.h"
 
 enum { MOST_FRAMES_OF_REVERSED_DIFFERENTIAL = 20000000 };
@@ -40,7 +41,7 @@ static flamec_status check_has_stacks(const struct writing *writing, const struc
     } else if (series->row_count && !window_is_all(selection->choice.windows[AFTER])) {
         return fail_outside_range(writing);
     } else if (series->row_count && selection->choice.passes) {
-        report_fail(writing->report, "no sample matched --where; -f info lists the labels' values");
+        report_fail(writing->report, NO_SAMPLE_PASSES);
         return FLAMEC_ERROR;
     } else if (series->metric.waiting) {
         reason = "every thread was waiting; --event wall draws them all the same";
