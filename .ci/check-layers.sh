@@ -18,7 +18,7 @@ check layout base profile view
 check stored base io profile view layout
 check read base io profile stored symbols
 check write base io profile view layout stored
-check api base io profile view read reshape write
+check api base io profile view layout read reshape write
 check cli base
 check manual cli
 exit $status

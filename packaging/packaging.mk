@@ -44,6 +44,7 @@ $(BUILD)/manual.%: $(BUILD)/manual
 
 # What `install` copies, as SOURCE:TARGET.
 DATA_FILES = include/flamec.h:$(INCLUDEDIR)/flamec.h \
+	include/flamec_draw.h:$(INCLUDEDIR)/flamec_draw.h \
 	$(BUILD)/libflamec.a:$(LIBDIR)/libflamec.a \
 	$(BUILD)/$(SHARED):$(LIBDIR)/$(SHARED) \
 	$(BUILD)/manual.man:$(DATADIR)/man/man1/flamec.1 \

@@ -1,6 +1,7 @@
 // The public functions of flamec.h: a handle around a profile, and calls into the stages.
 //
 //   reading.c  inputs, and samples that a program adds      queries.c  metrics, labels and graphs
+//   drawing.c, searching.c, functions.c and copying.c have those of flamec_draw.h
 #include "api/handle.h"
 
 #include "io/file.h"

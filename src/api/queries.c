@@ -1,6 +1,7 @@
 // What a program asks of a profile to draw it by itself: metrics, labels, time, and the frames of a view.
-#include "api/handle.h"
+#include "api/graph.h"
 
+#include "view/code/owners.h"
 #include "view/range.h"
 #include "write/captions.h"
 
@@ -31,6 +32,20 @@ bool flamec_time_span(const flamec_profile *handle, int64_t *start, int64_t *end
     *start = handle->profile.spans[AFTER].start;
     *end = handle->profile.spans[AFTER].end;
     return *start < *end && !handle->profile.mixes_clocks;
+}
+
+bool flamec_time_range(const flamec_profile *handle, bool before, int64_t *start, int64_t *end) {
+    flamec_time from = before ? handle->view.diff_start : handle->view.start;
+    flamec_time to = before ? handle->view.diff_end : handle->view.end;
+    struct window span;
+    if (!flamec_time_span(handle, &span.start, &span.end) || (!from.kind && !to.kind))
+        return false;
+    struct window range = window_overlap(resolve_range(from, to, span), span);
+    if (window_is_empty(range))
+        return false;
+    *start = range.start - span.start;
+    *end = range.end - span.start;
+    return true;
 }
 
 // Either way, call choice_destroy.
@@ -82,19 +97,21 @@ flamec_status flamec_label_values(flamec_profile *handle, const char *key, const
 
 // ---- Graphs
 
-struct flamec_graph {
-    struct writing writing;
-    flamec_graph_summary summary;
-    struct buffer title, unit;
-    flamec_frame frame; // the answer to the last query
-};
-
 void flamec_graph_free(flamec_graph *graph) {
     if (!graph)
         return;
     writing_destroy(&graph->writing);
     buffer_destroy(&graph->title);
     buffer_destroy(&graph->unit);
+    fills_destroy(&graph->fills);
+    search_destroy(&graph->search);
+    functions_destroy(&graph->sums);
+    free(graph->boxes);
+    free(graph->functions);
+    dictionary_destroy(&graph->function_texts);
+    buffer_destroy(&graph->label);
+    buffer_destroy(&graph->amount);
+    buffer_destroy(&graph->function_name);
     free(graph);
 }
 
@@ -110,8 +127,14 @@ static bool describe(flamec_graph *graph) {
                                             .is_differential = selection->differential,
                                             .is_reversed = selection->reversed,
                                             .is_chart = selection->view.chart};
+    graph->name_count = names_count(selection->names);
+    fills_init(&graph->fills, writing);
     // The graph outlives the call, and keeps no pointer to what was passed.
-    writing->options = NULL;
+    graph->options =
+        (flamec_write_options){.countname = writing->options->countname ? graph->summary.unit : NULL,
+                               .factor = writing->options->factor,
+                               .negate = writing->options->negate};
+    writing->options = &graph->options;
     return (!graph->title.failed && !graph->unit.failed && !writing->captions.failed) ||
            writing_fail(writing, OUT_OF_MEMORY);
 }
@@ -127,6 +150,7 @@ flamec_status flamec_graph_new(flamec_profile *handle, const flamec_write_option
         .shown_part = graph_shows, .order = ORDER_WIDTH, .shows_reverse = true, .shows_chart = true};
     struct write_job job = handle_to_show(handle, options);
     job.writer = &any_drawing;
+    guess_owners(job.profile);
     *graph = calloc(1, sizeof **graph);
     if (!*graph)
         return status_of(report_fail(&handle->report, OUT_OF_MEMORY));

@@ -1,11 +1,12 @@
 #include "layout/boxes.h"
 
-bool boxes_place(struct boxes *boxes, const struct outline *outline, struct shown_part part) {
+bool boxes_place_under(struct boxes *boxes, const struct outline *outline, uint32_t top,
+                       struct shown_part part) {
     *boxes = (struct boxes){0};
     uint64_t *next_start = NULL; // by depth
     size_t capacity = 0;
     bool placed = true;
-    struct walk walk = {0};
+    struct walk walk = {.frame = top};
     do {
         if (walk.leaving)
             continue;
@@ -14,11 +15,11 @@ bool boxes_place(struct boxes *boxes, const struct outline *outline, struct show
         if (!placed)
             break;
         uint64_t width = frame_width(outline, walk.frame), start = 0;
-        if (walk.frame != ROOT)
+        if (walk.frame != top)
             start = next_start[walk.depth] + (outline->gaps ? outline->gaps[walk.frame] : 0);
         next_start[walk.depth] = start + width;
         next_start[walk.depth + 1] = start;
-        walk.leaving = walk.frame != ROOT && (width == 0 || (double)width < part.least_weight);
+        walk.leaving = walk.frame != top && (width == 0 || (double)width < part.least_weight);
         bool is_too_deep = part.most_rows && walk.depth == part.most_rows;
         boxes->has_more_rows |= !walk.leaving && is_too_deep;
         walk.leaving |= is_too_deep;
@@ -28,7 +29,7 @@ bool boxes_place(struct boxes *boxes, const struct outline *outline, struct show
             continue;
         boxes->items[boxes->count++] = (struct box){walk.frame, walk.depth, start};
         boxes->rows = walk.depth >= boxes->rows ? (size_t)walk.depth + 1 : boxes->rows;
-    } while (walk_next(&walk, outline));
+    } while (!(walk.leaving && walk.frame == top) && walk_next(&walk, outline));
     free(next_start);
     return placed;
 }

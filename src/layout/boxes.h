@@ -22,7 +22,13 @@ struct boxes {
     bool has_more_rows; // beyond the most that were asked for
 };
 
-// The root always gets a box. Returns false when memory has run out. Either way, free `items`.
-bool boxes_place(struct boxes *boxes, const struct outline *outline, struct shown_part part);
+// Depths and starts count from `top`, which always gets a box. Returns false when memory has run out. Either
+// way, free `items`.
+bool boxes_place_under(struct boxes *boxes, const struct outline *outline, uint32_t top,
+                       struct shown_part part);
+
+static inline bool boxes_place(struct boxes *boxes, const struct outline *outline, struct shown_part part) {
+    return boxes_place_under(boxes, outline, ROOT, part);
+}
 
 #endif

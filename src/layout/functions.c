@@ -8,8 +8,11 @@ static void add_frame(struct function *function, const struct outline *outline, 
     }
 }
 
-static void sum_frames(struct functions *functions, const struct outline *outline, uint32_t *open_calls) {
-    for (struct walk walk = {0}; walk_next(&walk, outline) && walk.frame != ROOT;) {
+static void sum_frames(struct functions *functions, const struct outline *outline, uint32_t top,
+                       uint32_t *open_calls) {
+    for (struct walk walk = {.frame = top}; !(walk.leaving && walk.frame == top); walk_next(&walk, outline)) {
+        if (walk.frame == ROOT)
+            continue;
         uint32_t id = frame_function(functions, outline, walk.frame);
         if (walk.leaving)
             open_calls[id]--;
@@ -18,13 +21,13 @@ static void sum_frames(struct functions *functions, const struct outline *outlin
     }
 }
 
-bool functions_sum(struct functions *functions, const struct outline *outline) {
+bool functions_sum_under(struct functions *functions, const struct outline *outline, uint32_t top) {
     size_t id_count = names_count(outline->names);
     *functions = (struct functions){.items = array_new(id_count, sizeof *functions->items)};
     uint32_t *open_calls = array_new(id_count, sizeof *open_calls);
     bool ready = functions->items && open_calls && function_names_init(&functions->names, outline->names);
     if (ready)
-        sum_frames(functions, outline, open_calls);
+        sum_frames(functions, outline, top, open_calls);
     free(open_calls);
 
     for (uint32_t id = 0; ready && id < id_count; id++) {

@@ -19,9 +19,14 @@ struct functions {
     size_t count;
 };
 
-// Returns false when memory has run out. Either way, call functions_destroy.
-bool functions_sum(struct functions *functions, const struct outline *outline);
+// Sums `top` and the frames under it. Returns false when memory has run out. Either way, call
+// functions_destroy.
+bool functions_sum_under(struct functions *functions, const struct outline *outline, uint32_t top);
 void functions_destroy(struct functions *functions);
+
+static inline bool functions_sum(struct functions *functions, const struct outline *outline) {
+    return functions_sum_under(functions, outline, ROOT);
+}
 
 static inline uint32_t frame_function(const struct functions *functions, const struct outline *outline,
                                       uint32_t frame) {

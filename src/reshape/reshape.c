@@ -124,10 +124,7 @@ static void hide(const struct reshaping *reshaping, const bool *matches) {
     rebuild_tree(reshaping->profile, ROOT, place_unless_hidden, (void *)matches);
 }
 
-// A pattern may be written for the name as the graph shows it, as folded text has it, with its _[k], or as a
-// list of functions has it, without V8's tier.
-static bool name_matches(struct pattern *pattern, const struct names *names, uint32_t name,
-                         struct buffer *scratch) {
+bool name_matches(struct pattern *pattern, const struct names *names, uint32_t name, struct buffer *scratch) {
     struct span shown = name_shown(names, name), whole = name_text(names, name);
     struct span function = function_name(shown, scratch);
     return pattern_matches(pattern, shown) ||

@@ -11,4 +11,10 @@
 bool reshape_profile(struct profile *profile, flamec_view *view, const flamec_reshape_options *options,
                      struct report *report);
 
+struct pattern;
+
+// A pattern may be written for the name as the graph shows it, as folded text has it, with its _[k], or as a
+// list of functions has it, without V8's tier.
+bool name_matches(struct pattern *pattern, const struct names *names, uint32_t name, struct buffer *scratch);
+
 #endif

@@ -1,5 +1,5 @@
 // A flame graph in character cells: coloured boxes on a terminal, [brackets] elsewhere.
-#include "base/text.h"
+#include "layout/cells.h"
 #include "layout/label.h"
 #include "write/captions.h"
 #include "write/fills.h"
@@ -17,8 +17,7 @@ struct screen {
 };
 
 static size_t column_at(const struct screen *screen, uint64_t weight) {
-    uint64_t total = frame_width(&screen->writing->outline, ROOT);
-    return (size_t)(multiply_divide(weight, 2 * screen->columns, total) + 1) / 2;
+    return cell_at(weight, frame_width(&screen->writing->outline, ROOT), screen->columns);
 }
 
 static size_t box_columns(const struct screen *screen, const struct box *box) {
@@ -33,20 +32,13 @@ static void set_color(const struct screen *screen, int layer, color value) {
         buffer_printf(screen->writing->out, "\033[%d;2;%u;%u;%um", layer, red, green, blue);
         return;
     }
-    // xterm's colour cube has the levels 0, 95, 135, 175, 215 and 255, and starts at number 16.
-    unsigned number = 0;
-    for (unsigned channel = 0; channel < 3; channel++) {
-        unsigned level = color_channel(value, channel);
-        number = number * 6 + (level < 48 ? 0 : level < 115 ? 1 : (level - 35) / 40);
-    }
-    buffer_printf(screen->writing->out, "\033[%d;5;%um", layer, 16 + number);
+    buffer_printf(screen->writing->out, "\033[%d;5;%um", layer, color_in_256(value));
 }
 
 static void add_label(const struct screen *screen, uint32_t frame, size_t room) {
     const struct outline *outline = &screen->writing->outline;
     struct span name = name_shown(outline->names, frame_name(outline, frame));
-    bool fits = room >= LABEL_MIN_COLUMNS || text_width(name) <= room;
-    size_t used = fits ? label_fit(screen->writing->out, name, room) : 0;
+    size_t used = label_fit_cells(screen->writing->out, name, room);
     buffer_repeat(screen->writing->out, " ", room - used);
 }
 

@@ -1,0 +1,98 @@
+// A graph's functions, as the `top` format ranks them.
+#include "api/graph.h"
+
+#include "write/table.h"
+
+// In a reversed graph, the leaves of the stacks are the frames of the first row.
+static bool take_self_from_first_row(struct functions *functions, const struct writing *writing,
+                                     uint32_t zoom) {
+    const struct outline *outline = &writing->outline;
+    uint64_t(*self)[SIDES] = array_new(names_count(outline->names), sizeof *self);
+    if (!self)
+        return false;
+    FOR_EACH_CHILD (leaf, outline, ROOT)
+        for (unsigned side = 0; side < outline->column_count && (zoom == ROOT || zoom == leaf); side++)
+            self[frame_function(functions, outline, leaf)][side] += writing_self(writing, leaf, side);
+    for (size_t i = 0; i < functions->count; i++)
+        memcpy(functions->items[i].self, self[functions->items[i].id], sizeof *self);
+    free(self);
+    return true;
+}
+
+static void rank_by_total(struct functions *functions) {
+    for (size_t i = 0; i < functions->count; i++) {
+        uint64_t by_self = functions->items[i].rank;
+        functions->items[i].rank = functions->items[i].tie_rank;
+        functions->items[i].tie_rank = by_self;
+    }
+    functions_sort(functions->items, functions->count);
+}
+
+// A function's text may be a part of a frame's, so it gets a copy that ends in a NUL.
+static const char *keep_name(flamec_graph *graph, struct span text) {
+    uint32_t entry = dictionary_find(&graph->function_texts, text);
+    if (entry == NO_ITEM)
+        entry = dictionary_add(&graph->function_texts, text, 0);
+    return entry == NO_ITEM ? "" : graph->function_texts.entries[entry].text;
+}
+
+static bool hand_over(flamec_graph *graph, const struct functions *functions) {
+    bool *matches = array_new(graph->name_count, sizeof *matches);
+    free(graph->functions);
+    graph->functions = matches ? array_new(functions->count, sizeof *graph->functions) : NULL;
+    for (size_t name = 0; matches && graph->search.hits && name < graph->name_count; name++)
+        matches[functions->names.ids[name]] |= graph->search.hits[name];
+    for (size_t i = 0; graph->functions && i < functions->count; i++) {
+        const struct function *function = &functions->items[i];
+        graph->functions[i] = (flamec_function){.name = keep_name(graph, function->text),
+                                                .total = function->total[AFTER],
+                                                .self = function->self[AFTER],
+                                                .total_before = function->total[BEFORE],
+                                                .self_before = function->self[BEFORE],
+                                                .is_match = matches[function->id]};
+    }
+    free(matches);
+    return graph->functions && !graph->function_texts.failed;
+}
+
+// This walks every frame, so the sums are kept for the next call.
+static bool sum_functions(flamec_graph *graph, uint32_t zoom) {
+    const struct writing *writing = &graph->writing;
+    if (graph->sums.items && graph->summed_frame == zoom)
+        return true;
+    functions_destroy(&graph->sums);
+    graph->summed_frame = zoom;
+    if (functions_sum_under(&graph->sums, &writing->outline, zoom) &&
+        (!writing->selection.reversed || take_self_from_first_row(&graph->sums, writing, zoom)))
+        return true;
+    functions_destroy(&graph->sums);
+    graph->sums = (struct functions){0};
+    return false;
+}
+
+flamec_status flamec_graph_functions(flamec_graph *graph, uint32_t zoom, bool by_total,
+                                     const flamec_function **functions, size_t *count) {
+    *functions = NULL;
+    *count = 0;
+    if (!graph_has_frame(graph, zoom))
+        return graph_fail(graph, "the graph has no frame of that number");
+    if (!sum_functions(graph, zoom))
+        return graph_fail(graph, OUT_OF_MEMORY);
+    rank_functions(&graph->sums, 0);
+    if (by_total)
+        rank_by_total(&graph->sums);
+    if (!hand_over(graph, &graph->sums))
+        return graph_fail(graph, OUT_OF_MEMORY);
+    *functions = graph->functions;
+    *count = graph->sums.count;
+    return FLAMEC_OK;
+}
+
+const char *flamec_graph_function_name(flamec_graph *graph, uint32_t frame) {
+    const struct outline *outline = &graph->writing.outline;
+    struct buffer scratch = {0}, *name = buffer_clear(&graph->function_name);
+    if (graph_has_frame(graph, frame))
+        buffer_add(name, function_name(name_text(outline->names, frame_name(outline, frame)), &scratch));
+    buffer_destroy(&scratch);
+    return buffer_string(name);
+}
