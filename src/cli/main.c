@@ -36,7 +36,8 @@ static int fail(struct program *program, flamec_status status, const char *messa
 
 // Most formats show one view, and nothing else need be read for them.
 static bool holds_whole_recording(const char *format) {
-    return strcmp(format, "svg") == 0 || strcmp(format, "html") == 0 || strcmp(format, "info") == 0;
+    return strcmp(format, "svg") == 0 || strcmp(format, "html") == 0 || strcmp(format, "info") == 0 ||
+           strcmp(format, "pprof") == 0 || strcmp(format, "speedscope") == 0;
 }
 
 // Some options imply others.

@@ -18,7 +18,8 @@ static bool choose_by_extension(struct request *request, struct report *report) 
     static const struct {
         const char *extension, *format;
     } formats[] = {{".svg", "svg"},       {".html", "html"},        {".htm", "html"},
-                   {".folded", "folded"}, {".collapsed", "folded"}, {".json", "json"},
+                   {".folded", "folded"}, {".collapsed", "folded"}, {".speedscope.json", "speedscope"},
+                   {".json", "json"},     {".pb", "pprof"},         {".pprof", "pprof"},
                    {".dot", "dot"},       {".gv", "dot"},           {".csv", "csv"}};
     static const char *const foreign[] = {".png", ".jpg", ".jpeg", ".pdf"};
     flamec_write_options *options = &request->write;
@@ -77,6 +78,10 @@ bool output_choose(struct request *request, struct report *report) {
     bool is_terminal = !request->output && isatty(STDOUT_FILENO);
     if (!request->write.format)
         request->write.format = is_terminal ? "term" : "svg";
+    bool is_pprof = strcmp(request->write.format, "pprof") == 0;
+    if (is_pprof && is_terminal)
+        return report_fail(report, "-f pprof is binary; name a file with -o");
+    request->write.gzip |= is_pprof; // as its specification asks
     // A report in a pipe or a file keeps its names whole, unless it is given a width.
     bool fits_report = is_report(request->write.format) && (is_terminal || request->write.width);
     if (fits_report || strcmp(request->write.format, "term") == 0)

@@ -3,11 +3,11 @@
 #include "layout/palette.h"
 
 extern const struct writer svg_writer, html_writer, folded_writer, diff_writer, tree_writer, top_writer,
-    csv_writer, term_writer, json_writer, dot_writer, info_writer;
+    csv_writer, term_writer, json_writer, dot_writer, pprof_writer, speedscope_writer, info_writer;
 
-static const struct writer *const writers[] = {&svg_writer,  &html_writer, &folded_writer, &diff_writer,
-                                               &tree_writer, &top_writer,  &csv_writer,    &term_writer,
-                                               &json_writer, &dot_writer,  &info_writer};
+static const struct writer *const writers[] = {
+    &svg_writer,  &html_writer, &folded_writer, &diff_writer,  &tree_writer,       &top_writer, &csv_writer,
+    &term_writer, &json_writer, &dot_writer,    &pprof_writer, &speedscope_writer, &info_writer};
 
 enum { MAX_PIXELS = 1000000, MAX_FONT_SIZE = 1000 };
 

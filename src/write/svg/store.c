@@ -6,6 +6,7 @@
 #include "view/roots.h"
 #include "write/captions.h"
 #include "write/caveats.h"
+#include "write/other_metrics.h"
 #include "write/prepare.h"
 #include "write/svg/store_names.h"
 
@@ -30,27 +31,6 @@ static bool picture_serves(const struct store *store) {
                                    !granularity_renames(shown->view.granularity, shown->profile));
 }
 
-// The picture's view, callers first, as far as another metric can follow it.
-static flamec_view view_of_metric(const struct selection *shown, const struct series *series) {
-    flamec_view view = shown->view;
-    view.event = series->metric.name;
-    view.reverse = false;
-    view.chart &= series == shown->choice.series[AFTER];
-    if (view.weight != FLAMEC_WEIGHT_COUNT || !metric_has_counts(&series->metric))
-        view.weight = FLAMEC_WEIGHT_DEFAULT;
-    return view;
-}
-
-static bool takes_any_row(const struct choice *choice) {
-    for (enum side side = AFTER; side < choice_side_count(choice); side++) {
-        struct row_range rows = rows_near(choice->series[side], choice->windows[side]);
-        for (size_t row = rows.first; row < rows.end; row++)
-            if (choice_row_value(choice, side, choice->series[side], row))
-                return true;
-    }
-    return false;
-}
-
 // A metric of which the view leaves nothing is not stored.
 static bool add_metric(struct store *store, const struct series *series) {
     const struct writing *picture = store->graph->writing;
@@ -69,15 +49,6 @@ static bool add_metric(struct store *store, const struct series *series) {
     else
         writing_destroy(writing);
     return selected;
-}
-
-// A range cannot be cut from samples without times, and must not give them away.
-static bool can_follow(const struct selection *shown, const struct series *series) {
-    const struct series *before = profile_find_series(shown->profile, series->metric.name, BEFORE);
-    bool lacks_times = series->some_lack_time || (before && before->some_lack_time);
-    bool lacks_counts = before && shown->view.weight == FLAMEC_WEIGHT_COUNT &&
-                        metric_has_counts(&series->metric) != metric_has_counts(&before->metric);
-    return series->side == AFTER && !(view_has_range(&shown->view) && lacks_times) && !lacks_counts;
 }
 
 static bool add_metrics(struct store *store) {
