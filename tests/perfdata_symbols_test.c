@@ -158,6 +158,13 @@ Test(perfdata_symbols, come_from_a_jits_map) {
                      ":987654321;shop/Main:::run_[j];reused_[j];JS:*add a.js:1_[j] 1\n");
 }
 
+Test(perfdata_symbols, of_injected_java_are_spelled_as_in_java) {
+    record_shop_at("/jitted-7-1.so", IN_CHECKOUT);
+    run("LC_ALL=C sed 's|_ZN4shop8checkoutEi|Lshop/Till;ring(I)V|g' " BINARIES "/shop > jitted-7-1.so");
+    cr_expect_str_eq(output_of(run_uncached("--symfs . --signatures --annotate")),
+                     "app;_start_[j];shop.Till.ring(int)_[j] 1\n");
+}
+
 // ---- The kernel
 
 #define MODULE UINT64_C(0xffffffffc0a00000)

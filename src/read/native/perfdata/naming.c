@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "read/demangling.h"
+#include "read/java/java_names.h"
 #include "read/native/native_frame.h"
 
 #include <inttypes.h>
@@ -78,6 +79,19 @@ static struct native_frame native_frame_of(const struct mapped_module *module, c
                                  .is_inlined = is_inlined};
 }
 
+// perf's agent for the JVM names a method Ljava/lang/String;indexOf(I)I, which perf shows as Java spells it.
+static bool spell_java_method(struct span symbol, struct buffer *out) {
+    struct span class_name = span_cut(&symbol, ';');
+    struct span method = span_head(symbol, span_find_byte(symbol, '('));
+    if (!span_skip(&class_name, "L") || method.length == symbol.length)
+        return false;
+    java_add_class(buffer_clear(out), class_name);
+    buffer_add_byte(out, '.');
+    buffer_add(out, method);
+    java_add_parameters(out, span_from(symbol, method.length));
+    return true;
+}
+
 // Pushes a frame's name on the reading's list. A template that is inlined at a thousand addresses has a name
 // of a thousand bytes, so a symbol of a file is spelled once, and known again by its address in memory.
 static void push_code_frame(struct naming *naming, const struct location *location,
@@ -89,17 +103,19 @@ static void push_code_frame(struct naming *naming, const struct location *locati
     const uint64_t parts[] = {(uintptr_t)code->function, (uintptr_t)code->file, keeps_line ? code->line : 0,
                               is_inlined};
     struct span key = {(const char *)parts, sizeof parts};
-    bool is_lasting = module_identity(module->symbols)->kind == MODULE_FILE;
-    uint32_t name = is_lasting ? dictionary_value(&naming->spelled, key) : NO_ITEM;
+    bool is_in_file = module_identity(module->symbols)->kind == MODULE_FILE;
+    uint32_t name = is_in_file ? dictionary_value(&naming->spelled, key) : NO_ITEM;
     if (name != NO_ITEM) {
         id_list_push(&reading->frames, name);
         return;
     }
     struct native_frame frame = native_frame_of(module, code, is_inlined);
-    if (demangle_name(reading, frame.symbol, &naming->demangled))
+    bool may_be_java = is_in_file && !reading->options->no_demangle;
+    if (demangle_name(reading, frame.symbol, &naming->demangled) ||
+        (may_be_java && spell_java_method(frame.symbol, &naming->demangled)))
         frame.symbol = buffer_span(&naming->demangled);
     native_frame_push(reading, frame);
-    if (is_lasting && reading->frames.count == before + 1)
+    if (is_in_file && reading->frames.count == before + 1)
         dictionary_add(&naming->spelled, key, reading->frames.ids[before]);
 }
 
