@@ -5,6 +5,8 @@
 // kallsyms has no sizes, and the last function before a gap must not claim all of it.
 enum { LONGEST_KERNEL_FUNCTION = 1 << 18 };
 
+enum { USUAL_KALLSYMS_LINE = 40 }; // in bytes
+
 static inline bool take_address(struct span *line, uint64_t *address) {
     span_skip(line, "0x");
     uint64_t value = 0;
@@ -84,6 +86,7 @@ bool kallsyms_read(struct kallsyms *list, struct search *search, const char *pat
     if (!symbol_file_read(search, path, &list->text))
         return false;
     struct span unread = buffer_span(&list->text);
+    symbol_table_expect(&list->kernel, unread.length / USUAL_KALLSYMS_LINE);
     uint64_t address;
     for (struct span line; span_next_line(&unread, &line);)
         if (take_address(&line, &address) && address && line.length > 2)

@@ -21,6 +21,11 @@ struct symbol_table {
 
 void symbol_table_destroy(struct symbol_table *table);
 
+// Makes room at once for about that many more, since growing a large table touches twice the memory.
+static inline void symbol_table_expect(struct symbol_table *table, size_t count) {
+    table->failed |= !ARRAY_RESERVE(table->symbols, table->capacity, table->count + count);
+}
+
 static inline void symbol_table_add(struct symbol_table *table, struct symbol symbol) {
     if (ARRAY_RESERVE(table->symbols, table->capacity, table->count + 1))
         table->symbols[table->count++] = symbol;

@@ -44,6 +44,7 @@ void elf_add_functions(const struct elf_file *file, const char *section_name, st
     struct elf_symbols symbols;
     if (!elf_find_section(file, section_name, &section) || !elf_symbols_open(file, &section, &symbols))
         return;
+    symbol_table_expect(table, symbols.data->d_size / sizeof(Elf64_Sym));
     GElf_Sym symbol;
     const char *name;
     for (size_t i = 0; (name = elf_symbol_at(&symbols, i, &symbol)); i++) {

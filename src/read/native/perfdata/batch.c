@@ -2,7 +2,7 @@
 
 #include "read/native/perf/perf_events.h"
 
-enum { MOST_ENTRIES = 1 << 14, MOST_FRAMES = 1 << 19 };
+enum { MOST_ENTRIES = 1 << 13, MOST_FRAMES = 1 << 19 };
 
 void batch_destroy(struct batch *batch) {
     naming_destroy(&batch->naming);
