@@ -10,11 +10,14 @@ ABI := 1
 LIBS := -lz -lcsv -lpcre2-8 -lutf8proc -ljansson -lm -pthread
 # These are opened when an input needs them, or linked with LINK_ALL_LIBRARIES=1. See src/base/library.h.
 HEAVY_LIBS := -larchive -lisal
+# Likewise, for the program alone.
+CURSES_LIBS := -lncursesw -ltinfo
 
 ifeq ($(shell uname -s),Darwin)
 BREW := $(shell brew --prefix 2>/dev/null)
-# Homebrew keeps libarchive out of the common folders, because macOS has an older one.
-BREW_FOLDERS := $(BREW:%=%/opt/libarchive) $(BREW)
+# Homebrew keeps libarchive and ncurses out of the common folders, because macOS has older ones.
+BREW_FOLDERS := $(BREW:%=%/opt/libarchive) $(BREW:%=%/opt/ncurses) $(BREW)
+CURSES_LIBS := -lncursesw
 SYSTEM_FLAGS := -D_DARWIN_C_SOURCE $(BREW_FOLDERS:%=-isystem %/include)
 LIBS := $(BREW_FOLDERS:%=-L%/lib) $(LIBS) -liconv
 LINK_ALL_LIBRARIES := 1
@@ -57,6 +60,7 @@ endif
 ifdef LINK_ALL_LIBRARIES
 SYSTEM_FLAGS += -DLINK_ALL_LIBRARIES
 LIBS := $(HEAVY_LIBS) $(LIBS)
+CLI_LIBS := $(CURSES_LIBS)
 else
 LIBS += -ldl
 endif
@@ -69,15 +73,15 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 sources = $(filter-out $(LEFT_OUT),$(sort $(shell find $(1) -name '*.c')))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-LIB_OBJECTS := $(call objects,$(filter-out src/cli/% src/manual/%,$(call sources,src))) $(BUILD)/viewer.o
-CLI_OBJECTS := $(call objects,$(call sources,src/cli))
+LIB_OBJECTS := $(call objects,$(filter-out src/cli/% src/tui/% src/manual/%,$(call sources,src))) $(BUILD)/viewer.o
+CLI_OBJECTS := $(call objects,$(call sources,src/cli src/tui))
 
 .PHONY: all clean demo
 .DELETE_ON_ERROR:
 all: $(BUILD)/flamec $(BUILD)/libflamec.a $(BUILD)/$(SHARED)
 
 $(BUILD)/flamec: $(CLI_OBJECTS) $(LIB_OBJECTS)
-	$(LINK) -o $@ $^ $(LIBS) $(LDLIBS)
+	$(LINK) -o $@ $^ $(CLI_LIBS) $(LIBS) $(LDLIBS)
 
 $(BUILD)/$(SHARED): $(LIB_OBJECTS)
 	$(LINK) $(SHARED_FLAGS) -o $@ $^ $(LIBS) $(LDLIBS)

@@ -19,6 +19,7 @@ check stored base io profile view layout
 check read base io profile stored symbols
 check write base io profile view layout stored
 check api base io profile view layout read reshape write
-check cli base
+check tui base
+check cli base tui
 check manual cli
 exit $status

@@ -23,6 +23,9 @@ flamec_profile *flamec_profile_copy(flamec_profile *profile);
 // the recording and within it. Returns false if there is no such range.
 bool flamec_time_range(const flamec_profile *profile, bool before, int64_t *start, int64_t *end);
 
+// As --granularity spells it.
+const char *flamec_granularity_name(flamec_granularity granularity);
+
 // Writes a metric's total as 326.27 s or 1,234 samples, cut to fit `size` bytes with its NUL.
 void flamec_metric_amount(const flamec_metric_summary *metric, char *text, size_t size);
 

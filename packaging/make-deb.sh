@@ -14,7 +14,7 @@ mkdir debian root/DEBIAN
 touch debian/control
 depends=$(dpkg-shlibdeps -O root/usr/bin/flamec)
 # It cannot see the libraries that flamec opens when an input needs them.
-depends="$depends, libarchive13t64 | libarchive13, libisal2, libdw1t64 | libdw1, libzstd1, liblzma5"
+depends="$depends, libarchive13t64 | libarchive13, libisal2, libdw1t64 | libdw1, libzstd1, liblzma5, libncursesw6"
 cat >root/DEBIAN/control <<END
 Package: flamec
 Version: $2

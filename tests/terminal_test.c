@@ -24,11 +24,12 @@ static const char *shown_by(const char *command) {
 }
 
 Test(terminal, gets_a_graph_as_wide_as_it_is_and_a_hint) {
-    cr_expect_str_eq(shown_by("NO_COLOR=1 flamec input"), "[parse                ][draw ]\n"
-                                                          "[main                        ]\n"
-                                                          "[all                         ]\n"
-                                                          "Flame Graph (4 samples)\n"
-                                                          "For the interactive SVG, add: -o graph.svg\nEND");
+    cr_expect_str_eq(shown_by("NO_COLOR=1 flamec input"),
+                     "[parse                ][draw ]\n"
+                     "[main                        ]\n"
+                     "[all                         ]\n"
+                     "Flame Graph (4 samples)\n"
+                     "To explore it here, add -f tui; for the interactive SVG, -o graph.svg\nEND");
     expect_contains(shown_by("flamec input"), "\033[48;5;");
     expect_contains(shown_by("COLORTERM=truecolor flamec input"), "\033[48;2;");
     expect_lacks(shown_by("flamec -q input"), "-o graph.svg");

@@ -2,6 +2,7 @@
 #include "api/graph.h"
 
 #include "layout/cells.h"
+#include "view/granularity.h"
 #include "write/human.h"
 
 #include <stdio.h>
@@ -136,4 +137,8 @@ void flamec_metric_amount(const flamec_metric_summary *metric, char *text, size_
     }
     snprintf(text, size, "%s", buffer_string(&out));
     buffer_destroy(&out);
+}
+
+const char *flamec_granularity_name(flamec_granularity granularity) {
+    return granularity_word(granularity ? granularity : FLAMEC_GRANULARITY_FUNCTION);
 }

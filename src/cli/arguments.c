@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "cli/times.h"
+#include "flamec_draw.h"
 
 #include <limits.h>
 #include <math.h>
@@ -91,12 +92,8 @@ static bool parse_minwidth(const char *text, flamec_write_options *options) {
 }
 
 static bool parse_granularity(const char *text, flamec_granularity *granularity) {
-    static const char *const words[] = {[FLAMEC_GRANULARITY_MODULE] = "module",
-                                        [FLAMEC_GRANULARITY_FILE] = "file",
-                                        [FLAMEC_GRANULARITY_FUNCTION] = "function",
-                                        [FLAMEC_GRANULARITY_LINE] = "line"};
-    for (*granularity = FLAMEC_GRANULARITY_MODULE; *granularity < COUNT_OF(words); ++*granularity)
-        if (strcmp(text, words[*granularity]) == 0)
+    for (*granularity = FLAMEC_GRANULARITY_MODULE; *granularity <= FLAMEC_GRANULARITY_LINE; ++*granularity)
+        if (strcmp(text, flamec_granularity_name(*granularity)) == 0)
             return true;
     return false;
 }
@@ -142,6 +139,17 @@ static const char *store(struct request *request, const struct option *option, c
     return NULL;
 }
 
+static bool remember(struct request *request, const struct option *option, const char *value) {
+    if (!ARRAY_RESERVE(request->given, request->given_capacity, request->given_count + 1))
+        return false;
+    size_t write_start = offsetof(struct request, write);
+    bool is_for_writing = option->type == MINWIDTH || (option->offset >= write_start &&
+                                                       option->offset < write_start + sizeof request->write);
+    request->given[request->given_count++] =
+        (struct given_option){option->name, option->type == FLAG ? NULL : value, is_for_writing};
+    return true;
+}
+
 // Takes the option that `*next` points at, and its value.
 static bool take_option(struct request *request, char *const **next, struct report *report) {
     struct span rest = span_from(span_of(*(*next)++), 1);
@@ -160,6 +168,8 @@ static bool take_option(struct request *request, char *const **next, struct repo
     if (option->type != FLAG && !value && !**next)
         return report_fail(report, "--%s needs a value: %s", option->name, option->value_name);
     value = value ? value : option->type == FLAG ? "" : *(*next)++;
+    if (!remember(request, option, value))
+        return report_fail(report, OUT_OF_MEMORY);
     const char *wanted = store(request, option, value);
     return !wanted || report_fail(report, "--%s needs %s, not '%s'", option->name, wanted, value);
 }
@@ -199,6 +209,7 @@ void request_destroy(struct request *request) {
     for (size_t i = 0; (option = option_at(i)); i++)
         if (option->type == TEXTS || option->type == PATHS)
             free((void *)((flamec_strings *)((char *)request + option->offset))->items);
+    free(request->given);
     free((void *)request->inputs.items);
     free((void *)request->write.inputs.items);
 }

@@ -52,6 +52,6 @@ void print_help(FILE *out) {
             print_option(out, &option_groups[group].options[i]);
     }
     print_formats(out, "Input formats, plain, compressed, or in an archive or folder", flamec_input_format);
-    print_formats(out, "Output formats", flamec_output_format);
+    print_formats(out, "Output formats", program_format);
     fputs("\n" OPTION_SYNTAX "\n" EXIT_STATUS "\n", out);
 }

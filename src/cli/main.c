@@ -77,11 +77,20 @@ static int fail_to_read(struct program *program, flamec_profile *profile, flamec
         status = FLAMEC_ERROR;
     int exit_status = fail(program, status, flamec_message(profile));
     flamec_profile *empty =
-        status == FLAMEC_NO_STACKS && !program->request.output ? flamec_profile_new() : NULL;
+        status == FLAMEC_NO_STACKS && !program->request.output && !program->request.explores
+            ? flamec_profile_new()
+            : NULL;
     if (empty)
         flamec_write_fd(empty, STDOUT_FILENO, &program->request.write);
     flamec_profile_free(empty);
     return exit_status;
+}
+
+static int explore(struct program *program, flamec_profile *profile) {
+    const struct request *request = &program->request;
+    struct tui_request viewing = {&request->write, request->inputs, request->given, request->given_count};
+    flamec_status status = tui_run(profile, &viewing, &program->report);
+    return status == FLAMEC_OK ? EXIT_SUCCESS : fail(program, status, program->report.message);
 }
 
 // `before` also serves to try the options on, so that a mistake does not wait for a long read.
@@ -106,6 +115,8 @@ static int convert(struct program *program, flamec_profile *profile, flamec_prof
     *before = NULL;
     if (status == FLAMEC_OK)
         status = flamec_reshape(profile, &request->reshape);
+    if (status == FLAMEC_OK && request->explores)
+        return explore(program, profile);
     if (status == FLAMEC_OK)
         status = output_write(profile, request);
     return status == FLAMEC_OK ? EXIT_SUCCESS : fail(program, status, flamec_message(profile));
@@ -145,7 +156,7 @@ static int run(struct program *program, char **arguments) {
     flamec_profile_free(profile);
     flamec_profile_free(before);
     if (exit_status == EXIT_SUCCESS && program->gives_hints && !chose_format && isatty(STDOUT_FILENO))
-        fputs("For the interactive SVG, add: -o graph.svg\n", stderr);
+        fputs("To explore it here, add -f tui; for the interactive SVG, -o graph.svg\n", stderr);
     return exit_status;
 }
 

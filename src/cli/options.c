@@ -10,7 +10,7 @@ static const struct option writing[] = {
     {"output", "FILE", "write there, whole or not at all; the extension picks the format", .type = PATH,
      AT(output), .letter = 'o'},
     {"format", "NAME", "the output format; svg by default, or term on a terminal", .type = TEXT,
-     AT(write.format), .letter = 'f', .formats = flamec_output_format},
+     AT(write.format), .letter = 'f', .formats = program_format},
     {"sort", "ORDER", "order siblings by width (the default) or by name", .type = SORT,
      .choices = "width name"},
     {"static", NULL, "the picture alone: no script and no embedded profile", .type = FLAG,
@@ -150,4 +150,11 @@ const struct option *option_at(size_t index) {
         if (index < option_groups[group].count)
             return &option_groups[group].options[index];
     return NULL;
+}
+
+const flamec_format *program_format(size_t index) {
+    static const flamec_format tui = {"tui", "a full-screen viewer in the terminal"};
+    if (flamec_output_format(index))
+        return flamec_output_format(index);
+    return flamec_output_format(index - 1) ? &tui : NULL;
 }

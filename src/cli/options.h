@@ -3,6 +3,7 @@
 #define FLAMEC_CLI_OPTIONS_H
 
 #include "flamec.h"
+#include "tui/tui.h"
 
 // What the command line asks for.
 struct request {
@@ -12,6 +13,9 @@ struct request {
     flamec_write_options write;
     flamec_strings inputs, before;
     const char *output;
+    struct given_option *given; // in order, for the viewer to repeat
+    size_t given_count, given_capacity;
+    bool explores; // -f tui; `write` is then for the SVGs that the viewer saves
     bool normalize, consistent_palette, quiet, help, version;
 };
 
@@ -56,5 +60,8 @@ extern const size_t option_group_count;
 
 // Returns the option at that place among all groups, or NULL past the end.
 const struct option *option_at(size_t index);
+
+// The same for the library's output formats, followed by the program's own.
+const flamec_format *program_format(size_t index);
 
 #endif

@@ -68,7 +68,19 @@ static bool is_report(const char *format) {
     return strcmp(format, "tree") == 0 || strcmp(format, "top") == 0;
 }
 
+static bool choose_viewer(struct request *request, struct report *report) {
+    if (request->output || request->write.interval)
+        return report_fail(
+            report, "-f tui shows one profile on the terminal, so %s cannot apply; its S key saves an SVG",
+            request->output ? "-o" : "--interval");
+    request->explores = true;
+    request->write.format = "svg";
+    return tui_check(report);
+}
+
 bool output_choose(struct request *request, struct report *report) {
+    if (request->write.format && strcmp(request->write.format, "tui") == 0)
+        return choose_viewer(request, report);
     if (request->output && strcmp(request->output, "-") == 0) {
         request->output = NULL;
         request->write.format = request->write.format ? request->write.format : "svg";

@@ -64,7 +64,7 @@ static void print_man(void) {
             print_man_option(&option_groups[group].options[i]);
     }
     print_man_formats("INPUT FORMATS", flamec_input_format);
-    print_man_formats("OUTPUT FORMATS", flamec_output_format);
+    print_man_formats("OUTPUT FORMATS", program_format);
     puts(".SH ENVIRONMENT");
     print_man_entry("NO_COLOR, TERM, COLORTERM", "whether -f term uses no colours, 256 or all");
     print_man_entry("COLUMNS", "the width of -f term when the output is not a terminal");

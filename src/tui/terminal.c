@@ -1,0 +1,304 @@
+#include "tui/terminal.h"
+
+#include "base/library.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define NCURSES_NOMACROS
+#define NCURSES_WIDECHAR 1
+#include <curses.h>
+
+// clang-format off
+#define FUNCTIONS(ROW) \
+    ROW(newterm) ROW(delscreen) ROW(endwin) ROW(newwin) ROW(delwin) ROW(cbreak) ROW(noecho) ROW(keypad) \
+    ROW(curs_set) ROW(set_escdelay) ROW(wtimeout) ROW(wget_wch) ROW(mousemask) ROW(mouseinterval) ROW(getmouse) \
+    ROW(tigetnum) ROW(tigetstr) ROW(start_color) ROW(use_default_colors) ROW(init_pair) ROW(getmaxx) ROW(getmaxy) \
+    ROW(werase) ROW(wmove) ROW(wattr_set) ROW(waddnstr) ROW(wrefresh) ROW(typeahead)
+// clang-format on
+DEFINE_LIBRARY(curses, "libncursesw.so.6", FUNCTIONS)
+
+enum {
+    COLOR_COUNT = 256,
+    ESCAPE_MILLISECONDS = 50, // how long the rest of an arrow's sequence may take over a network
+    // ncurses misses a resize that comes just before it starts to wait, until it next looks.
+    LOOK_MILLISECONDS = 250
+};
+
+// A process has one terminal, and signal handlers must reach it.
+static struct {
+    FILE *file;
+    int fd;
+    SCREEN *screen;
+    WINDOW *window;
+    struct termios found_modes;
+    struct buffer farewell; // undoes all that ncurses has switched on
+    struct buffer clean;
+    bool has_colors;
+    int pair_count, most_pairs;
+    short pairs[COLOR_COUNT][COLOR_COUNT]; // by text and fill; 0 until first used
+} terminal;
+
+// ---- Signals
+
+static const int sent_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,   SIGUSR1, SIGUSR2,
+                                   SIGALRM, SIGPIPE, SIGXCPU, SIGVTALRM, SIGPROF};
+static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
+
+// endwin is not safe here. A suspended process has given the terminal back already, and is not in front.
+static void give_back_and_end(int number) {
+    if (tcgetpgrp(terminal.fd) == getpgrp()) {
+        ssize_t written = write(terminal.fd, terminal.farewell.data, terminal.farewell.length);
+        (void)written; // there is nobody left to tell
+        tcsetattr(terminal.fd, TCSAFLUSH, &terminal.found_modes);
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void replace_handlers(void (*old)(int), void (*new)(int)) {
+    for (size_t i = 0; i < COUNT_OF(sent_signals) + COUNT_OF(crash_signals); i++) {
+        int number = i < COUNT_OF(sent_signals) ? sent_signals[i] : crash_signals[i - COUNT_OF(sent_signals)];
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler == old)
+            sigaction(number, &(struct sigaction){.sa_handler = new}, NULL);
+    }
+}
+
+void terminal_hold_signals(bool holds) {
+    static sigset_t before;
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(sent_signals); i++)
+        sigaddset(&signals, sent_signals[i]);
+    if (holds)
+        pthread_sigmask(SIG_BLOCK, &signals, &before);
+    else
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+// ---- Opening and closing
+
+// Returns "" for one that the terminal lacks.
+static const char *capability(const char *name) {
+    const char *value = curses.tigetstr((char *)name);
+    return value ? value : "";
+}
+
+static void prepare_farewell(void) {
+    static const char *const names[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
+    // terminfo has no name for switching xterm's mouse reports off.
+    buffer_add_string(&terminal.farewell, capability("kmous")[0] ? "\033[?1006;1000l" : "");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct span value = span_of(capability(names[i]));
+        buffer_add(&terminal.farewell,
+                   span_head(value, span_find(value, "$<"))); // less any request for a delay
+    }
+}
+
+static FILE *open_file(struct report *report) {
+    FILE *file = fopen("/dev/tty", "r+");
+    if (!file)
+        report_fail(report, "-f tui needs a terminal: /dev/tty: %s. Over ssh, add -t", strerror(errno));
+    return file;
+}
+
+bool terminal_check(struct report *report) {
+    const char *fault = curses_load();
+    if (fault)
+        return report_fail(report, "-f tui needs ncursesw: %s", fault);
+    FILE *file = open_file(report);
+    if (file)
+        fclose(file);
+    return file;
+}
+
+static void start_colors(void) {
+    const char *refusal = getenv("NO_COLOR");
+    int pairs = curses.tigetnum((char *)"pairs");
+    terminal.most_pairs = pairs < INT16_MAX ? pairs : INT16_MAX;
+    terminal.has_colors = !(refusal && refusal[0]) && curses.tigetnum((char *)"colors") == COLOR_COUNT &&
+                          curses.start_color() == OK && curses.use_default_colors() == OK;
+}
+
+static void start_input(void) {
+    mmask_t buttons = BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON4_PRESSED;
+#ifdef BUTTON5_PRESSED
+    buttons |= BUTTON5_PRESSED;
+#endif
+    curses.cbreak();
+    curses.noecho();
+    curses.typeahead(-1); // or keys that are waiting would leave a screen half drawn
+    curses.keypad(terminal.window, true);
+    curses.set_escdelay(ESCAPE_MILLISECONDS);
+    curses.wtimeout(terminal.window, LOOK_MILLISECONDS);
+    curses.mouseinterval(0);
+    curses.mousemask(buttons, NULL);
+}
+
+static bool start_screen(struct report *report) {
+    // flamec's output is always UTF-8, and a login over ssh often names no locale, or one that is not there.
+    if (!setlocale(LC_CTYPE, "C.UTF-8"))
+        setlocale(LC_CTYPE, "");
+    terminal.screen = curses.newterm(NULL, terminal.file, terminal.file);
+    if (!terminal.screen || !capability("cup")[0])
+        return report_fail(report,
+                           "-f tui cannot draw on a terminal of the kind '%s'; try TERM=xterm-256color",
+                           getenv("TERM") ? getenv("TERM") : "");
+    prepare_farewell();
+    terminal.window = curses.newwin(0, 0, 0, 0); // the whole screen, whose size it follows
+    if (!terminal.window || terminal.farewell.failed)
+        return report_fail(report, OUT_OF_MEMORY);
+    start_colors();
+    start_input();
+    curses.curs_set(0);
+    return true;
+}
+
+bool terminal_open(struct report *report) {
+    terminal.file = terminal_check(report) ? open_file(report) : NULL;
+    if (!terminal.file)
+        return false;
+    terminal.fd = fileno(terminal.file);
+    tcgetattr(terminal.fd, &terminal.found_modes);
+    // ncurses leaves alone the signals that have a handler, and sees to Ctrl-Z and to resizing.
+    terminal_hold_signals(true);
+    replace_handlers(SIG_DFL, give_back_and_end);
+    bool started = start_screen(report);
+    terminal_hold_signals(false);
+    if (!started)
+        terminal_close();
+    return started;
+}
+
+void terminal_close(void) {
+    terminal_hold_signals(true);
+    if (terminal.window)
+        curses.delwin(terminal.window);
+    if (terminal.screen) {
+        curses.endwin();
+        curses.delscreen(terminal.screen);
+    }
+    replace_handlers(give_back_and_end, SIG_DFL);
+    signal(SIGTSTP, SIG_DFL); // ncurses' handler outlives its screen
+    fclose(terminal.file);
+    buffer_destroy(&terminal.farewell);
+    buffer_destroy(&terminal.clean);
+    terminal_hold_signals(false);
+}
+
+// ---- Drawing
+
+unsigned terminal_rows(void) {
+    return (unsigned)curses.getmaxy(terminal.window);
+}
+
+unsigned terminal_columns(void) {
+    return (unsigned)curses.getmaxx(terminal.window);
+}
+
+bool terminal_has_colors(void) {
+    return terminal.has_colors;
+}
+
+// ncurses takes colours in numbered pairs, in which -1 is the terminal's own colour.
+static short pair_for(struct style style) {
+    short *pair = &terminal.pairs[style.text][style.fill];
+    bool is_new = !*pair && (style.text || style.fill);
+    if (is_new && terminal.has_colors && terminal.pair_count + 1 < terminal.most_pairs) {
+        *pair = (short)++terminal.pair_count;
+        curses.init_pair(*pair, (short)(style.text ? (int)style.text : -1),
+                         (short)(style.fill ? (int)style.fill : -1));
+    }
+    return *pair;
+}
+
+static bool start_at(struct strip strip, struct style style) {
+    attr_t attributes = (style.bold ? A_BOLD : 0) | (style.dim ? A_DIM : 0) | (style.reverse ? A_REVERSE : 0);
+    curses.wattr_set(terminal.window, attributes, pair_for(style), NULL);
+    return curses.wmove(terminal.window, (int)strip.row, (int)strip.column) == OK;
+}
+
+void terminal_erase(void) {
+    curses.werase(terminal.window);
+}
+
+void terminal_fill(struct strip strip, struct style style) {
+    if (!start_at(strip, style))
+        return;
+    for (unsigned i = 0; i < strip.columns; i++)
+        curses.waddnstr(terminal.window, " ", 1);
+}
+
+void terminal_put(struct strip *strip, struct style style, struct span text) {
+    text_add_clean(buffer_clear(&terminal.clean), text);
+    struct span fitting = text_prefix(buffer_span(&terminal.clean), strip->columns);
+    if (fitting.length && start_at(*strip, style))
+        curses.waddnstr(terminal.window, fitting.at, (int)fitting.length);
+    unsigned used = (unsigned)text_width(fitting);
+    strip->column += used;
+    strip->columns -= used;
+}
+
+void terminal_show(void) {
+    curses.wrefresh(terminal.window);
+}
+
+// ---- Input
+
+static struct input read_mouse(void) {
+    MEVENT event;
+    if (curses.getmouse(&event) != OK || event.x < 0 || event.y < 0)
+        return (struct input){.key = INPUT_OTHER};
+    struct input input = {INPUT_OTHER, (unsigned)event.y, (unsigned)event.x};
+    if (event.bstate & BUTTON1_PRESSED)
+        input.key = INPUT_PRESS;
+    else if (event.bstate & BUTTON1_RELEASED)
+        input.key = INPUT_RELEASE;
+    else if (event.bstate & BUTTON4_PRESSED)
+        input.key = INPUT_WHEEL_UP;
+#ifdef BUTTON5_PRESSED
+    else if (event.bstate & BUTTON5_PRESSED)
+        input.key = INPUT_WHEEL_DOWN;
+#endif
+    return input;
+}
+
+static struct input read_special_key(wint_t code) {
+    static const struct {
+        wint_t code;
+        int key;
+    } keys[] = {{KEY_UP, INPUT_UP},
+                {KEY_DOWN, INPUT_DOWN},
+                {KEY_LEFT, INPUT_LEFT},
+                {KEY_RIGHT, INPUT_RIGHT},
+                {KEY_PPAGE, INPUT_PAGE_UP},
+                {KEY_NPAGE, INPUT_PAGE_DOWN},
+                {KEY_HOME, INPUT_HOME},
+                {KEY_END, INPUT_END},
+                {KEY_BTAB, INPUT_BACK_TAB},
+                {KEY_ENTER, INPUT_ENTER},
+                {KEY_BACKSPACE, INPUT_BACKSPACE},
+                {KEY_RESIZE, INPUT_RESIZE}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i].code == code)
+            return (struct input){.key = keys[i].key};
+    return code == KEY_MOUSE ? read_mouse() : (struct input){.key = INPUT_OTHER};
+}
+
+struct input terminal_read(void) {
+    // A terminal that has hung up, while its signal is ignored, is no longer a terminal.
+    while (isatty(terminal.fd)) {
+        wint_t code;
+        int result = curses.wget_wch(terminal.window, &code);
+        if (result == KEY_CODE_YES)
+            return read_special_key(code);
+        if (result == OK)
+            return (struct input){.key = code == '\b' ? INPUT_BACKSPACE : (int)code};
+    }
+    return (struct input){.key = INPUT_HANGUP};
+}
