@@ -1,6 +1,6 @@
 # Tests and linters. TEST_ARGS goes to Criterion: make test-c TEST_ARGS="--filter 'folded/*'"
 TEST_SOURCES := $(filter-out $(LEFT_OUT),$(sort $(wildcard tests/*.c))) tests/fuzz/exercise.c
-TEST_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags criterion libxml-2.0)) \
+TEST_FLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags criterion libxml-2.0 vterm)) \
 	-DBUILD_FOLDER='"$(abspath $(BUILD))"' -DSOURCE_FOLDER='"$(CURDIR)"'
 C_FILES = $(filter-out $(LEFT_OUT),$(sort $(shell find include src tests bench -name '*.[ch]' -not -path '*/node_modules/*')))
 SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -19,7 +19,7 @@ $(BUILD)/tests/%.o: tests/%.c
 	$(COMPILE) $(TEST_FLAGS) -O0 -c -o $@ $<
 
 $(BUILD)/run-tests: $(call objects,$(TEST_SOURCES)) $(LIB_OBJECTS)
-	$(LINK) $(WRAP_ALLOCATION) -o $@ $^ $(shell $(PKG_CONFIG) --libs criterion libxml-2.0 libzstd) $(LIBS) $(LDLIBS)
+	$(LINK) $(WRAP_ALLOCATION) -o $@ $^ $(shell $(PKG_CONFIG) --libs criterion libxml-2.0 libzstd vterm) $(LIBS) $(LDLIBS)
 
 test-c: $(BUILD)/run-tests $(BUILD)/flamec
 	@rm -rf $(BUILD)/scratch && mkdir $(BUILD)/scratch

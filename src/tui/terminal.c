@@ -24,6 +24,7 @@ DEFINE_LIBRARY(curses, "libncursesw.so.6", FUNCTIONS)
 
 enum {
     COLOR_COUNT = 256,
+    MOST_MOUSE_EVENTS = 8,    // that ncurses holds
     ESCAPE_MILLISECONDS = 50, // how long the rest of an arrow's sequence may take over a network
     // ncurses misses a resize that comes just before it starts to wait, until it next looks.
     LOOK_MILLISECONDS = 250
@@ -38,6 +39,9 @@ static struct {
     struct termios found_modes;
     struct buffer farewell; // undoes all that ncurses has switched on
     struct buffer clean;
+    volatile sig_atomic_t is_asked_to_suspend;
+    MEVENT mouse_events[MOST_MOUSE_EVENTS]; // those not yet handed over, the newest first
+    size_t mouse_event_count;
     bool has_colors;
     int pair_count, most_pairs;
     short pairs[COLOR_COUNT][COLOR_COUNT]; // by text and fill; 0 until first used
@@ -60,13 +64,37 @@ static void give_back_and_end(int number) {
     raise(number);
 }
 
-static void replace_handlers(void (*old)(int), void (*new)(int)) {
-    for (size_t i = 0; i < COUNT_OF(sent_signals) + COUNT_OF(crash_signals); i++) {
-        int number = i < COUNT_OF(sent_signals) ? sent_signals[i] : crash_signals[i - COUNT_OF(sent_signals)];
-        struct sigaction action;
-        if (sigaction(number, NULL, &action) == 0 && action.sa_handler == old)
-            sigaction(number, &(struct sigaction){.sa_handler = new}, NULL);
-    }
+// ncurses' own handler is not safe either, and loses a Ctrl-Z that comes while it draws.
+static void ask_to_suspend(int number) {
+    (void)number;
+    terminal.is_asked_to_suspend = true;
+}
+
+// A signal that is ignored, or that a sanitizer or a profiler handles, stays so.
+static void set_handler(int number, void (*handler)(int), bool is_wanted) {
+    struct sigaction action;
+    if (sigaction(number, NULL, &action) == 0 && action.sa_handler == (is_wanted ? SIG_DFL : handler))
+        sigaction(number,
+                  &(struct sigaction){.sa_handler = is_wanted ? handler : SIG_DFL, .sa_flags = SA_RESTART},
+                  NULL);
+}
+
+static void set_handlers(bool are_wanted) {
+    for (size_t i = 0; i < COUNT_OF(sent_signals); i++)
+        set_handler(sent_signals[i], give_back_and_end, are_wanted);
+    for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
+        set_handler(crash_signals[i], give_back_and_end, are_wanted);
+    set_handler(SIGTSTP, ask_to_suspend, are_wanted);
+}
+
+// The refresh takes the terminal over again, at the size that it has by then.
+static void suspend(void) {
+    terminal.is_asked_to_suspend = false;
+    curses.endwin();
+    set_handler(SIGTSTP, ask_to_suspend, false);
+    raise(SIGTSTP);
+    set_handler(SIGTSTP, ask_to_suspend, true);
+    curses.wrefresh(terminal.window);
 }
 
 void terminal_hold_signals(bool holds) {
@@ -92,7 +120,7 @@ static const char *capability(const char *name) {
 static void prepare_farewell(void) {
     static const char *const names[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
     // terminfo has no name for switching xterm's mouse reports off.
-    buffer_add_string(&terminal.farewell, capability("kmous")[0] ? "\033[?1006;1000l" : "");
+    buffer_add_string(&terminal.farewell, capability("kmous")[0] ? "\033[?1000l\033[?1006l" : "");
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         struct span value = span_of(capability(names[i]));
         buffer_add(&terminal.farewell,
@@ -165,9 +193,9 @@ bool terminal_open(struct report *report) {
         return false;
     terminal.fd = fileno(terminal.file);
     tcgetattr(terminal.fd, &terminal.found_modes);
-    // ncurses leaves alone the signals that have a handler, and sees to Ctrl-Z and to resizing.
+    // ncurses leaves alone the signals that have a handler, and sees to resizing.
     terminal_hold_signals(true);
-    replace_handlers(SIG_DFL, give_back_and_end);
+    set_handlers(true);
     bool started = start_screen(report);
     terminal_hold_signals(false);
     if (!started)
@@ -183,8 +211,7 @@ void terminal_close(void) {
         curses.endwin();
         curses.delscreen(terminal.screen);
     }
-    replace_handlers(give_back_and_end, SIG_DFL);
-    signal(SIGTSTP, SIG_DFL); // ncurses' handler outlives its screen
+    set_handlers(false);
     fclose(terminal.file);
     buffer_destroy(&terminal.farewell);
     buffer_destroy(&terminal.clean);
@@ -250,9 +277,16 @@ void terminal_show(void) {
 
 // ---- Input
 
-static struct input read_mouse(void) {
-    MEVENT event;
-    if (curses.getmouse(&event) != OK || event.x < 0 || event.y < 0)
+// Events that arrive together, as over a network, are announced once, and come out backwards.
+static void gather_mouse_events(void) {
+    while (terminal.mouse_event_count < MOST_MOUSE_EVENTS &&
+           curses.getmouse(&terminal.mouse_events[terminal.mouse_event_count]) == OK)
+        terminal.mouse_event_count++;
+}
+
+static struct input take_mouse_event(void) {
+    MEVENT event = terminal.mouse_events[--terminal.mouse_event_count];
+    if (event.x < 0 || event.y < 0)
         return (struct input){.key = INPUT_OTHER};
     struct input input = {INPUT_OTHER, (unsigned)event.y, (unsigned)event.x};
     if (event.bstate & BUTTON1_PRESSED)
@@ -268,7 +302,7 @@ static struct input read_mouse(void) {
     return input;
 }
 
-static struct input read_special_key(wint_t code) {
+static struct input special_key(wint_t code) {
     static const struct {
         wint_t code;
         int key;
@@ -287,17 +321,25 @@ static struct input read_special_key(wint_t code) {
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i].code == code)
             return (struct input){.key = keys[i].key};
-    return code == KEY_MOUSE ? read_mouse() : (struct input){.key = INPUT_OTHER};
+    return (struct input){.key = INPUT_OTHER};
 }
 
 struct input terminal_read(void) {
     // A terminal that has hung up, while its signal is ignored, is no longer a terminal.
     while (isatty(terminal.fd)) {
+        if (terminal.is_asked_to_suspend) {
+            suspend();
+            return (struct input){.key = INPUT_RESIZE};
+        }
+        if (terminal.mouse_event_count)
+            return take_mouse_event();
         wint_t code;
         int result = curses.wget_wch(terminal.window, &code);
-        if (result == KEY_CODE_YES)
-            return read_special_key(code);
-        if (result == OK)
+        if (result == KEY_CODE_YES && code == KEY_MOUSE)
+            gather_mouse_events();
+        else if (result == KEY_CODE_YES)
+            return special_key(code);
+        else if (result == OK)
             return (struct input){.key = code == '\b' ? INPUT_BACKSPACE : (int)code};
     }
     return (struct input){.key = INPUT_HANGUP};
