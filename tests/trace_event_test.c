@@ -45,6 +45,12 @@ Test(trace_event, clang_lists_callees_first_and_its_totals_do_not_count) {
                   "", "Frontend;Source a.h 4000\n");
 }
 
+Test(trace_event, newer_clang_has_headers_as_asynchronous_pairs) {
+    expect_folded("[" EVENT(b, "Source", 2, ",\"args\":{\"detail\":\"b.h\"}") EVENT(e, "Source", 3, "")
+                      EVENT(b, "Source", 1, ",\"args\":{\"detail\":\"a.h\"}") EVENT(e, "Source", 5, ""),
+                  "", "Source a.h 3000\nSource a.h;Source b.h 1000\n");
+}
+
 Test(trace_event, threads_have_names_times_and_cpu_time) {
     const char *input = "[" EVENT(X, "a", 0, ",\"tid\":5,\"dur\":2000000,\"tdur\":7")
         EVENT(B, "b", 0, ",\"tid\":5,\"tts\":100") EVENT(E, "b", 1000000, ",\"tid\":\"5\",\"tts\":103")
@@ -59,6 +65,7 @@ Test(trace_event, chunks_join_in_order_of_time_under_the_sampled_thread) {
             CHUNK(20, NODE(1, "(root)", "") "," NODE(2, "f", ",\"parent\":1"), "2", "0") WHOLE("task", 0, 50);
     expect_folded(input, "--threads", "2;f 7000\n2;f;g 1000\n");
     expect_folded(input, "--event wall", "task 50000\n");
+    expect_folded(input, "--event wall --start 0.000005", "task 45000\n");
 }
 
 Test(trace_event, lost_chunks_leave_truncated_stacks) {

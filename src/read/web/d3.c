@@ -97,6 +97,10 @@ static void end_branch(struct branches *branches, const struct branch *branch) {
     }
 }
 
+static bool is_weightless(const struct branch *branch) {
+    return !branch->has_value[AFTER] && !branch->has_value[BEFORE];
+}
+
 static void take_tree(struct branches *branches) {
     struct json *json = branches->json;
     for (uint32_t at = add_branch(branches, NO_ITEM); at != NO_ITEM && !json->reading->failed;) {
@@ -104,6 +108,9 @@ static void take_tree(struct branches *branches) {
             json_open(json, JSON_VALUE_ARRAY);
         } else {
             end_branch(branches, &branches->items[at]);
+            bool is_leaf = at + 1 == branches->count;
+            if (is_leaf && is_weightless(&branches->items[at]))
+                branches->count--;
             at = branches->items[at].parent;
         }
         if (at != NO_ITEM && json_next_item(json)) {

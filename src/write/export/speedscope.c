@@ -119,9 +119,11 @@ static void write_sampled(struct speedscope *file, const struct lane *lane) {
 
 // ---- Evented profiles
 
-// Times count from the recording's start, so that JavaScript's numbers hold them exactly.
+// Times count from the recording's start, or a wait's before it, so that JavaScript's numbers hold them
+// exactly.
 static int64_t start_of(const struct lane *lane) {
-    return lane->selection->profile->spans[AFTER].start;
+    const struct selection *selection = lane->selection;
+    return window_union(selection->profile->spans[AFTER], selection->choice.series[AFTER]->span).start;
 }
 
 static bool fills_time(const struct lane *lane) {

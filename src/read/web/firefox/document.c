@@ -199,14 +199,36 @@ static void take_section(struct firefox_document *document, struct section *sect
         take_section_member(document, section, key);
 }
 
+static void section_destroy(struct section *section) {
+    for (size_t table = 0; table < TABLE_COUNT; table++) {
+        for (size_t column = 0; section->tables[table] && column < COLUMN_COUNT; column++)
+            free(section->tables[table]->columns[column].cells);
+        free(section->tables[table]);
+    }
+    free(section->strings.ids);
+    free(section->libraries);
+}
+
+static bool has_samples(const struct section *thread) {
+    return table_length(thread->tables[SAMPLES], COLUMN_STACK) ||
+           table_length(thread->tables[JS_ALLOCATIONS], COLUMN_STACK) ||
+           table_length(thread->tables[NATIVE_ALLOCATIONS], COLUMN_STACK);
+}
+
 // Until 2017 another process stood among the threads, as JSON within a string.
 static void take_thread(struct firefox_document *document, struct process *process) {
     struct json *json = document->json;
     if (json_peek(json) == JSON_VALUE_STRING) {
         reading_skip_line(json->reading, json_take_string(json), "it is a process within a string");
     } else if (JSON_MAKE_ROOM(json, process->threads, process->thread_capacity, process->thread_count)) {
-        process->threads[process->thread_count] = (struct section){0};
-        take_section(document, &process->threads[process->thread_count++]);
+        struct section *thread = &process->threads[process->thread_count];
+        *thread = (struct section){0};
+        take_section(document, thread);
+        document->has_threads = true;
+        if (has_samples(thread))
+            process->thread_count++;
+        else
+            section_destroy(thread);
     }
 }
 
@@ -281,16 +303,6 @@ void firefox_take(struct firefox_document *document, struct json *json) {
         reading_fail(json->reading, OUT_OF_MEMORY);
     else if (json_open_document(json))
         take_process(document, 0);
-}
-
-static void section_destroy(struct section *section) {
-    for (size_t table = 0; table < TABLE_COUNT; table++) {
-        for (size_t column = 0; section->tables[table] && column < COLUMN_COUNT; column++)
-            free(section->tables[table]->columns[column].cells);
-        free(section->tables[table]);
-    }
-    free(section->strings.ids);
-    free(section->libraries);
 }
 
 void firefox_destroy(struct firefox_document *document) {

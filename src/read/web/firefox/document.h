@@ -82,6 +82,7 @@ struct firefox_document {
     struct dictionary texts;
     struct process *processes;
     size_t process_count, process_capacity;
+    bool has_threads; // those without samples are not kept
 };
 
 // Takes the next document. Call the second whether or not the reading has failed.

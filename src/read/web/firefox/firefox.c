@@ -136,6 +136,15 @@ static void add_thread(struct adding *adding) {
         add_samples(adding, &allocations[i]);
 }
 
+// The threads that share their stacks go together, so that those are placed once.
+static void add_threads(struct adding *adding, bool with_own_stacks) {
+    for (size_t i = 0; i < adding->process->thread_count && !adding->reading->failed; i++) {
+        adding->thread = &adding->process->threads[i];
+        if ((adding->thread->tables[STACKS] != NULL) == with_own_stacks)
+            add_thread(adding);
+    }
+}
+
 static bool read_document(struct json *json, void *context) {
     (void)context;
     struct reading *reading = json->reading;
@@ -144,10 +153,8 @@ static bool read_document(struct json *json, void *context) {
     struct adding adding = {.reading = reading, .stacks.document = &document};
     for (size_t i = 0; i < document.process_count; i++) {
         adding.process = &document.processes[i];
-        for (size_t thread = 0; thread < adding.process->thread_count && !reading->failed; thread++) {
-            adding.thread = &adding.process->threads[thread];
-            add_thread(&adding);
-        }
+        add_threads(&adding, true);
+        add_threads(&adding, false);
     }
     if (adding.stacks.nameless_count && !reading->failed)
         reading_warn(reading,
@@ -157,7 +164,7 @@ static bool read_document(struct json *json, void *context) {
                      adding.stacks.nameless_count, text_excerpt(adding.stacks.first_nameless_library).text);
     firefox_stacks_destroy(&adding.stacks);
     firefox_destroy(&document);
-    return adding.thread != NULL;
+    return document.has_threads;
 }
 
 static bool read_firefox(struct reading *reading) {

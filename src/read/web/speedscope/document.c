@@ -150,6 +150,8 @@ static void take_thread(struct document *document) {
     else if (thread->stacks.count != thread->value_count)
         reading_fail(json->reading, "a profile has %zu samples, but %zu weights", thread->stacks.count,
                      thread->value_count);
+    else if (thread->value_count == 0)
+        document->thread_count--;
 }
 
 static void take_members(struct document *document) {
@@ -158,6 +160,7 @@ static void take_members(struct document *document) {
         if (span_is(key, "shared")) {
             take_shared(document);
         } else if (span_is(key, "profiles")) {
+            document->has_profiles = true;
             for (json_open(json, JSON_VALUE_ARRAY); json_next_item(json);)
                 take_thread(document);
         } else if (span_is(key, "exporter")) {

@@ -31,6 +31,7 @@ struct document {
     struct frame *frames;
     struct thread *threads;
     size_t frame_count, frame_capacity, thread_count, thread_capacity;
+    bool has_profiles;
     bool has_sampled_lines; // the frames' lines are not those at which their functions begin
     uint32_t *nodes;        // in the call tree, for each of `stacks`
 };

@@ -171,11 +171,9 @@ static bool read_document(struct json *json, void *context) {
     speedscope_take(&document, json);
     if (!reading->failed && place_stacks(&document))
         for (size_t i = 0; i < document.thread_count && !reading->failed; i++)
-            if (document.threads[i].value_count)
-                add_thread(&document, &document.threads[i]);
-    bool is_profile = document.thread_count > 0;
+            add_thread(&document, &document.threads[i]);
     speedscope_destroy(&document);
-    return is_profile;
+    return document.has_profiles;
 }
 
 static bool read_speedscope(struct reading *reading) {

@@ -160,6 +160,18 @@ static void keep_slice(struct trace *trace, struct trace_thread *thread, const s
         thread->slices[thread->count++] = slice;
 }
 
+// From version 19, clang writes the time in a header as an asynchronous pair, one right after the other.
+static void keep_header_event(struct trace *trace, struct trace_thread *thread, struct event *event) {
+    struct slice *last = thread->count ? &thread->slices[thread->count - 1] : NULL;
+    if (event->phase == 'b') {
+        event->phase = 'X';
+        keep_slice(trace, thread, event);
+    } else if (last && last->phase == 'X' && last->end == NO_TIME) {
+        last->end = event->time;
+        trace->last_time = last->end > trace->last_time ? last->end : trace->last_time;
+    }
+}
+
 static void keep_name(struct trace *trace, struct trace_thread *thread, const struct event *event) {
     struct span kind = buffer_span(&event->texts->name), text = buffer_span(&event->texts->given_name);
     uint32_t name = dictionary_find(&trace->texts, text);
@@ -215,6 +227,8 @@ static void keep_event(struct trace *trace, struct event *event) {
         keep_sample(trace, thread, event);
     else if (event->profile || (event->phase == 'P' && span_starts(name, "Profile")))
         keep_chunk(trace, thread, event);
+    else if (is_phase(event, "be") && span_is(name, "Source") && event->time != NO_TIME)
+        keep_header_event(trace, &trace->threads[thread], event);
     else if (is_phase(event, "bS"))
         trace->async_events++;
     else if (!is_phase(event, "iICneTpFstfNODVvRc()=")) // these take none of a thread's time

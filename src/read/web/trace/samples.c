@@ -23,8 +23,9 @@ static bool continues(const struct chunk *first, const struct chunk *chunk) {
            chunk->id == first->id;
 }
 
-// A full trace buffer drops its oldest chunks, and with them nodes that later ones refer to.
-static void stand_in_for_lost_nodes(struct v8_profile *profile) {
+// A full trace buffer drops its oldest chunks, and with them nodes that later ones refer to. Returns whether
+// it has.
+static bool stand_in_for_lost_nodes(struct v8_profile *profile) {
     struct reading *reading = profile->json->reading;
     bool has_lost = false;
     for (size_t i = 0; i < profile->ids.count; i++) {
@@ -33,11 +34,11 @@ static void stand_in_for_lost_nodes(struct v8_profile *profile) {
         profile->nodes[i].name = reading_name(reading, SPAN("[truncated]"), KIND_UNKNOWN);
         has_lost = true;
     }
-    if (has_lost)
-        reading_warn(reading, "chunks of a profile are missing, so some stacks stand on [truncated]");
+    return has_lost;
 }
 
 void trace_add_v8_profiles(struct trace *trace) {
+    bool has_lost = false;
     if (trace->chunk_count > 1)
         qsort(trace->chunks, trace->chunk_count, sizeof *trace->chunks, compare_chunks);
     for (size_t i = 0; i < trace->chunk_count && !trace->json->reading->failed;) {
@@ -46,11 +47,14 @@ void trace_add_v8_profiles(struct trace *trace) {
             first->content.start = first->time;
         for (; i < trace->chunk_count && continues(first, &trace->chunks[i]); i++)
             v8_profile_append(&first->content, &trace->chunks[i].content);
-        stand_in_for_lost_nodes(&first->content);
+        has_lost |= stand_in_for_lost_nodes(&first->content);
         first->content.labels = trace->threads[first->thread].labels;
         if (!trace->json->reading->failed)
             v8_profile_add(&first->content);
     }
+    if (has_lost)
+        reading_warn(trace->json->reading,
+                     "chunks of a profile are missing, so some stacks stand on [truncated]");
 }
 
 // ---- `stackFrames` and `samples`

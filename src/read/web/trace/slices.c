@@ -206,6 +206,8 @@ static bool sweep_thread(struct sweep *sweep, const struct trace_thread *thread)
     uint32_t *order = order_slices(sweep->trace, thread, true);
     if (!order)
         return false;
+    // V8's profiles state their own span, and may start later.
+    builder_span(sweep->builder, (struct window){thread->slices[order[0]].start, sweep->trace->last_time});
     sweep->labels = thread->labels;
     sweep->wall = builder_metric(
         sweep->builder,

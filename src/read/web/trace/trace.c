@@ -83,7 +83,9 @@ static bool read_trace(struct reading *reading) {
 
 static enum bid bid_trace(struct span head) {
     bool has_event = json_head_has(head, "ph") && (json_head_has(head, "ts") || json_head_has(head, "pid"));
-    return has_event || json_head_has(head, "traceEvents") ? BID_CERTAIN : BID_NONE;
+    // Chrome's `metadata` comes first, and may hold megabytes of source maps.
+    return has_event || json_head_has(head, "dataOrigin") || json_head_has(head, "traceEvents") ? BID_CERTAIN
+                                                                                                : BID_NONE;
 }
 
 const struct reader trace_reader = {
