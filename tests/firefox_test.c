@@ -37,7 +37,7 @@ Test(firefox, weights_may_be_times_or_bytes) {
 Test(firefox, tables_that_do_not_fit_are_refused) {
     expect_failure(run_on(SHARED("0,1", "{\"samples\":{\"stack\":[2]}}"), ""), 1, "a stack is missing");
     expect_failure(run_on(SHARED("0,2", "{\"samples\":{\"stack\":[1]}}"), ""), 1, "its own caller");
-    expect_failure(run_on(META "\"threads\":[{\"samples\":[]}]}", ""), 1, "before 2015");
+    expect_failure(run_on(META "\"threads\":[{\"samples\":[]}]}", ""), 1, "oldest layout");
 }
 
 Test(firefox, addresses_without_their_binary_go_by_its_name) {

@@ -9,9 +9,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { TYPE_NAME = 1, TYPE_UNIT = 2, SAMPLE_LOCATIONS = 1, SAMPLE_VALUES = 2, SAMPLE_LABEL = 3 };
-enum { LABEL_KEY = 1, LABEL_STRING = 2, LABEL_NUMBER = 3 };
-
 enum { MAX_TYPES = 256, MAX_LABELS = 64 };
 
 struct sample_type {

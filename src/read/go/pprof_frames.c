@@ -5,9 +5,6 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { MAPPING_FILE = 5, LOCATION_MAPPING = 2, LOCATION_LINE = 4, LINE_FUNCTION = 1, LINE_NUMBER = 2 };
-enum { FUNCTION_NAME = 2, FUNCTION_SYSTEM_NAME = 3, FUNCTION_FILE = 4, FUNCTION_START_LINE = 5 };
-
 // Inlined calls let a small sample stand for a stack of any depth. Real profiles have about a frame a byte.
 enum { MOST_FRAMES_A_BYTE = 32 };
 

@@ -4,30 +4,9 @@
 #define FLAMEC_READ_GO_PPROF_TABLES_H
 
 #include "base/id_map.h"
+#include "io/pprof_fields.h"
 #include "read/go/protobuf.h"
 #include "read/reader.h"
-
-enum profile_field {
-    SAMPLE_TYPE = 1,
-    SAMPLE,
-    MAPPING,
-    LOCATION,
-    FUNCTION,
-    STRING,
-    DROP_FRAMES,
-    KEEP_FRAMES,
-    TIME_NANOS,
-    DURATION_NANOS,
-    PERIOD_TYPE,
-    PERIOD,
-    COMMENT,
-    DEFAULT_SAMPLE_TYPE,
-    DOC_URL,
-    PROFILE_FIELDS
-};
-
-// The first field of a mapping, a location and a function.
-enum { ENTRY_ID = 1 };
 
 struct span_list {
     struct span *items;

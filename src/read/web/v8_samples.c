@@ -136,7 +136,7 @@ void v8_profile_add(struct v8_profile *profile) {
                      profile->samples.count, profile->delta_count);
 }
 
-// V8 has scaled each node's size up from its samples. Before 2019 it did not list those.
+// V8 has scaled each node's size up from its samples. Older versions do not list those.
 void v8_profile_add_heap(struct v8_profile *profile) {
     struct metric metric = {
         .name = "alloc", .title = "allocated bytes", .unit = "bytes", .is_estimate = true};

@@ -4,39 +4,8 @@
 // A message's fields may come in any order, so each location, function and mapping is written when it is
 // first needed, and the strings come last.
 #include "base/id_map.h"
+#include "io/pprof_fields.h"
 #include "write/export/export.h"
-
-enum {
-    SAMPLE_TYPE = 1,
-    SAMPLE,
-    MAPPING,
-    LOCATION,
-    FUNCTION,
-    STRING,
-    TIME_NANOS = 9,
-    DURATION_NANOS,
-    COMMENT = 13,
-    DEFAULT_SAMPLE_TYPE
-};
-enum {
-    ID = 1,
-    TYPE_NAME = 1,
-    TYPE_UNIT,
-    SAMPLE_LOCATIONS = 1,
-    SAMPLE_VALUES,
-    SAMPLE_LABEL,
-    LABEL_KEY = 1,
-    LABEL_STRING
-};
-enum {
-    MAPPING_FILE = 5,
-    MAPPING_HAS_FUNCTIONS = 7,
-    LOCATION_MAPPING = 2,
-    LOCATION_LINE = 4,
-    LINE_FUNCTION = 1,
-    LINE_NUMBER
-};
-enum { FUNCTION_NAME = 2, FUNCTION_FILE = 4, FUNCTION_START_LINE };
 
 struct sample_type {
     const struct selection *metric;
@@ -96,7 +65,7 @@ static uint64_t mapping_id(struct pprof *pprof, struct span module) {
     uint32_t number = dictionary_find(&pprof->mappings, module);
     if (number == NO_ITEM) {
         number = dictionary_add(&pprof->mappings, module, 0);
-        add_number(&pprof->entry, ID, number + 1ULL);
+        add_number(&pprof->entry, ENTRY_ID, number + 1ULL);
         add_string(pprof, &pprof->entry, MAPPING_FILE, module);
         add_number(&pprof->entry, MAPPING_HAS_FUNCTIONS, true);
         add_message(pprof->out, MAPPING, &pprof->entry);
@@ -111,7 +80,7 @@ static uint64_t function_id(struct pprof *pprof, uint32_t name, const struct ori
     uint32_t number = dictionary_find(&pprof->functions, buffer_span(key));
     if (number == NO_ITEM) {
         number = dictionary_add(&pprof->functions, buffer_span(key), 0);
-        add_number(&pprof->entry, ID, number + 1ULL);
+        add_number(&pprof->entry, ENTRY_ID, number + 1ULL);
         add_string(pprof, &pprof->entry, FUNCTION_NAME,
                    name_text(&pprof->export.writing->profile->names, name));
         add_string(pprof, &pprof->entry, FUNCTION_FILE, origin->file);
@@ -131,7 +100,7 @@ static uint32_t location_id(struct pprof *pprof, uint32_t name) {
     uint64_t mapping = mapping_id(pprof, origin.module);
     add_number(&pprof->inner, LINE_FUNCTION, function_id(pprof, name, &origin));
     add_number(&pprof->inner, LINE_NUMBER, origin.line);
-    add_number(&pprof->entry, ID, id);
+    add_number(&pprof->entry, ENTRY_ID, id);
     add_number(&pprof->entry, LOCATION_MAPPING, mapping);
     add_message(&pprof->entry, LOCATION_LINE, &pprof->inner);
     add_message(pprof->out, LOCATION, &pprof->entry);

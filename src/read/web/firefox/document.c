@@ -6,7 +6,7 @@ enum {
     DEEPEST_PROCESS = 8
 };
 
-#define TOO_OLD "it is in the layout from before 2015; load and save it at profiler.firefox.com"
+#define TOO_OLD "it is in the oldest layout; load and save it at profiler.firefox.com"
 
 static const char *const table_keys[TABLE_COUNT] = {[SAMPLES] = "samples",
                                                     [JS_ALLOCATIONS] = "jsAllocations",
@@ -215,7 +215,7 @@ static bool has_samples(const struct section *thread) {
            table_length(thread->tables[NATIVE_ALLOCATIONS], COLUMN_STACK);
 }
 
-// Until 2017 another process stood among the threads, as JSON within a string.
+// In early versions another process stands among the threads, as JSON within a string.
 static void take_thread(struct firefox_document *document, struct process *process) {
     struct json *json = document->json;
     if (json_peek(json) == JSON_VALUE_STRING) {

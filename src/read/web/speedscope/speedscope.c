@@ -29,9 +29,11 @@ static uint32_t frame_name(const struct document *document, const struct frame *
 static bool place_stacks(struct document *document) {
     struct reading *reading = document->json->reading;
     for (size_t i = 1; i < document->stacks.node_count; i++)
-        if (document->stacks.nodes[i].name >= document->frame_count)
-            return reading_fail(reading, "a stack has a frame that is not among the %zu in `shared`",
-                                document->frame_count);
+        if (document->stacks.nodes[i].name >= document->frame_count) {
+            reading_fail(reading, "a stack has a frame that is not among the %zu in `shared`",
+                         document->frame_count);
+            return false;
+        }
     uint32_t *names = array_new(document->frame_count, sizeof *names);
     for (size_t i = 0; names && i < document->frame_count; i++)
         names[i] = frame_name(document, &document->frames[i]);
@@ -42,7 +44,9 @@ static bool place_stacks(struct document *document) {
             builder_child(reading->builder, document->nodes[stack->parent], names[stack->name]);
     }
     free(names);
-    return document->nodes || reading_fail(reading, OUT_OF_MEMORY);
+    if (!document->nodes)
+        reading_fail(reading, OUT_OF_MEMORY);
+    return document->nodes != NULL;
 }
 
 // ---- Samples
