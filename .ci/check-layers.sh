@@ -15,9 +15,10 @@ check profile base
 check view base profile
 check reshape base profile view
 check layout base profile view
+check compare base profile view layout
 check stored base io profile view layout
 check read base io profile stored symbols
-check write base io profile view layout stored
+check write base io profile view layout compare stored
 check api base io profile view layout read reshape write
 check tui base
 check cli base tui

@@ -27,7 +27,8 @@ typedef struct flamec_profile flamec_profile;
 typedef enum {
     FLAMEC_OK,
     FLAMEC_ERROR,
-    FLAMEC_NO_STACKS // there is nothing to draw
+    FLAMEC_NO_STACKS,  // there is nothing to draw
+    FLAMEC_ABOVE_LIMIT // the output is written, and something grew by more than `fail_above`
 } flamec_status;
 
 // Returns an empty profile, or NULL when memory has run out.
@@ -118,6 +119,10 @@ typedef struct {
     bool reverse;   // leaves become roots
     bool chart;     // in time order, as a flame chart
     bool normalize; // the before side is scaled to the same total
+    bool runs;      // each input is a repeat, and a side is their mean. Set it on both sides' profiles before
+                    // reading
+    bool no_matching;             // names must be equal to be the same on both sides
+    double per_before, per_after; // each side is divided by its units of work
     uint64_t reserved[16];
 } flamec_view;
 
@@ -215,6 +220,10 @@ typedef struct {
     unsigned jobs;
     // Once a signal handler sets this, writing stops and a file is left as it was.
     const volatile sig_atomic_t *cancel;
+    bool rank_by_total; // reports go by total weight, not by self weight
+    bool has_fail_above;
+    double
+        fail_above; // a percentage of the whole before, by which neither that nor a function's total may grow
     flamec_strings inputs; // files that must not be overwritten; "-" is standard input
     uint64_t reserved[16];
 } flamec_write_options;
@@ -293,6 +302,7 @@ typedef struct {
     uint64_t total, self;
     uint64_t total_before, self_before; // in a differential
     uint64_t gap; // in a chart: the weight between the frame and its previous sibling, or its parent's start
+    double total_noise, self_noise; // a change that is no larger is within noise; 0 where that is not known
 } flamec_frame;
 
 // Returns NULL for a number that is no frame's.

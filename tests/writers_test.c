@@ -84,19 +84,21 @@ Test(writers, reports_fit_a_width_and_are_whole_in_a_pipe) {
         "                             > OrderRepository.findOpenOrdersSlowly\n\n"
         "Left out: 1 branch under 0.50%, holding 0.10% of the weight.\n--minwidth 0% shows all.\n");
     const char *movers = output_of(run_on(LONG_NAME " 1 5\n", "-f top --width 80"));
-    expect_contains(movers, "+80.00%  OrderRepository.findOpenOrders\n");
+    expect_contains(movers, "+400.00%  OrderRepository.findOpenOrders\n");
     expect_lacks(movers, "self before");
 }
 
 Test(writers, csv_is_exact_and_safe_in_a_spreadsheet) {
-    write_file("input", SPAN("=cmd|' /C calc'!A0 1 0.5\n\"a,b\";@x 2 9000000000000001\n"));
+    write_file("input", SPAN("=cmd|' /C calc'!A0 1 0.5\n\"a,b\";@x 1.5 9000000000000001\n"));
     cr_expect_str_eq(output_of(run("flamec input -o out.csv && cat out.csv")),
                      "function,self_before,self_after,self_change,self_change_percent,"
-                     "total_before,total_after,total_change,total_change_percent,unit\n"
-                     "\"'@x\",2,9000000000000001,8999999999999999,100,2,9000000000000001,8999999999999999,"
-                     "100,\"samples\"\n"
-                     "\"'=cmd|' /C calc'!A0\",1,0.5,-0.5,0,1,0.5,-0.5,0,\"samples\"\n"
-                     "\"\"\"a,b\"\"\",0,0,0,0,2,9000000000000001,8999999999999999,100,\"samples\"\n");
+                     "total_before,total_after,total_change,total_change_percent,unit,"
+                     "self_noise,self_verdict,total_noise,total_verdict\n"
+                     "\"'@x\",1.5,9000000000000001,8999999999999999.5,360000000000000000,"
+                     "1.5,9000000000000001,8999999999999999.5,360000000000000000,\"samples\",,,,\n"
+                     "\"'=cmd|' /C calc'!A0\",1,0.5,-0.5,-20,1,0.5,-0.5,-20,\"samples\",,,,\n"
+                     "\"\"\"a,b\"\"\",0,0,0,0,1.5,9000000000000001,8999999999999999.5,360000000000000000,"
+                     "\"samples\",,,,\n");
     expect_contains(output_of(run_on("a 3 1\n", "-f csv --negate")), "\"a\",1,3,2,200,");
 }
 

@@ -6,11 +6,13 @@
 
 #include "io/file.h"
 #include "profile/combine.h"
+#include "profile/runs.h"
 #include "read/asked.h"
 #include "read/formats.h"
 #include "reshape/reshape.h"
 #include "view/fitness.h"
 #include "view/namesakes.h"
+#include "view/scaling.h"
 #include "view/where.h"
 #include "write/formats.h"
 #include "write/write.h"
@@ -86,7 +88,8 @@ static const char *keep_text(struct dictionary *texts, const char *text) {
 static bool check_view(const flamec_view *view, struct report *report) {
     if (view->weight == FLAMEC_WEIGHT_CPU && view->event && strcmp(view->event, "cpu") != 0)
         return report_fail(report, WEIGHT_CPU_IS_AN_EVENT, view->event);
-    return check_conditions(view->where, report);
+    return check_conditions(view->where, report) && check_run_ranges(view, report) &&
+           check_scaling(view, report);
 }
 
 // The view may be the one in force, or borrow from it, so the old texts go only after the new are made.
@@ -135,6 +138,11 @@ static bool add_before(flamec_profile *profile, flamec_profile *before) {
     // The after side may have had no threads for `threads` to apply to.
     if (!profile->view.group_by && before->view.group_by && strcmp(before->view.group_by, LABEL_THREAD) == 0)
         profile->view.group_by = LABEL_THREAD;
+    if (before->profile.run_counts[AFTER] == 1 && profile->profile.run_counts[AFTER] > 2)
+        report_warn(
+            &profile->report,
+            "--runs: there is one run before and %zu after; --diff takes one file or folder, and may repeat",
+            profile->profile.run_counts[AFTER]);
     profile->has_new_names = true;
     struct combining combining = {"--diff", shows_counts(profile, &before->profile), &profile->report};
     return profile_add_before(handle_to_change(profile), &before->profile, &combining);
@@ -147,7 +155,7 @@ flamec_status flamec_diff(flamec_profile *profile, flamec_profile *before, bool 
     if (!before && !profile_is_differential(&profile->profile) && !has_two_ranges)
         return status_of(report_fail(&profile->report, NORMALIZE_NEEDS_SIDES));
     profile->view.normalize |= normalize;
-    return FLAMEC_OK;
+    return status_of(check_scaling(&profile->view, &profile->report));
 }
 
 // ---- Writing

@@ -19,15 +19,6 @@ static bool take_self_from_first_row(struct functions *functions, const struct w
     return true;
 }
 
-static void rank_by_total(struct functions *functions) {
-    for (size_t i = 0; i < functions->count; i++) {
-        uint64_t by_self = functions->items[i].rank;
-        functions->items[i].rank = functions->items[i].tie_rank;
-        functions->items[i].tie_rank = by_self;
-    }
-    functions_sort(functions->items, functions->count);
-}
-
 // A function's text may be a part of a frame's, so it gets a copy that ends in a NUL.
 static const char *keep_name(flamec_graph *graph, struct span text) {
     uint32_t entry = dictionary_find(&graph->function_texts, text);
@@ -78,9 +69,7 @@ flamec_status flamec_graph_functions(flamec_graph *graph, uint32_t zoom, bool by
         return graph_fail(graph, "the graph has no frame of that number");
     if (!sum_functions(graph, zoom))
         return graph_fail(graph, OUT_OF_MEMORY);
-    rank_functions(&graph->sums, 0);
-    if (by_total)
-        rank_by_total(&graph->sums);
+    rank_functions(&graph->sums, (struct ranking){.by_total = by_total});
     if (!hand_over(graph, &graph->sums))
         return graph_fail(graph, OUT_OF_MEMORY);
     *functions = graph->functions;

@@ -173,6 +173,7 @@ const flamec_frame *flamec_graph_frame(flamec_graph *graph, uint32_t number) {
     if (number >= outline->node_count)
         return NULL;
     bool has_before = outline->column_count > 1;
+    struct margins margins = frame_margins(&graph->writing.comparison, number);
     graph->frame = (flamec_frame){.name = name_key(outline->names, frame_name(outline, number)).at,
                                   .parent = outline->nodes[number].parent,
                                   .first_child = outline->links[number].first_child,
@@ -181,6 +182,8 @@ const flamec_frame *flamec_graph_frame(flamec_graph *graph, uint32_t number) {
                                   .self = frame_self(outline, number, AFTER),
                                   .total_before = has_before ? outline->totals[BEFORE][number] : 0,
                                   .self_before = has_before ? frame_self(outline, number, BEFORE) : 0,
-                                  .gap = outline->gaps && number != ROOT ? outline->gaps[number] : 0};
+                                  .gap = outline->gaps && number != ROOT ? outline->gaps[number] : 0,
+                                  .total_noise = margins.total,
+                                  .self_noise = margins.self};
     return &graph->frame;
 }

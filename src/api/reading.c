@@ -2,6 +2,7 @@
 #include "api/handle.h"
 
 #include "profile/combine.h"
+#include "profile/runs.h"
 #include "read/asked.h"
 #include "read/inputs.h"
 
@@ -17,6 +18,8 @@ static bool add_part(flamec_profile *handle, struct profile *part, const char *n
     struct profile *sum = handle_to_change(handle);
     bool sum_is_empty = !profile_has_samples(sum), part_is_empty = !profile_has_samples(part);
     handle->has_new_names = true;
+    if (handle->view.runs && !part_is_empty)
+        profile_make_run(part, sum, &handle->view);
     if (!sum_is_empty && !part_is_empty)
         return profile_add_part(sum, part,
                                 &(struct combining){name, shows_counts(handle, part), &handle->report});
@@ -49,8 +52,8 @@ static flamec_status read_part(void *context, struct source *source, const char 
     flamec_profile *handle = call->handle;
     struct profile part;
     struct cutting cutting;
-    bool may_cut =
-        cutting_init(&cutting, &handle->view, handle->profile.spans[AFTER]) && !call->options.timed;
+    bool may_cut = cutting_init(&cutting, &handle->view, handle->profile.spans[AFTER]) &&
+                   !call->options.timed && !handle->view.runs;
     struct read_request request = {name, &call->options, wants_of(&call->options, &handle->view),
                                    &handle->view, &handle->report};
     request.wants.cutting = may_cut ? &cutting : NULL;

@@ -91,6 +91,19 @@ static bool parse_minwidth(const char *text, flamec_write_options *options) {
     return unit && (!*unit || strcmp(unit, "%") == 0);
 }
 
+static bool parse_per(const char *text, flamec_view *view) {
+    const char *rest = parse_number(text, &view->per_before);
+    return rest && *rest == ',' && parse_only_number(rest + 1, &view->per_after) && view->per_before > 0 &&
+           view->per_after > 0;
+}
+
+// The sign is a must, since 0.05 could mean either 5% or 0.05%.
+static bool parse_limit(const char *text, flamec_write_options *options) {
+    const char *unit = parse_number(text, &options->fail_above);
+    options->has_fail_above = true;
+    return unit && strcmp(unit, "%") == 0;
+}
+
 static bool parse_granularity(const char *text, flamec_granularity *granularity) {
     for (*granularity = FLAMEC_GRANULARITY_MODULE; *granularity <= FLAMEC_GRANULARITY_LINE; ++*granularity)
         if (strcmp(text, flamec_granularity_name(*granularity)) == 0)
@@ -127,6 +140,13 @@ static const char *store(struct request *request, const struct option *option, c
                    : "a time such as 90, 1.5m, -10, 08:00:30, @1700000000 or 2027-01-02T08:00:00Z";
     case MINWIDTH:
         return parse_minwidth(value, &request->write) ? NULL : "pixels, or a share such as 0.5%";
+    case PER:
+        return parse_per(value, &request->view) ? NULL : "two numbers above 0, such as 1200,1500";
+    case RANK:
+        request->write.rank_by_total = strcmp(value, "total") == 0;
+        return request->write.rank_by_total || strcmp(value, "self") == 0 ? NULL : "self or total";
+    case LIMIT:
+        return parse_limit(value, &request->write) ? NULL : "a share such as 2%";
     case SORT:
         request->write.sort_by_name = strcmp(value, "name") == 0;
         return request->write.sort_by_name || strcmp(value, "width") == 0 ? NULL : "width or name";

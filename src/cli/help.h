@@ -12,7 +12,8 @@ void print_help(FILE *out);
     "Draws profiles as one interactive SVG flame graph. Reads the files, or standard input, tells each "     \
     "one's format and compression from its content, and adds them up."
 #define OPTION_SYNTAX "Options parse as in flamegraph.pl: one dash or two, any case, any unique prefix."
-#define EXIT_STATUS "The exit status is 0, or 2 if there are no stacks, or 1 for any other failure."
+#define EXIT_STATUS                                                                                          \
+    "The exit status is 0, or 2 if there are no stacks, 3 for --fail-above, or 1 for any other failure."
 
 // The commands that help and the man page show first.
 struct example {

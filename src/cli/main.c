@@ -14,7 +14,7 @@
 #include <malloc.h>
 #endif
 
-enum { EXIT_NO_STACKS = 2 };
+enum { EXIT_NO_STACKS = 2, EXIT_ABOVE_LIMIT = 3 };
 
 struct program {
     struct request request;
@@ -31,6 +31,8 @@ static void print_warning(void *context, const char *message) {
 static int fail(struct program *program, flamec_status status, const char *message) {
     progress_bar_erase(&program->bar);
     fprintf(stderr, "flamec: %s\n", message);
+    if (status == FLAMEC_ABOVE_LIMIT)
+        return EXIT_ABOVE_LIMIT;
     return status == FLAMEC_NO_STACKS ? EXIT_NO_STACKS : EXIT_FAILURE;
 }
 

@@ -30,7 +30,10 @@ enum value_type {
     AMOUNT,   // double, 0 or more
     DURATION, // int64_t nanoseconds
     TIME,     // flamec_time
-    MINWIDTH, // these four set their own members
+    MINWIDTH, // these set their own members
+    PER,
+    RANK,
+    LIMIT,
     SORT,
     GRANULARITY,
     WEIGHT

@@ -20,7 +20,8 @@ static bool choose_by_extension(struct request *request, struct report *report) 
     } formats[] = {{".svg", "svg"},       {".html", "html"},        {".htm", "html"},
                    {".folded", "folded"}, {".collapsed", "folded"}, {".speedscope.json", "speedscope"},
                    {".json", "json"},     {".pb", "pprof"},         {".pprof", "pprof"},
-                   {".dot", "dot"},       {".gv", "dot"},           {".csv", "csv"}};
+                   {".dot", "dot"},       {".gv", "dot"},           {".csv", "csv"},
+                   {".md", "markdown"}};
     static const char *const foreign[] = {".png", ".jpg", ".jpeg", ".pdf"};
     flamec_write_options *options = &request->write;
     struct span whole = span_of(request->output), path = whole;

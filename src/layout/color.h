@@ -9,6 +9,7 @@ typedef uint32_t color;
 enum {
     BLACK = 0x000000,
     WHITE = 0xffffff,
+    NOISE_COLOR = 0xc8c8c8,  // of a box whose change is within noise
     GROWTH_COLOR = 0xb2182b, // of the bar that shows a change in a frame's total
     SHRINKING_COLOR = 0x2166ac
 };

@@ -16,6 +16,26 @@ static bool gives_way_to_counts(const struct metric *metric, const struct metric
            (by_counts || strcmp(metric->count_unit, other->unit) == 0);
 }
 
+static bool is_precision_mark(char c) {
+    return c == 'p' || c == 'P' || c == 'H';
+}
+
+// perf adds modifiers by itself for how precise a sample's address is, and for a host. Others, such as u for
+// user space, change what is counted.
+static bool is_same_event(const char *a_name, const char *b_name) {
+    struct span a = span_of(a_name), b = span_of(b_name);
+    if (!span_equal(span_cut(&a, ':'), span_cut(&b, ':')))
+        return false;
+    while (true) {
+        span_take(&a, is_precision_mark);
+        span_take(&b, is_precision_mark);
+        if (a.length == 0 || b.length == 0 || a.at[0] != b.at[0])
+            return a.length == b.length && a.length == 0;
+        a = span_from(a, 1);
+        b = span_from(b, 1);
+    }
+}
+
 static bool check_pair(const struct metric *a, const struct metric *b, const struct combining *combining) {
     bool a_counts = gives_way_to_counts(a, b, combining->by_counts);
     bool b_counts = gives_way_to_counts(b, a, combining->by_counts);
@@ -26,7 +46,7 @@ static bool check_pair(const struct metric *a, const struct metric *b, const str
                            "%s: the inputs have different units: %s and %s. --weight count gives samples "
                            "where a format has them, and --countname names the unit of folded input",
                            combining->name, a_unit, b_unit);
-    if (!a_title[0] || !b_title[0] || strcmp(a_title, b_title) == 0)
+    if (!a_title[0] || !b_title[0] || is_same_event(a_title, b_title))
         return true;
     if (strcmp(a_unit, "events") == 0)
         return report_fail(combining->report, "%s: the inputs count different events: %s and %s",
@@ -49,7 +69,7 @@ static void match_units(struct series *a, struct series *b, bool by_counts) {
 static void add_series(struct series *sum, struct series *part, const struct row_map *map, bool by_counts) {
     match_units(sum, part, by_counts);
     struct metric *metric = &sum->metric;
-    if (strcmp(metric->title, part->metric.title) != 0)
+    if (!is_same_event(metric->title, part->metric.title))
         metric->title = metric->count_title = "";
     if (strcmp(metric->count_unit, part->metric.count_unit) != 0)
         metric->count_unit = metric_has_counts(metric) && metric_has_counts(&part->metric) ? "samples" : "";
@@ -65,17 +85,31 @@ struct pairing {
     bool pairs_main_metrics;
 };
 
+// The series of that name or, failing that, of the same event.
+static struct series *find_event(const struct profile *profile, const char *name) {
+    struct series *series = profile_find_series(profile, name, AFTER);
+    for (size_t i = 0; !series && i < profile->series_count; i++)
+        if (profile->series[i].side == AFTER && is_same_event(profile->series[i].metric.name, name))
+            series = &profile->series[i];
+    return series;
+}
+
 static struct pairing pair_up(struct profile *own, const struct profile *other) {
     bool by_name = !own->series_count || !other->series_count ||
-                   profile_find_series(own, other->series[0].metric.name, AFTER) ||
-                   profile_find_series(other, own->series[0].metric.name, AFTER);
+                   find_event(own, other->series[0].metric.name) ||
+                   find_event(other, own->series[0].metric.name);
     return (struct pairing){own, other, !by_name};
 }
 
 // The name that a series of the other profile has in this one.
 static const char *own_name(const struct pairing *pairing, const struct series *theirs) {
     bool is_main = strcmp(theirs->metric.name, pairing->other->series[0].metric.name) == 0;
-    return pairing->pairs_main_metrics && is_main ? pairing->own->series[0].metric.name : theirs->metric.name;
+    if (pairing->pairs_main_metrics && is_main)
+        return pairing->own->series[0].metric.name;
+    // One recording may have an event twice, with and without a modifier, and those stay two.
+    const struct series *own = find_event(pairing->own, theirs->metric.name);
+    bool is_free = own && !profile_find_series(pairing->other, own->metric.name, AFTER);
+    return is_free ? own->metric.name : theirs->metric.name;
 }
 
 static struct series *partner(const struct pairing *pairing, const struct series *theirs) {
@@ -165,6 +199,7 @@ bool profile_add_part(struct profile *sum, struct profile *part, const struct co
     if (!pairing.pairs_main_metrics && part->series_count)
         choose_main_metric(sum, part, combining);
     add_clock(sum, part);
+    sum->run_counts[AFTER] += part->run_counts[AFTER];
     keep_shared_view(&sum->stored_view, &part->stored_view);
     profile_import_remarks(sum, part);
     return profile_check(sum, combining->report);
@@ -177,6 +212,17 @@ void profile_add_empty_part(struct profile *sum, const struct profile *part) {
 
 // ---- Differentials
 
+static void note_matched_events(struct series *after, const struct series *before) {
+    if (strcmp(after->metric.name, before->metric.name) == 0 ||
+        !is_same_event(after->metric.name, before->metric.name))
+        return;
+    struct buffer note = {0};
+    buffer_printf(&note, "Matched as one event: %s before and %s after.", before->metric.name,
+                  after->metric.name);
+    notes_add_all(&after->notes, &note);
+    buffer_destroy(&note);
+}
+
 static void add_before_series(struct profile *profile, struct profile *before, const struct pairing *pairing,
                               bool by_counts) {
     struct merged_ids ids = profile_import_ids(profile, before);
@@ -186,6 +232,7 @@ static void add_before_series(struct profile *profile, struct profile *before, c
         if (!after)
             continue;
         match_units(after, theirs, by_counts);
+        note_matched_events(after, theirs);
         struct series *twin = add_twin(profile, theirs, after->metric.name, BEFORE);
         if (twin)
             series_absorb(twin, theirs, &map);
@@ -230,6 +277,8 @@ bool profile_add_before(struct profile *profile, struct profile *before, const s
     add_before_series(profile, before, &pairing, combining->by_counts);
     if (!profile_fault(profile))
         keep_shared_metrics(profile, combining);
+    profile->has_separate_sides = true;
+    profile->run_counts[BEFORE] = before->run_counts[AFTER];
     profile->spans[BEFORE] = before->spans[AFTER];
     profile->mixes_clocks |= before->mixes_clocks;
     profile_import_remarks(profile, before);

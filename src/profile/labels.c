@@ -115,7 +115,8 @@ void label_sets_list_keys(const struct label_sets *sets, struct dictionary *keys
     for (uint32_t set = 0; set < label_sets_count(sets); set++) {
         struct span text = labels_text(sets, set);
         for (struct label label; labels_next(&text, &label);) {
-            add_key(keys, label.key);
+            if (!span_is(label.key, LABEL_RUN))
+                add_key(keys, label.key);
             if (span_is(label.key, LABEL_THREAD))
                 add_key(keys, SPAN(LABEL_POOL));
         }

@@ -15,6 +15,7 @@ enum { NO_LABELS = 0 };
 #define LABEL_TID "tid"
 #define LABEL_PROCESS "process"
 #define LABEL_PID "pid"
+#define LABEL_RUN "flamec.run" // see profile/runs.h. It is not listed among the keys
 #define LABEL_LANE "lane" // keeps the threads of a stored chart apart, where nothing else is known of them
 
 struct label {

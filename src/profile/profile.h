@@ -43,6 +43,9 @@ struct profile {
     size_t pause_count, pause_capacity;
     uint64_t place_count; // above the place of every row
 
+    size_t run_counts[SIDES]; // of the inputs that were read as runs
+    bool has_separate_sides;  // the before side was read apart from the other, so its names may differ
+
     struct stored_view stored_view;
     struct skipped_lines skipped;
     struct buffer notes;     // lines that every graph must show

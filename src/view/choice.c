@@ -60,6 +60,8 @@ static bool choose_series(struct choice *choice, const struct profile *profile, 
         choice->series[BEFORE] = after;
     if (view->normalize && !choice->series[BEFORE])
         return report_fail(report, NORMALIZE_NEEDS_SIDES);
+    if ((view->runs || view->per_after != 0) && !choice->series[BEFORE])
+        return report_fail(report, "%s" NEEDS_SIDES, view->runs ? "--runs" : "--per");
     return true;
 }
 

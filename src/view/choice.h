@@ -5,7 +5,8 @@
 #include "flamec.h"
 #include "profile/profile.h"
 
-#define NORMALIZE_NEEDS_SIDES "--normalize needs two sides: give --diff BEFORE, or input with two weights"
+#define NEEDS_SIDES " needs two sides: give --diff BEFORE, or input with two weights"
+#define NORMALIZE_NEEDS_SIDES "--normalize" NEEDS_SIDES
 
 // How a metric's numbers are shown.
 struct measure {

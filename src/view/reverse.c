@@ -122,29 +122,12 @@ static const char *climb(struct reversal *reversal) {
     return NULL;
 }
 
-static bool move_chart(struct selection *selection, const struct reversal *reversal) {
-    uint32_t *place_of_leaf = array_new(selection->node_count, sizeof *place_of_leaf);
-    if (!place_of_leaf)
-        return false;
-    for (size_t i = 0; i < reversal->count; i++)
-        place_of_leaf[reversal->climbers[i].leaf] = reversal->climbers[i].place;
-    for (size_t sample = 0; sample < selection->chart.count; sample++)
-        selection->chart.nodes[sample] = place_of_leaf[selection->chart.nodes[sample]];
-    free(place_of_leaf);
-    return true;
-}
-
-static bool move_weights(struct selection *selection, const struct reversal *reversal) {
-    for (enum side side = AFTER; side < selection_side_count(selection); side++) {
-        uint64_t *self = array_new(reversal->tree.node_count, sizeof *self);
-        if (!self)
-            return false;
-        for (size_t i = 0; i < reversal->count; i++)
-            self[reversal->climbers[i].place] += selection->self[side][reversal->climbers[i].leaf];
-        free(selection->self[side]);
-        selection->self[side] = self;
-    }
-    return selection->chart.count == 0 || move_chart(selection, reversal);
+// Returns where each leaf of the selection has got to, or NULL when memory has run out.
+static uint32_t *list_places(const struct reversal *reversal) {
+    uint32_t *places = array_new(reversal->selection->node_count, sizeof *places);
+    for (size_t i = 0; places && i < reversal->count; i++)
+        places[reversal->climbers[i].leaf] = reversal->climbers[i].place;
+    return places;
 }
 
 const char *selection_reverse(struct selection *selection, struct shown_part part) {
@@ -153,12 +136,10 @@ const char *selection_reverse(struct selection *selection, struct shown_part par
     if (!fault && part.least_weight <= 0 && !part.most_rows)
         fault = check_whole_size(&reversal);
     fault = fault ? fault : climb(&reversal);
-    if (!fault && !move_weights(selection, &reversal))
+    uint32_t *places = fault ? NULL : list_places(&reversal);
+    if (!selection_move(selection, &reversal.tree, places) && !fault)
         fault = OUT_OF_MEMORY;
-    tree_destroy(&selection->own_tree);
-    selection->own_tree = reversal.tree;
-    selection->nodes = reversal.tree.nodes;
-    selection->node_count = reversal.tree.node_count;
+    free(places);
     selection->reversed = true;
     selection->lacks_rows = reversal.active > 0;
     free(reversal.climbers);

@@ -30,6 +30,9 @@ void selection_destroy(struct selection *selection) {
         free(selection->chart.weights[side]);
     }
     free(selection->made_names.ids);
+    evidence_destroy(&selection->evidence);
+    buffer_destroy(&selection->matches);
+    buffer_destroy(&selection->mismatch);
     *selection = (struct selection){0};
 }
 
@@ -61,9 +64,11 @@ static const char *fill(struct selection *selection, struct profile *profile) {
         fault = weigh_side(selection, side, placing.leaves[side], 0) ? NULL : OUT_OF_MEMORY;
     if (!fault && selection->view.chart && !order_chart(selection, &placing))
         fault = OUT_OF_MEMORY;
+    if (!fault && selection->differential && !gather_evidence(selection, placing.leaves))
+        fault = OUT_OF_MEMORY;
     placing_destroy(&placing);
     if (!fault && selection->differential)
-        fault = scale_before(selection);
+        fault = scale_sides(selection);
     return fault ? fault : profile_fault(profile);
 }
 
@@ -73,6 +78,37 @@ bool selection_init(struct selection *selection, struct profile *profile, const 
         return false;
     const char *fault = fill(selection, profile);
     return !fault || report_fail(report, "%s", fault);
+}
+
+// A column that is NULL stays so.
+static bool move_column(uint64_t **column, const uint32_t *places, size_t count, size_t new_count) {
+    uint64_t *old = *column, *moved = old ? array_new(new_count, sizeof *moved) : NULL;
+    if (!moved)
+        return !old;
+    for (size_t node = 0; node < count; node++)
+        if (old[node])
+            moved[places[node]] += old[node];
+    free(old);
+    *column = moved;
+    return true;
+}
+
+bool selection_move(struct selection *selection, struct tree *tree, const uint32_t *places) {
+    struct evidence *evidence = &selection->evidence;
+    bool moved = places && !tree->fault;
+    for (enum side side = AFTER; moved && side <= BEFORE; side++)
+        moved = move_column(&selection->self[side], places, selection->node_count, tree->node_count) &&
+                move_column(&evidence->counts[side], places, selection->node_count, tree->node_count);
+    for (size_t run = 0; moved && run < evidence->run_count; run++)
+        for (size_t row = 0; row < evidence->runs[run].row_count; row++)
+            evidence->runs[run].rows[row].node = places[evidence->runs[run].rows[row].node];
+    for (size_t sample = 0; moved && sample < selection->chart.count; sample++)
+        selection->chart.nodes[sample] = places[selection->chart.nodes[sample]];
+    tree_destroy(&selection->own_tree);
+    selection->own_tree = *tree;
+    selection->nodes = tree->nodes;
+    selection->node_count = tree->node_count;
+    return moved;
 }
 
 uint32_t *selection_place_facts(struct selection *selection) {

@@ -3,7 +3,7 @@
 #ifndef FLAMEC_VIEW_SELECTION_H
 #define FLAMEC_VIEW_SELECTION_H
 
-#include "view/choice.h"
+#include "view/evidence.h"
 
 // A chart's samples, in order.
 struct chart_samples {
@@ -31,6 +31,9 @@ struct selection {
     struct chart_samples chart;
     struct id_list made_names; // of frames that stand for labels, files or modules
 
+    struct evidence evidence;        // of a differential
+    struct buffer matches, mismatch; // lines on what was matched across its sides, and on how little that is
+
     uint64_t totals[SIDES];
     uint64_t whole[SIDES];  // before filters, ranges and conditions
     uint64_t before_scaled; // if the before side has been scaled: what it was scaled from, in `decimals`
@@ -52,6 +55,10 @@ bool selection_choose(struct selection *selection, const struct profile *profile
 // frame, and a node weighs at least 1 if any sample ends there. Leaves the profile alone, so any thread may
 // call it. Returns the node of each row that rows_near gives, DROPPED for those not taken; NULL on failure.
 uint32_t *selection_place_facts(struct selection *selection);
+
+// Takes over another tree, and moves the stacks that end in each node to its place there. If `places` is
+// NULL, or the tree has a fault, it only returns false, as it does when memory runs out.
+bool selection_move(struct selection *selection, struct tree *tree, const uint32_t *places);
 
 static inline unsigned selection_side_count(const struct selection *selection) {
     return selection->differential ? 2 : 1;

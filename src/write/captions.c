@@ -2,6 +2,7 @@
 
 #include "layout/label.h"
 #include "write/caveats.h"
+#include "write/changes.h"
 
 enum { PLACES_NAMED = 3, NAME_COLUMNS = 40 };
 
@@ -73,12 +74,15 @@ static void count_removal(struct removals *removals, const struct outline *outli
     removals->count++;
 }
 
-static struct removals find_removals(const struct outline *outline) {
+// A rare stack is often sampled on one side only, and then it was not removed.
+static struct removals find_removals(const struct writing *writing) {
+    const struct outline *outline = &writing->outline;
     struct removals removals = {0};
     for (uint32_t frame = 1; frame < outline->node_count; frame++) {
         uint32_t parent = outline->nodes[frame].parent;
         if (frame_width(outline, frame) == 0 && outline->totals[BEFORE][frame] &&
-            (parent == ROOT || frame_width(outline, parent)))
+            (parent == ROOT || frame_width(outline, parent)) &&
+            change_stands(frame_total_change(writing, frame)))
             count_removal(&removals, outline, frame);
     }
     return removals;
@@ -98,7 +102,7 @@ static void add_place(const struct writing *writing, struct buffer *out, uint32_
 }
 
 static void add_removals(const struct writing *writing, struct buffer *out) {
-    struct removals removals = find_removals(&writing->outline);
+    struct removals removals = find_removals(writing);
     if (removals.count == 0)
         return;
     bool swapped = writing->options->negate;
@@ -131,19 +135,40 @@ static void add_overall_change(const struct writing *writing, struct buffer *out
         add_change_percent(out, before, after, (double)before);
         buffer_add_byte(out, ')');
     }
+    if (before && writing_knows_noise(writing) && !writing->selection.view.normalize) {
+        buffer_add_string(out,
+                          change_stands(whole_change(writing)) ? ", beyond noise of " : ", within noise of ");
+        add_change_margin(writing, out, whole_change(writing));
+    }
     buffer_add_string(out, ".\n");
 }
 
-void captions_add(const struct writing *writing, struct buffer *out) {
+static bool any_function_changed(const struct writing *writing) {
+    const struct functions *functions = &writing->comparison.functions;
+    for (size_t i = 0; i < functions->count; i++)
+        if (change_stands(function_self_change(writing, &functions->items[i])) ||
+            change_stands(function_total_change(writing, &functions->items[i])))
+            return true;
+    return false;
+}
+
+void captions_add(const struct writing *writing, struct buffer *out, bool lists_functions) {
+    buffer_add(out, buffer_span(&writing->selection.mismatch));
     add_input_notes(writing->profile, out);
     add_choice_notes(&writing->selection, out);
     add_series_notes(&writing->selection, out);
     add_metric_caveats(&writing->selection, out);
     add_filtered_share(writing, out);
-    if (writing->selection.differential) {
-        add_overall_change(writing, out);
+    if (!writing->selection.differential)
+        return;
+    add_overall_change(writing, out);
+    if (writing_knows_noise(writing) && !any_function_changed(writing))
+        buffer_add_string(out, "No function changed beyond noise.\n");
+    if (!lists_functions) {
+        add_causes_caption(writing, out);
         add_removals(writing, out);
     }
+    add_noise_caption(writing, out, lists_functions);
 }
 
 void captions_add_heading(const struct writing *writing, struct buffer *out, const char *kind) {
@@ -159,6 +184,7 @@ void captions_add_heading(const struct writing *writing, struct buffer *out, con
         buffer_add_byte(out, '\n');
     }
     buffer_add(out, buffer_span(&writing->captions));
-    if (kind && writing->selection.differential && writing->selection.totals[AFTER])
-        buffer_printf(out, "Shares are of the total %s.\n", writing->options->negate ? "before" : "after");
+    if (kind && writing->selection.differential && whole_change(writing).before)
+        buffer_printf(out, "Changes are shares of the whole before%s.\n",
+                      writing_knows_noise(writing) ? "; " WITHIN_NOISE " is within noise" : "");
 }

@@ -11,8 +11,9 @@ void captions_add_title(const struct writing *writing, struct buffer *out, const
 void captions_add_graph_title(const struct writing *writing, struct buffer *out);
 
 // Appends the caveats, the share that is shown, and what a differential gained and lost, a line each. Writers
-// find these in the writing's `captions`.
-void captions_add(const struct writing *writing, struct buffer *out);
+// find these in the writing's `captions`. One that lists functions has the causes, and what was removed,
+// among those.
+void captions_add(const struct writing *writing, struct buffer *out, bool lists_functions);
 
 // Appends the lines that a text report starts with: title and total, subtitle, captions.
 // With no `kind`, the title is a flame graph's.

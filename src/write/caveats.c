@@ -102,6 +102,21 @@ void add_choice_notes(const struct selection *selection, struct buffer *out) {
 
 // ---- The metric
 
+static void add_divisors(const struct selection *selection, struct buffer *out) {
+    enum { WORK_PLACES = 6 };
+    size_t before = side_run_count(selection, BEFORE);
+    if (selection->view.runs)
+        buffer_printf(out, "Means of %zu run%s before and %zu after.\n", before, before == 1 ? "" : "s",
+                      side_run_count(selection, AFTER));
+    if (selection->view.per_after == 0)
+        return;
+    buffer_add_string(out, "Weights are for one unit of work, of ");
+    buffer_add_grouped(out, round_scaled(selection->view.per_before, WORK_PLACES), WORK_PLACES);
+    buffer_add_string(out, " before and ");
+    buffer_add_grouped(out, round_scaled(selection->view.per_after, WORK_PLACES), WORK_PLACES);
+    buffer_add_string(out, " after.\n");
+}
+
 void add_series_notes(const struct selection *selection, struct buffer *out) {
     struct buffer notes = {0};
     for (enum side side = AFTER; side < selection_side_count(selection); side++)
@@ -109,6 +124,8 @@ void add_series_notes(const struct selection *selection, struct buffer *out) {
     add_first_notes(buffer_span(&notes), out);
     out->failed |= notes.failed;
     buffer_destroy(&notes);
+    buffer_add(out, buffer_span(&selection->matches));
+    add_divisors(selection, out);
     if (selection->before_scaled) {
         buffer_printf(out, "The before side is scaled to the same %s, from ",
                       selection->view.normalize ? "total" : "length of time");

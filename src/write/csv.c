@@ -32,9 +32,12 @@ static void add_weight(const struct sheet *sheet, const char *sign, uint64_t wei
 }
 
 static void add_share(const struct sheet *sheet, const char *sign, uint64_t weight) {
-    uint64_t share = round_scaled(100 * (double)weight / table_total(sheet->writing), SHARE_PLACES);
+    double percent = 100 * (double)weight / table_basis(sheet->writing);
+    unsigned places =
+        percent < BILLION ? SHARE_PLACES : 0; // a change can be any multiple of the whole before
+    uint64_t share = round_scaled(percent, places);
     buffer_printf(sheet->writing->out, ",%s", share ? sign : "");
-    buffer_add_decimal(sheet->writing->out, share, SHARE_PLACES);
+    buffer_add_decimal(sheet->writing->out, share, places);
 }
 
 static void add_weights(const struct sheet *sheet, const uint64_t weights[SIDES]) {
@@ -52,11 +55,27 @@ static void add_weights(const struct sheet *sheet, const uint64_t weights[SIDES]
     add_share(sheet, sign, change_size(before, after));
 }
 
+// Both cells are empty where noise is not known.
+static void add_noise(const struct sheet *sheet, struct change change) {
+    struct buffer *out = sheet->writing->out;
+    if (!writing_knows_noise(sheet->writing)) {
+        buffer_add_string(out, ",,");
+        return;
+    }
+    add_weight(sheet, "",
+               round_scaled(change.margin < (double)MAX_WEIGHT ? change.margin : (double)MAX_WEIGHT, 0));
+    buffer_printf(out, ",%s",
+                  !change_stands(change)         ? WITHIN_NOISE
+                  : change.after > change.before ? "grew"
+                                                 : "shrank");
+}
+
 static void add_rows(struct sheet *sheet, const struct function *functions, size_t count) {
     struct writing *writing = sheet->writing;
     buffer_add_string(writing->out, writing->selection.differential
                                         ? "function,self_before,self_after,self_change,self_change_percent,"
-                                          "total_before,total_after,total_change,total_change_percent,unit\n"
+                                          "total_before,total_after,total_change,total_change_percent,unit,"
+                                          "self_noise,self_verdict,total_noise,total_verdict\n"
                                         : "function,self,self_percent,total,total_percent,unit\n");
     for (size_t i = 0; i < count && sink_drain(writing->sink); i++) {
         add_text(sheet, functions[i].text);
@@ -64,21 +83,20 @@ static void add_rows(struct sheet *sheet, const struct function *functions, size
         add_weights(sheet, functions[i].total);
         buffer_add_byte(writing->out, ',');
         add_text(sheet, span_of(writing->selection.unit));
+        if (writing->selection.differential) {
+            add_noise(sheet, function_self_change(writing, &functions[i]));
+            add_noise(sheet, function_total_change(writing, &functions[i]));
+        }
         buffer_add_byte(writing->out, '\n');
     }
 }
 
 static bool write_csv(struct writing *writing) {
     struct sheet sheet = {.writing = writing};
-    struct functions functions;
-    bool summed = functions_sum(&functions, &writing->outline);
-    if (summed) {
-        double least = writing_least_weight(writing, table_total(writing), 0);
-        add_rows(&sheet, functions.items, rank_functions(&functions, least));
-    }
-    bool written = summed && !sheet.text.failed;
+    size_t count = rank_for_report(writing, writing_least_weight(writing, table_basis(writing), 0));
+    add_rows(&sheet, writing->comparison.functions.items, count);
+    bool written = !sheet.text.failed;
     buffer_destroy(&sheet.text);
-    functions_destroy(&functions);
     return written || writing_fail(writing, OUT_OF_MEMORY);
 }
 
@@ -86,6 +104,7 @@ const struct writer csv_writer = {
     .format = {"csv", "every function with its exact self and total weight, for scripts"},
     .write = write_csv,
     .order = ORDER_ANY,
+    .lists_functions = true,
     .writes_raw_weights = true,
     .needs_no_width = true,
 };

@@ -99,23 +99,23 @@ static void add_heat(struct buffer *out, double share) {
 }
 
 static void add_share(const struct graph *graph, struct buffer *text, const char *word,
-                      const uint64_t *weights) {
+                      const uint64_t *weights, double margin) {
     buffer_add_string(text, word);
     buffer_add_percent(text, (double)weights[AFTER], graph->table.total);
     if (graph->writing->selection.differential) {
-        struct sides sides = writing_sides(graph->writing);
         buffer_add_string(text, " (");
-        add_change_percent(text, weights[sides.before], weights[sides.after], graph->table.total);
+        add_change_interval(graph->writing, text, change_of(graph->writing, weights, margin));
         buffer_add_byte(text, ')');
     }
 }
 
 static void add_node(struct graph *graph, size_t place) {
     const struct function *function = &graph->functions.items[place];
+    struct margins margins = function_margins(&graph->writing->comparison, function->id);
     struct buffer *out = graph->writing->out, *text = buffer_clear(&graph->text);
     label_fit(text, function->text, LABEL_COLUMNS);
-    add_share(graph, text, "\ntotal ", function->total);
-    add_share(graph, text, "\nself ", function->self);
+    add_share(graph, text, "\ntotal ", function->total, margins.total);
+    add_share(graph, text, "\nself ", function->self, margins.self);
     buffer_printf(out, "  n%zu [label=\"", place);
     add_dot(out, buffer_span(text));
     add_heat(out, (double)function->total[AFTER] / graph->table.total);

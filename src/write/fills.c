@@ -1,6 +1,7 @@
 #include "write/fills.h"
 
-#include <math.h>
+#include "write/changes.h"
+
 #include <time.h>
 
 static const struct palette *choose_palette(const struct writing *writing) {
@@ -23,9 +24,16 @@ static uint64_t random_salt(void) {
 }
 
 double frame_own_change(const struct writing *writing, uint32_t frame) {
-    uint64_t before = writing_self(writing, frame, writing_sides(writing).before);
-    uint64_t after = writing_self(writing, frame, writing_sides(writing).after);
-    return (after < before ? -1 : 1) * (double)change_size(before, after);
+    struct change change = frame_self_change(writing, frame);
+    double size = change_stands(change) ? (double)change_size(change.before, change.after) : 0;
+    return change.after < change.before ? -size : size;
+}
+
+// Where noise is known, the strongest colour takes a change of a twentieth, however small the largest is.
+static double least_full_change(const struct writing *writing) {
+    enum { PARTS = 20 };
+    return writing_knows_noise(writing) ? whole_before(writing) / PARTS
+                                        : (double)power_of_ten(writing->selection.decimals);
 }
 
 void fills_init(struct fills *fills, const struct writing *writing) {
@@ -33,11 +41,12 @@ void fills_init(struct fills *fills, const struct writing *writing) {
     *fills = (struct fills){
         .writing = writing,
         .shading = {choose_palette(writing), options->hash, options->random ? random_salt() : 0},
-        .largest_change = (double)power_of_ten(writing->selection.decimals),
+        .largest_change = least_full_change(writing),
     };
     for (uint32_t frame = 0; writing->selection.differential && frame < writing->outline.node_count;
          frame++) {
-        double change = fabs(frame_own_change(writing, frame));
+        struct change self = frame_self_change(writing, frame);
+        double change = (double)change_size(self.before, self.after);
         fills->largest_change = change > fills->largest_change ? change : fills->largest_change;
     }
 }
@@ -57,6 +66,8 @@ color fill_of_frame(const struct fills *fills, uint32_t frame) {
     uint32_t name = frame_name(&writing->outline, frame);
     if (!writing->selection.differential || is_separator(name_text(writing->selection.names, name)))
         return fill_of_name(fills, name);
+    if (is_within_noise(writing, frame_self_change(writing, frame)))
+        return NOISE_COLOR;
     return color_of_change(frame_own_change(writing, frame), fills->largest_change);
 }
 
@@ -97,8 +108,9 @@ struct legend fills_legend(const struct fills *fills, const struct boxes *boxes)
         return (struct legend){{{"self grew", color_of_change(1, 2), false},
                                 {"self shrank", color_of_change(-1, 2), false},
                                 {"total grew", GROWTH_COLOR, true},
-                                {"total shrank", SHRINKING_COLOR, true}},
-                               4};
+                                {"total shrank", SHRINKING_COLOR, true},
+                                {"within noise", NOISE_COLOR, false}},
+                               writing_knows_noise(fills->writing) ? 5 : 4};
     return palette_shows_kinds(fills->shading.palette) ? legend_of_kinds(&fills->writing->outline, boxes)
                                                        : (struct legend){0};
 }

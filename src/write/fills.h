@@ -18,7 +18,7 @@ void fills_destroy(struct fills *fills);
 
 color fill_of_name(const struct fills *fills, uint32_t name);
 
-// The change in the self weight of a differential's frame.
+// The change in the self weight of a differential's frame; 0 if it is within noise.
 double frame_own_change(const struct writing *writing, uint32_t frame);
 
 // By its name or, in a differential, by the change in its self weight.

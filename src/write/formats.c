@@ -3,11 +3,13 @@
 #include "layout/palette.h"
 
 extern const struct writer svg_writer, html_writer, folded_writer, diff_writer, tree_writer, top_writer,
-    csv_writer, term_writer, json_writer, dot_writer, pprof_writer, speedscope_writer, info_writer;
+    csv_writer, markdown_writer, term_writer, json_writer, dot_writer, pprof_writer, speedscope_writer,
+    info_writer;
 
 static const struct writer *const writers[] = {
-    &svg_writer,  &html_writer, &folded_writer, &diff_writer,  &tree_writer,       &top_writer, &csv_writer,
-    &term_writer, &json_writer, &dot_writer,    &pprof_writer, &speedscope_writer, &info_writer};
+    &svg_writer, &html_writer,  &folded_writer,     &diff_writer, &tree_writer,
+    &top_writer, &csv_writer,   &markdown_writer,   &term_writer, &json_writer,
+    &dot_writer, &pprof_writer, &speedscope_writer, &info_writer};
 
 enum { MAX_PIXELS = 1000000, MAX_FONT_SIZE = 1000 };
 
@@ -44,6 +46,7 @@ const struct writer *write_check_options(const flamec_write_options *options, st
         {is_within(options->fontwidth, 0.01, 10), "--fontwidth must be from 0.01 to 10"},
         {is_within(options->factor, 1e-15, 1e15), "--factor must be from 1e-15 to 1e15"},
         {is_within(options->total, 0, (double)MAX_WEIGHT), "--total must be from 0 to 2^63"},
+        {is_within(options->fail_above, 0, 1e9), "--fail-above must be from 0% to 1e9%"},
         {options->minwidth >= 0, "--minwidth must not be negative"},
         {options->interval >= 0, "--interval must not be negative"},
         {!options->bgcolors || !options->bgcolors[0] || background_parse(options->bgcolors, &background),

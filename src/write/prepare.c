@@ -1,5 +1,7 @@
 #include "write/prepare.h"
 
+#include "compare/matching.h"
+#include "view/code/owners.h"
 #include "view/prune.h"
 #include "view/range.h"
 #include "view/where.h"
@@ -8,6 +10,7 @@
 enum { MOST_FRAMES_OF_REVERSED_DIFFERENTIAL = 20000000 };
 
 void writing_destroy(struct writing *writing) {
+    comparison_destroy(&writing->comparison);
     outline_destroy(&writing->outline);
     selection_destroy(&writing->selection);
     buffer_destroy(&writing->captions);
@@ -66,6 +69,20 @@ static struct shown_part part_to_build(const struct writing *writing, const stru
     return part;
 }
 
+// Plain folded stacks are drawn without it, and formats that hold only weights have no use for it.
+static bool needs_comparison(const struct writing *writing, const struct writer *writer) {
+    return writer->lists_functions || writing->options->has_fail_above ||
+           (selection_knows_noise(&writing->selection) && !writer->writes_raw_weights);
+}
+
+static bool compare(struct writing *writing, const struct outline *outline) {
+    // A cause in a library is named with its caller in the user's code.
+    if (writing->selection.differential)
+        guess_owners(writing->profile);
+    return !profile_fault(writing->profile) &&
+           compare_functions(&writing->comparison, &writing->selection, outline);
+}
+
 static const char *lay_out(struct writing *writing, const struct write_job *job) {
     if (job->options->factor * (double)writing->selection.totals[AFTER] >=
         0x1p64 * (double)power_of_ten(writing->selection.decimals))
@@ -73,22 +90,34 @@ static const char *lay_out(struct writing *writing, const struct write_job *job)
     struct selection *selection = &writing->selection;
     struct shown_part part = part_to_build(writing, job->writer);
     enum order order = choose_order(job);
-    const char *fault =
-        job->view.reverse && job->writer->shows_reverse ? selection_reverse(selection, part) : NULL;
+    bool reverses = job->view.reverse && job->writer->shows_reverse;
+    // Functions are summed over a tree that has callers first, and that has lost nothing.
+    bool compares = needs_comparison(writing, job->writer), compares_first = reverses || order == ORDER_TIME;
+    if (compares && compares_first && !compare(writing, NULL))
+        return OUT_OF_MEMORY;
+    const char *fault = reverses ? selection_reverse(selection, part) : NULL;
     if (!fault && order == ORDER_TIME && part.least_weight > 0 && !prune_chart(selection, part.least_weight))
         fault = OUT_OF_MEMORY;
     fault = fault ? fault : outline_init(&writing->outline, selection, order, job->options->jobs);
     if (fault)
         return fault;
-    captions_add(writing, &writing->captions);
+    if ((compares && !compares_first && !compare(writing, &writing->outline)) ||
+        (!job->writer->lists_functions &&
+         !compare_frames(&writing->comparison, selection, &writing->outline)))
+        return OUT_OF_MEMORY;
+    captions_add(writing, &writing->captions, job->writer->lists_functions);
     return writing->captions.failed ? OUT_OF_MEMORY : NULL;
 }
 
 flamec_status writing_init(struct writing *writing, const struct write_job *job) {
     *writing = (struct writing){.profile = job->profile, .options = job->options, .report = job->report};
     profile_drop_indexes(job->profile);
-    if (!selection_init(&writing->selection, job->profile, &job->view, job->report))
+    if (!selection_init_matched(&writing->selection, job->profile, &job->view, job->report))
         return FLAMEC_ERROR;
+    if (job->options->has_fail_above && !writing->selection.differential) {
+        writing_fail(writing, "--fail-above" NEEDS_SIDES);
+        return FLAMEC_ERROR;
+    }
     flamec_status status = check_has_stacks(writing, job->writer);
     const char *fault = status == FLAMEC_OK ? lay_out(writing, job) : NULL;
     if (fault)

@@ -13,6 +13,10 @@ double table_total(const struct writing *writing) {
     return (double)(totals[AFTER] ? totals[AFTER] : totals[BEFORE]);
 }
 
+double table_basis(const struct writing *writing) {
+    return writing->selection.differential ? whole_before(writing) : table_total(writing);
+}
+
 // With room for a sign.
 static size_t widest_weight(struct writing *writing) {
     uint64_t largest = selection_size(&writing->selection);
@@ -109,9 +113,24 @@ void table_change(const struct table *table, uint64_t before, uint64_t after) {
     end_cell(table, start, table->weight_width);
 }
 
-void table_change_share(const struct table *table, uint64_t before, uint64_t after) {
+size_t table_change_cells(const struct table *table) {
+    return writing_knows_noise(table->writing) ? 2 : 1;
+}
+
+void table_change_headings(const struct table *table, const char *heading) {
+    table_share_heading(table, heading);
+    if (writing_knows_noise(table->writing))
+        table_share_heading(table, "noise");
+}
+
+void table_change_share(const struct table *table, struct change change) {
     size_t start = table->writing->out->length;
-    add_change_percent(table->writing->out, before, after, table->total);
+    add_change_share(table->writing, table->writing->out, change);
+    end_cell(table, start, SHARE_WIDTH);
+    if (!writing_knows_noise(table->writing))
+        return;
+    start = table->writing->out->length;
+    add_change_margin(table->writing, table->writing->out, change);
     end_cell(table, start, SHARE_WIDTH);
 }
 
@@ -136,19 +155,32 @@ void table_end(const struct table *table, size_t count, const char *things, doub
     wrap(table, start);
 }
 
-size_t rank_functions(struct functions *functions, double least) {
+size_t rank_functions(struct functions *functions, struct ranking ranking) {
     struct function *items = functions->items;
     size_t shown = 0;
     for (size_t i = 0; i < functions->count; i++) {
         // In a plain profile there is nothing before, so the change is the weight.
         struct function function = items[i];
-        function.rank = change_size(function.self[BEFORE], function.self[AFTER]);
-        function.tie_rank = change_size(function.total[BEFORE], function.total[AFTER]);
-        if ((double)function.rank >= least || (double)function.tie_rank >= least) {
-            items[i] = items[shown];
-            items[shown++] = function;
-        }
+        struct margins margins = ranking.margins ? ranking.margins[function.id] : (struct margins){0};
+        struct change self = {function.self[BEFORE], function.self[AFTER], margins.self};
+        struct change total = {function.total[BEFORE], function.total[AFTER], margins.total};
+        struct change first = ranking.by_total ? total : self, second = ranking.by_total ? self : total;
+        uint64_t first_size = change_size(first.before, first.after);
+        uint64_t second_size = change_size(second.before, second.after);
+        if ((double)first_size < ranking.least && (double)second_size < ranking.least)
+            continue;
+        // No weight is above MAX_WEIGHT, so any change that stands goes ahead of one that does not.
+        function.rank = change_stands(first) ? first_size : 0;
+        function.tie_rank = change_stands(second) ? saturating_add(second_size, MAX_WEIGHT) : first_size;
+        items[i] = items[shown];
+        items[shown++] = function;
     }
     functions_sort(items, shown);
     return shown;
+}
+
+size_t rank_for_report(struct writing *writing, double least) {
+    struct comparison *comparison = &writing->comparison;
+    return rank_functions(&comparison->functions,
+                          (struct ranking){least, writing->options->rank_by_total, comparison->of_functions});
 }

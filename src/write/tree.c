@@ -31,7 +31,7 @@ static void add_headings(const struct table *table) {
     if (shows_self(table))
         table_share_heading(table, "self%");
     if (table->writing->selection.differential)
-        table_share_heading(table, "change");
+        table_change_headings(table, "change");
     buffer_add_string(table->writing->out, shows_self(table) ? "function > callee\n" : "function < caller\n");
 }
 
@@ -44,15 +44,14 @@ static void add_figures(const struct table *table, uint32_t frame) {
     table_share(table, frame_width(outline, frame));
     if (shows_self(table))
         table_share(table, frame_self(outline, frame, AFTER));
-    if (table->writing->selection.differential) {
-        struct sides sides = writing_sides(table->writing);
-        table_change_share(table, outline->totals[sides.before][frame], outline->totals[sides.after][frame]);
-    }
+    if (table->writing->selection.differential)
+        table_change_share(table, frame_total_change(table->writing, frame));
 }
 
 static struct line start_line(const struct table *table, uint32_t frame, size_t level) {
     struct buffer *out = table->writing->out;
-    size_t room = table_room(table, 1, 1 + shows_self(table) + table->writing->selection.differential);
+    size_t change_cells = table->writing->selection.differential ? table_change_cells(table) : 0;
+    size_t room = table_room(table, 1, 1 + shows_self(table) + change_cells);
     size_t start = out->length;
     add_figures(table, frame);
     // Indents take up to a third of a terminal's room.

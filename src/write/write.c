@@ -4,6 +4,7 @@
 #include "view/code/owners.h"
 #include "view/slices.h"
 #include "write/formats.h"
+#include "write/limit.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -181,12 +182,13 @@ static flamec_status write_to(struct write_job *job, struct target target) {
         warn_of_idle_options(&writing, job->writer);
     if (status == FLAMEC_OK && !job->options->interval)
         status = status_of(write_content((struct content){job, &writing, NULL}, target));
+    flamec_status verdict = status == FLAMEC_OK ? check_limit(&writing) : FLAMEC_OK;
     writing_destroy(&writing);
     if (status == FLAMEC_OK && job->options->interval)
         status = status_of(write_slices(job, target));
     if (status == FLAMEC_NO_STACKS && !target.path && job->writer->write_empty)
         write_empty(job, target.fd);
-    return status;
+    return status == FLAMEC_OK ? verdict : status;
 }
 
 flamec_status write_to_fd(struct write_job *job, int fd) {

@@ -3,6 +3,7 @@
 #define FLAMEC_WRITE_WRITER_H
 
 #include "base/report.h"
+#include "compare/comparison.h"
 #include "flamec.h"
 #include "io/sink.h"
 #include "layout/outline.h"
@@ -17,7 +18,8 @@ struct writing {
     const flamec_write_options *options;
     struct selection selection;
     struct outline outline;
-    struct buffer captions; // lines that its reader must see
+    struct comparison comparison; // filled in as far as the writer needs it
+    struct buffer captions;       // lines that its reader must see
     struct sink *sink;
     struct buffer *out; // the sink's
     struct report *report;
@@ -36,6 +38,7 @@ struct writer {
     bool shows_chart;
     bool shows_owners;       // it tells the user's code from libraries
     bool writes_raw_weights; // so --factor does not apply
+    bool lists_functions;    // so it gets them summed and, of a differential, the causes
     bool takes_total;
     bool needs_no_width;  // it has something to say even if the first column is empty
     bool needs_no_stacks; // or if there are none at all

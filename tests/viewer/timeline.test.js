@@ -122,7 +122,7 @@ test('Compare names what grew, and a baseline of another length is compared by r
   await viewer.button('Compare');
   assert.match(await viewer.hash, /diffStart=2&diffEnd=4/);
   assert.match(await viewer.text('.notes'), /self grew.*Before: 4.00 s. After: 6.00 s \(\+50.00%\)/);
-  assert.ok((await viewer.rows()).includes('inflate +2.00 s +2.00 s'));
+  assert.match(await viewer.row('inflate').textContent(), /^inflate(\+50\.00%±\d+\.\d\d%){2}$/);
   await viewer.page.keyboard.down('Shift');
   await dragSeconds(viewer, 7.01, 7.99);
   await viewer.page.keyboard.up('Shift');

@@ -1,6 +1,7 @@
 // The boxes of the static picture.
 #include "base/id_map.h"
 #include "layout/label.h"
+#include "write/changes.h"
 #include "write/escape.h"
 #include "write/svg/graph.h"
 #include "write/svg/nameattr.h"
@@ -53,6 +54,17 @@ static size_t label_columns(const struct drawing *drawing, struct extent extent)
     return columns >= LABEL_MIN_COLUMNS ? (size_t)columns : 0;
 }
 
+// Where noise is not known, this is flamegraph.pl's figure, which is a share of the total after.
+static void add_own_change(const struct graph *graph, struct buffer *out, uint32_t frame) {
+    struct change change = frame_self_change(graph->writing, frame);
+    if (!writing_knows_noise(graph->writing)) {
+        add_change_percent(out, change.before, change.after, (double)graph->full_width);
+        return;
+    }
+    add_change_interval(graph->writing, out, change);
+    buffer_add_string(out, change_stands(change) ? " of before" : "");
+}
+
 static void add_title(const struct drawing *drawing, uint32_t frame) {
     const struct graph *graph = drawing->graph;
     const struct outline *outline = drawing->outline;
@@ -67,10 +79,8 @@ static void add_title(const struct drawing *drawing, uint32_t frame) {
     if (frame != ROOT)
         buffer_add_percent(out, (double)weight, (double)graph->full_width);
     if (frame != ROOT && graph->writing->selection.differential) {
-        struct sides sides = writing_sides(graph->writing);
         buffer_add_string(out, "; ");
-        add_change_percent(out, writing_self(graph->writing, frame, sides.before),
-                           writing_self(graph->writing, frame, sides.after), (double)graph->full_width);
+        add_own_change(graph, out, frame);
     }
     buffer_add_byte(out, ')');
 }
@@ -199,18 +209,17 @@ static void merge_box(struct drawing *drawing, const struct box *box) {
 // The bar along a box is as long a part of it as the change in its total is of the larger side.
 static void add_change_bars(const struct drawing *drawing, bool growth) {
     const struct graph *graph = drawing->graph;
-    struct sides sides = writing_sides(graph->writing);
     double thickness = fmin(BAR_HEIGHT, drawing->box_height / 4),
            y = drawing->top + drawing->box_height - thickness / 2;
     const struct strokes empty = {.fill = growth ? GROWTH_COLOR : SHRINKING_COLOR};
     struct strokes bars = empty;
     for (const struct box *box = graph->boxes.items; box < graph->boxes.items + graph->boxes.count; box++) {
-        uint64_t before = drawing->outline->totals[sides.before][box->frame];
-        uint64_t after = drawing->outline->totals[sides.after][box->frame];
+        struct change change = frame_total_change(graph->writing, box->frame);
         struct extent extent = box_extent(drawing, box);
-        double share = (double)change_size(before, after) / (double)frame_size(drawing->outline, box->frame);
+        double share = (double)change_size(change.before, change.after) /
+                       (double)frame_size(drawing->outline, box->frame);
         extent.right = extent.left + llrint((double)(extent.right - extent.left) * share);
-        if ((after > before) == growth)
+        if ((change.after > change.before) == growth && change_stands(change))
             add_stroke(&bars, extent, box_row(drawing, box));
         if (bars.data.length > LONGEST_PATH) {
             add_path(drawing, &bars, y, thickness);

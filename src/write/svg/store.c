@@ -1,6 +1,7 @@
 #include "write/svg/store.h"
 
 #include "base/json_text.h"
+#include "compare/matching.h"
 #include "stored/pool.h"
 #include "view/granularity.h"
 #include "view/roots.h"
@@ -39,9 +40,10 @@ static bool add_metric(struct store *store, const struct series *series) {
     *writing =
         (struct writing){.profile = picture->profile, .options = picture->options, .report = picture->report};
     flamec_view view = view_of_metric(&picture->selection, series);
-    bool selected = store->keeps_facts
-                        ? selection_choose(&writing->selection, writing->profile, &view, writing->report)
-                        : selection_init(&writing->selection, writing->profile, &view, writing->report);
+    bool selected =
+        store->keeps_facts
+            ? selection_choose(&writing->selection, writing->profile, &view, writing->report)
+            : selection_init_matched(&writing->selection, writing->profile, &view, writing->report);
     if (selected && takes_any_row(&writing->selection.choice))
         encoder->metrics[encoder->metric_count++] = (struct stored_metric){.selection = &writing->selection,
                                                                            .outline = &writing->outline,
@@ -114,7 +116,10 @@ static json_t *metric_settings(const struct store *store, size_t number) {
     } else {
         other->options =
             strcmp(other->selection.unit, picture->selection.unit) == 0 ? picture->options : &plain_options;
-        captions_add(other, &captions);
+        captions.failed = selection_knows_noise(&other->selection) &&
+                          !(compare_functions(&other->comparison, &other->selection, &other->outline) &&
+                            compare_frames(&other->comparison, &other->selection, &other->outline));
+        captions_add(other, &captions, false);
     }
     const struct writing *writing = number == 0 ? picture : other;
     const struct selection *selection = &writing->selection;

@@ -1,0 +1,37 @@
+#include "compare/presence.h"
+
+void presence_destroy(struct presence *presence) {
+    free(presence->of_node);
+    free(presence->of_name);
+    free(presence->roots.ids);
+}
+
+bool presence_find(struct presence *presence, const struct selection *selection) {
+    presence_destroy(presence);
+    size_t name_count = names_count(selection->names);
+    uint8_t *of_node = array_new(selection->node_count, sizeof *of_node);
+    uint8_t *of_name = array_new(name_count, sizeof *of_name);
+    *presence = (struct presence){.of_node = of_node, .of_name = of_name, .name_count = name_count};
+    if (!of_node || !of_name)
+        return false;
+    const struct node *nodes = selection->nodes;
+    const uint64_t *after = selection->self[AFTER], *before = selection->self[BEFORE];
+    for (uint32_t node = (uint32_t)selection->node_count - 1; node > ROOT; node--) {
+        uint8_t sides = of_node[node] | (after[node] ? ON_AFTER : 0) | (before[node] ? ON_BEFORE : 0);
+        of_node[node] = sides;
+        of_node[nodes[node].parent] |= sides;
+        of_name[nodes[node].name] |= sides;
+        if (nodes[node].parent == ROOT && sides)
+            id_list_push(&presence->roots, node);
+    }
+    return !presence->roots.failed;
+}
+
+uint32_t *root_of_each_node(const struct selection *selection) {
+    uint32_t *roots = array_new(selection->node_count, sizeof *roots);
+    for (uint32_t node = ROOT + 1; roots && node < selection->node_count; node++) {
+        uint32_t parent = selection->nodes[node].parent;
+        roots[node] = parent == ROOT ? node : roots[parent];
+    }
+    return roots;
+}
