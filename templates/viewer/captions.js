@@ -1,8 +1,9 @@
 // The title and the notes above the graph. flamec words them for the first view; here they follow the view.
 import {formatDuration} from './clock.js';
-import {BAR_COLORS, changeColor, cssColor} from './color.js';
+import {BAR_COLORS, NOISE_COLOR, changeColor, cssColor} from './color.js';
 import {formatShare, groupDigits, signOf} from './format.js';
 import {fitLabel} from './label.js';
+import {isNoise} from './noise.js';
 
 /**
  * @typedef {import('./scene.js').Scene} Scene
@@ -10,9 +11,10 @@ import {fitLabel} from './label.js';
  */
 
 /** The lines of src/write/captions.c that describe one view of a differential. */
-const DIFFERENTIAL_CAPTION = /^(Before: |(Added|Removed), so without width here: )/;
+const DIFFERENTIAL_CAPTION = /^(Before: |Changed most, |No function changed |(Added|Removed), so without width here: )/;
 /** The part of a line of src/write/caveats.c that holds for the first view only. */
 const TOTAL_TIME = /^(Each sample stands for .*), so this is .* in all/;
+const TOO_LARGE_FOR_NOISE = 'This graph is too large to grey what is within noise; --static and -f top show that.';
 const PLACES_NAMED = 3;
 const NAME_COLUMNS = 40;
 /** Finding what has no width means splitting every node, which a large tree is spared. */
@@ -43,12 +45,14 @@ export function titleOf({settings, initial, state, order, chosen: {measure, firs
  */
 export function legendOf({settings, chosen}) {
   if (!chosen.baseline) return settings.legend;
-  return [
+  /** @type {[string, string][]} */
+  const entries = [
     ['self grew', cssColor(changeColor(1, 2))],
     ['self shrank', cssColor(changeColor(-1, 2))],
     ['total grew', cssColor(BAR_COLORS[1])],
     ['total shrank', cssColor(BAR_COLORS[0])],
   ];
+  return chosen.noise ? [...entries, ['within noise', cssColor(NOISE_COLOR)]] : entries;
 }
 
 /**
@@ -98,7 +102,7 @@ function describePlace(scene, node) {
  */
 function describeWidthless(scene, root) {
   const [change, side] = scene.column ? ['Added', 'after'] : ['Removed', 'before'];
-  const nodes = nodesWithoutWidth(root);
+  const nodes = nodesWithoutWidth(root)?.filter((node) => !isNoise(scene.totalOf(node)));
   if (!nodes) return [`Anything ${change.toLowerCase()} has no width here.`];
   if (!nodes.length) return [];
   const weight = nodes.reduce((sum, node) => sum + otherSide(node), 0);
@@ -113,7 +117,10 @@ export function differentialCaptions(scene) {
   const [{root}] = scene.trees;
   const {total: after, totalBefore: before} = root;
   const change = before ? ` (${signOf(after - before)}${formatShare(Math.abs(after - before), before)})` : '';
-  const totals = `Before: ${scene.format.withUnit(before)}. After: ${scene.format.withUnit(after)}${change}.`;
+  const whole = scene.totalOf(root);
+  const verdict = isNoise(whole) ? 'within' : 'beyond';
+  const noise = before && whole[2] ? `, ${verdict} noise of ±${formatShare(whole[2], before)}` : '';
+  const totals = `Before: ${scene.format.withUnit(before)}. After: ${scene.format.withUnit(after)}${change}${noise}.`;
   // A line that came and went would move the timeline under the pointer that drags its ranges.
   return scene.chosen.baseline ? [totals] : [totals, ...describeWidthless(scene, root)];
 }
@@ -137,6 +144,7 @@ export function captionsOf(scene) {
   let lines = chosen.measure === chosen.firstMeasure ? settings.captions : chosen.measure.captions;
   if (!chosen.isFirst || isFiltered) lines = lines.map((line) => line.replace(TOTAL_TIME, '$1'));
   if (scene.chart) lines = [...lines, ...chartCaptions(scene.chart, chosen.metric.head)];
+  if (!chosen.noise) lines = lines.map((line) => line.replace(/^Noise is .*/, TOO_LARGE_FOR_NOISE));
   if (isReshaped) lines = lines.map((line) => line.replace(/^Filtered: this shows/, 'Filtered: the first view shows'));
   if (scene.isDiff && (isReshaped || state.reverse !== initial.reverse || state.before !== initial.before)) {
     const live = scene.cached('captions', [scene.trees], () => differentialCaptions(scene));

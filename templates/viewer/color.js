@@ -1,9 +1,10 @@
 // Colours, as numbers of the form 0xRRGGBB.
-
-/** @typedef {import('./tree.js').TreeNode} TreeNode */
+import {isNoise} from './noise.js';
 
 /** Of a frame that stands for a label, such as a thread, and not for code. */
 const LABEL_COLOR = 0xd8d0c2;
+/** Of a box whose change is within noise. */
+export const NOISE_COLOR = 0xc8c8c8;
 /** For shrinking, and for growth. */
 export const BAR_COLORS = [0x2166ac, 0xb2182b];
 
@@ -84,10 +85,11 @@ export function darkenChange(color) {
 
 /**
  * The bar that shows a node's inclusive change: its share of the box's width, and its colour.
- * @param {TreeNode} node
+ * @param {import('./noise.js').Change} change
  * @returns {[number, number]}
  */
-export function changeBar({total, totalBefore}) {
-  const length = Math.abs(total - totalBefore) / Math.max(total, totalBefore);
+export function changeBar(change) {
+  const [total, totalBefore] = change;
+  const length = isNoise(change) ? 0 : Math.abs(total - totalBefore) / Math.max(total, totalBefore);
   return [length, BAR_COLORS[+(total > totalBefore)]];
 }

@@ -6,6 +6,7 @@ import {FRAME_COMMANDS} from './commands.js';
 import {button, div, element, fill, span, swatch} from './dom.js';
 import {formatShare, signOf} from './format.js';
 import {fitLabel} from './label.js';
+import {isNoise} from './noise.js';
 import {linkOf} from './pointer.js';
 import {commandButton} from './toolbar.js';
 
@@ -29,9 +30,10 @@ function figure(label, value, remark = '') {
 /**
  * @param {Scene} scene
  * @param {string} label
- * @param {number[]} weights One for each column.
+ * @param {number[]} weights One for each column, and the margin where noise is known.
  */
-function weightFigure(scene, label, [after, before]) {
+function weightFigure(scene, label, weights) {
+  const [after, before, margin] = weights;
   const {format} = scene;
   if (!scene.isDiff) {
     const {period} = scene.chosen.measure;
@@ -41,7 +43,9 @@ function weightFigure(scene, label, [after, before]) {
   }
   const change = after - before;
   const ratio = !before ? 'new' : !after ? 'removed' : signOf(change) + formatShare(Math.abs(change), before);
-  const remark = change ? `${format.change(after, before)} (${ratio})` : 'no change';
+  const interval = margin ? ` ${format.margin(weights)}` : '';
+  let remark = change ? `${format.change(after, before)}${interval} (${ratio})` : 'no change';
+  if (change && isNoise(weights)) remark = `~ within noise of${interval}`;
   return figure(label, `${format.short(before)} → ${format.withUnit(after)}`, remark);
 }
 
@@ -69,7 +73,7 @@ export function frameFigures(scene, node) {
   const isFocus = node.name > 0 && !node.parent;
   const nested = isFocus && !scene.isDiff ? scene.selfOf(node)[0] - scene.trees[0].root.own : 0;
   return [
-    weightFigure(scene, 'Total', [node.total, node.totalBefore]),
+    weightFigure(scene, 'Total', scene.totalOf(node)),
     scene.isDiff && figure('', formatShare(node.weight, scene.whole()), 'of all'),
     !!inZoom && figure('', formatShare(node.weight, zoom.weight), 'of the zoom'),
     node.name > 0 && weightFigure(scene, 'Self', scene.selfOf(node)),
@@ -123,13 +127,17 @@ export function frameName(scene, node) {
 }
 
 /**
- * The function with the most self weight, or the largest change in it.
+ * The function with the most self weight, or the largest change in it that is beyond noise.
  * @param {import('./app.js').App} app
  */
 function hottestFunction(app) {
   const {scene} = app;
   const [after, before] = scene.tallies();
-  const sizes = after.self.map((weight, name) => name && Math.abs(weight - (before?.self[name] ?? 0)));
+  const margins = scene.margins();
+  const sizes = after.self.map((weight, name) => {
+    const size = name && Math.abs(weight - (before?.self[name] ?? 0));
+    return size > (margins?.self[name] ?? 0) ? size : 0;
+  });
   const name = sizes.reduce((best, size, index) => (size > sizes[best] ? index : best), 0);
   if (!name) return false;
   const text = fitLabel(scene.label(name), HOTTEST_COLUMNS);

@@ -135,4 +135,10 @@ export class WeightFormat {
   change(after, before) {
     return signOf(after - before) + this.short(Math.abs(after - before), Math.max(after, before));
   }
+
+  /** @param {import('./noise.js').Change} change */
+  margin([after, before, margin]) {
+    const step = 10 ** Math.max(0, Math.floor(Math.log10(margin)) - 2); // three digits are enough
+    return `±${this.short(Math.round(margin / step) * step, Math.max(after, before))}`;
+  }
 }

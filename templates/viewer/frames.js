@@ -9,6 +9,7 @@
  * @typedef {object} Weights
  * @property {Float64Array[]} self One array for each weight column.
  * @property {Float64Array[]} total
+ * @property {Float64Array[]} [evidence] Of a differential's noise: more columns, which add up as `self` does.
  * @property {Int32Array} [moved] If frames were taken out: where the stacks that ended in each one end now.
  * @property {Float64Array} [start] In a chart, where the frame begins.
  * @property {Int32Array[]} [rows] In a chart, the frame's first row of samples, and its last.

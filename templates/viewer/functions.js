@@ -12,7 +12,7 @@
  * @param {Float64Array} weights Their totals.
  * @returns {Tally}
  */
-function tally(functionOf, {name, parent, end, reversed}, own, weights) {
+export function tallyColumn(functionOf, {name, parent, end, reversed}, own, weights) {
   const nameCount = functionOf.length;
   const self = new Float64Array(nameCount);
   const total = new Float64Array(nameCount);
@@ -39,17 +39,19 @@ function tally(functionOf, {name, parent, end, reversed}, own, weights) {
  * @param {Frames} frames
  */
 export function tallyFunctions(functionOf, frames) {
-  return frames.self.map((self, column) => tally(functionOf, frames, self, frames.total[column]));
+  return frames.self.map((self, column) => tallyColumn(functionOf, frames, self, frames.total[column]));
 }
 
 /**
- * The functions that have weight, the costliest first. In a differential, the most changed first.
+ * The functions that have weight, the costliest first. In a differential, the most changed first, and last
+ * those whose change is within noise.
  * @param {Tally[]} tallies
  * @param {'self' | 'total'} key
  * @param {Uint8Array | null} hits If given, only the functions of these names are wanted.
  * @param {number[]} functionOf
+ * @param {Tally} [margins]
  */
-export function rankFunctions([after, before], key, hits, functionOf) {
+export function rankFunctions([after, before], key, hits, functionOf, margins) {
   const isWanted = new Uint8Array(functionOf.length);
   functionOf.forEach((id, name) => (isWanted[id] |= hits ? hits[name] : 1));
   const size = after[key].map((weight, name) => Math.abs(weight - (before ? before[key][name] : 0)));
@@ -57,5 +59,6 @@ export function rankFunctions([after, before], key, hits, functionOf) {
   for (let name = 1; name < size.length; name++) {
     if ((after.total[name] || before?.total[name]) && isWanted[name]) ranked.push(name);
   }
-  return ranked.sort((a, b) => size[b] - size[a] || after.total[b] - after.total[a]);
+  const stands = size.map((change, name) => +(!margins || change > margins[key][name]));
+  return ranked.sort((a, b) => stands[b] - stands[a] || size[b] - size[a] || after.total[b] - after.total[a]);
 }

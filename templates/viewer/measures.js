@@ -10,6 +10,7 @@
  * @property {boolean} counts
  * @property {number} total
  * @property {number} period The nanoseconds that a sample stands for, or 0.
+ * @property {import('./noise.js').NoiseSettings | null} noise
  * @property {string[]} captions
  *
  * `event` and `weight` are the options that choose it.

@@ -37,9 +37,10 @@ import {Varints, unpackAll} from './sections.js';
  * @property {MetricHead} head
  * @property {import('./frames.js').Tree} tree Its names are the stored ones, which tell a function's lines apart.
  * @property {Rows} rows
+ * @property {Uint8Array} noise Columns of varints, with one for each row.
  */
 
-const SECTIONS = ['tree', 'references', 'leaves', 'labels', 'times', 'durations', 'counts', 'weights'];
+const SECTIONS = ['tree', 'references', 'leaves', 'labels', 'times', 'durations', 'counts', 'weights', 'noise'];
 const RECENT_CALLEES = 4;
 const CODE_REFERENCE = 4;
 const IS_LEAF = 8;
@@ -144,6 +145,7 @@ export async function decodeMetric(textOf, profileHead, index) {
   const frame = head.rows ? readFrames(leaves, head.rows, sections.leaves) : leaves;
   const labels = sections.labels.fill(new Int32Array(frame.length));
   const rows = {frame, labels, ...readTimes(head, sections), ...readAmounts(head, frame.length, sections)};
-  if (!Object.values(sections).every(({done}) => done)) throw new Error('the embedded profile is damaged');
-  return {head, tree, rows};
+  const {noise, ...decoded} = sections;
+  if (!Object.values(decoded).every(({done}) => done)) throw new Error('the embedded profile is damaged');
+  return {head, tree, rows, noise: noise.bytes};
 }

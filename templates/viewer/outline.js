@@ -83,7 +83,7 @@ export class Outline {
   /** @param {TreeNode} node */
   row(node) {
     const {app, panel} = this;
-    const figures = [this.scene.selfOf(node), [node.total, node.totalBefore]];
+    const figures = [this.scene.selfOf(node), this.scene.totalOf(node)];
     const toggle = () => {
       if (!this.open.delete(node)) this.openFrom(node);
       app.select(node);

@@ -118,7 +118,7 @@ export class Painter {
     const {rowHeight} = scene.settings;
     const x = Math.round(box.x);
     if (scene.isDiff) {
-      const [length, color] = changeBar(box.node);
+      const [length, color] = changeBar(scene.totalOf(box.node));
       context.fillStyle = cssColor(mix(color, 0xffffff, dark ? 0.35 : 0));
       context.fillRect(x, y + rowHeight - 1 - BAR_HEIGHT, length * (box.width - 1), BAR_HEIGHT);
     }

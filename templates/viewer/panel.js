@@ -4,6 +4,7 @@ import {button, div, element, fill, setPixels, span, swatch} from './dom.js';
 import {formatShare, groupDigits, signOf} from './format.js';
 import {rankFunctions} from './functions.js';
 import {fitLabel} from './label.js';
+import {isNoise} from './noise.js';
 import {Outline, PAGE_ROWS} from './outline.js';
 
 /** In pixels: a character, a cell's share and margins, and a row's swatch and margins. */
@@ -11,6 +12,7 @@ const CHARACTER_WIDTH = 7;
 const SHARE_WIDTH = 74;
 const ROW_MARGINS = 50;
 const MIN_NAME_WIDTH = 140;
+const MARGIN_LENGTH = '±10.00%'.length;
 
 export class Panel {
   caption = div('caption');
@@ -69,7 +71,8 @@ export class Panel {
     const {scene, scope, list, isTree} = this;
     const {scrollTop} = list;
     const focused = [...list.children].findIndex((row) => row.contains(this.app.root.activeElement));
-    this.whole = scope ? scope.total || scope.totalBefore : scene.whole(0);
+    if (scope) this.whole = scope.totalBefore || scope.total;
+    else this.whole = scene.isDiff ? scene.wholeBefore : scene.whole(0);
     this.sizeColumns();
     this.renderHeadings(isTree);
     fill(list, isTree ? this.outline.rows() : this.functionRows());
@@ -82,7 +85,8 @@ export class Panel {
   sizeColumns() {
     const {format, isDiff} = this.scene;
     const room = this.element.clientWidth - 2 * SHARE_WIDTH - ROW_MARGINS;
-    const wanted = CHARACTER_WIDTH * (format.briefLength(this.whole) + 2 * +isDiff);
+    const length = this.scene.chosen.noise ? MARGIN_LENGTH : format.briefLength(this.whole) + 2 * +isDiff;
+    const wanted = CHARACTER_WIDTH * length;
     this.isTight = this.element.classList.toggle('tight', room - 2 * wanted < MIN_NAME_WIDTH);
     const weightWidth = this.isTight ? 0 : wanted;
     this.cellWidth = SHARE_WIDTH + weightWidth;
@@ -110,7 +114,8 @@ export class Panel {
     const {scene, scope} = this;
     const ranking = scene.hits ? 'Matching functions' : scene.isDiff ? 'Biggest movers' : 'Hot functions';
     const where = scope ? `under ${scene.label(scope.name)}` : 'in all';
-    const side = !scene.isDiff ? '' : scope && !scope.total ? 'before, ' : 'after, ';
+    const hasBefore = scope ? scope.totalBefore : scene.chosen.frames.total[1]?.[0];
+    const side = !scene.isDiff ? '' : hasBefore ? 'before, ' : 'after, ';
     const title = element('b', '', isTree ? 'Call tree' : ranking);
     fill(this.caption, [title, ` · shares of ${scene.format.withUnit(this.whole)} ${side}${where}`]);
     const columns = [this.columnHeading('self', !isTree), this.columnHeading('total', !isTree)];
@@ -133,15 +138,20 @@ export class Panel {
     return made;
   }
 
-  /** @param {number[]} weights One for each column. */
-  cell([after, before]) {
+  /** @param {number[]} weights One for each column, and the margin where noise is known. */
+  cell(weights) {
     const {format, isDiff} = this.scene;
+    const [after, before, margin] = weights;
     const amount = isDiff ? after - before : after;
     const sign = isDiff ? signOf(amount) : '';
-    const weight = sign + format.brief(Math.abs(amount), Math.max(after, before || 0));
-    const made = span('cell', span('muted', weight), span('share', sign + formatShare(Math.abs(amount), this.whole)));
+    const share = span('share', isNoise(weights) ? '~' : sign + formatShare(Math.abs(amount), this.whole));
+    const made = margin === undefined
+      ? span('cell', span('muted', sign + format.brief(Math.abs(amount), Math.max(after, before || 0))), share)
+      : span('cell', share, span('muted margin', margin ? `±${formatShare(margin, this.whole)}` : ''));
     made.title = (isDiff ? `${format.digits(before)} → ` : '') + format.exact(after);
-    made.style.setProperty('--share', `${Math.min(100, (100 * Math.abs(amount)) / this.whole)}%`);
+    if (margin) made.title += `, ${isNoise(weights) ? 'within' : 'beyond'} noise of ${format.margin(weights)}`;
+    const tinted = isNoise(weights) ? 0 : Math.abs(amount);
+    made.style.setProperty('--share', `${Math.min(100, (100 * tinted) / this.whole)}%`);
     if (isDiff) made.classList.add(amount > 0 ? 'grew' : 'shrank');
     return made;
   }
@@ -174,11 +184,13 @@ export class Panel {
   }
 
   functionRows() {
-    const tallies = this.scene.tallies(this.scene.zooms[0].parent ? this.scope : undefined);
-    const ranked = rankFunctions(tallies, this.sortKey, this.scene.hits, this.scene.profile.functionOf);
+    const {scene} = this;
+    const node = scene.zooms[0].parent ? this.scope : undefined;
+    const {functionOf} = scene.profile;
+    const ranked = rankFunctions(scene.tallies(node), this.sortKey, scene.hits, functionOf, scene.margins(node));
     const {focus, zoom, within} = this.scene.state;
     const rows = ranked.slice(0, this.functionLimit).map((name) => {
-      const figures = [tallies.map(({self}) => self[name]), tallies.map(({total}) => total[name])];
+      const figures = [scene.functionWeights(name, 'self', node), scene.functionWeights(name, 'total', node)];
       return this.row(name, figures, 'Click for its callers and callees', () =>
         this.app.focusOn(name, focus ? within : zoom));
     });

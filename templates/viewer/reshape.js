@@ -4,6 +4,17 @@ import {makeFrames, pruneTree, translate} from './frames.js';
 /** @typedef {import('./frames.js').Frames} Frames */
 
 /**
+ * New frames, with each column of weights or of evidence changed in one way.
+ * @param {Frames} frames
+ * @param {import('./frames.js').Tree} tree
+ * @param {(column: Float64Array) => Float64Array} change
+ * @returns {Frames}
+ */
+function changeColumns({self, evidence}, tree, change) {
+  return {...makeFrames(tree, self.map(change)), evidence: evidence?.map(change)};
+}
+
+/**
  * Keeps either the stacks that have a frame of this function, or the others.
  * @param {Frames} frames
  * @param {number} wanted
@@ -11,15 +22,16 @@ import {makeFrames, pruneTree, translate} from './frames.js';
  * @param {number[]} functionOf
  */
 function selectStacks(frames, wanted, keep, functionOf) {
-  const {name, end, self} = frames;
-  const kept = self.map((weights) => (keep ? new Float64Array(name.length) : weights.slice()));
-  for (const frame of outermostFrames(translate(name, functionOf), end, wanted)) {
-    kept.forEach((weights, column) => {
-      if (keep) weights.set(self[column].subarray(frame, end[frame]), frame);
-      else weights.fill(0, frame, end[frame]);
-    });
-  }
-  return makeFrames(frames, kept);
+  const {name, end} = frames;
+  const found = outermostFrames(translate(name, functionOf), end, wanted);
+  return changeColumns(frames, frames, (weights) => {
+    const kept = keep ? new Float64Array(name.length) : weights.slice();
+    for (const frame of found) {
+      if (keep) kept.set(weights.subarray(frame, end[frame]), frame);
+      else kept.fill(0, frame, end[frame]);
+    }
+    return kept;
+  });
 }
 
 /**
@@ -27,7 +39,7 @@ function selectStacks(frames, wanted, keep, functionOf) {
  * @param {import('./tree.js').TreeNode} node
  */
 export function framesThrough({tree: {frames, walk}, from, to}) {
-  const kept = frames.self.map((weights) => {
+  const kept = changeColumns(frames, frames, (weights) => {
     const own = new Float64Array(weights.length);
     for (const member of walk.members.subarray(from, to)) {
       const [first, end] = walk.stacksOf(member);
@@ -35,7 +47,7 @@ export function framesThrough({tree: {frames, walk}, from, to}) {
     }
     return own;
   });
-  return {...makeFrames(frames, kept), reversed: frames.reversed};
+  return {...kept, reversed: frames.reversed};
 }
 
 /**
@@ -62,12 +74,12 @@ function removeFrames(frames, hidden, fold, functionOf) {
   const name = translate(frames.name, functionOf);
   const {tree, moved} = pruneTree(frames, (frame, callerName) =>
     !hidden.includes(name[frame]) && !(fold && name[frame] === functionOf[callerName]));
-  const self = frames.self.map((weights) => {
+  const pruned = changeColumns(frames, tree, (weights) => {
     const merged = new Float64Array(tree.name.length);
     for (let frame = 0; frame < moved.length; frame++) merged[moved[frame]] += weights[frame];
     return merged;
   });
-  return {...makeFrames(tree, self), moved};
+  return {...pruned, moved};
 }
 
 /**

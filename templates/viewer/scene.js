@@ -2,12 +2,13 @@
 import {Activity} from './activity.js';
 import {Calls, Lane} from './calls.js';
 import {Chart} from './chart.js';
-import {changeColor, largestChange, nameColor} from './color.js';
+import {NOISE_COLOR, changeColor, largestChange, nameColor} from './color.js';
 import {WeightFormat} from './format.js';
 import {tallyFunctions} from './functions.js';
 import {numberLanes} from './labels.js';
 import {Memo} from './memo.js';
 import {functionName, shownName} from './names.js';
+import {isNoise} from './noise.js';
 import {NameFinder} from './query.js';
 import {framesThrough, reshape} from './reshape.js';
 import {weighHits} from './search.js';
@@ -26,6 +27,8 @@ export function sideOf(tree) {
   return tree.shape.reversed ? 'callers' : 'callees';
 }
 
+/** Where noise is known, the strongest colour takes a change of this share, however small the largest is. */
+const LEAST_FULL_CHANGE = 1 / 20;
 const LANE_COLOR = 0x6f6a62;
 /** The members of the state that a link may ask for in vain. */
 const CHOICES = /** @type {const} */ (['start', 'end', 'diffStart', 'diffEnd', 'where', 'groupBy']);
@@ -315,15 +318,53 @@ export class Scene extends Memo {
   }
 
   /**
-   * A node's self weight in each column. In a reversed tree only the first function has any. The function between
+   * The margins of those, where noise is known.
+   * @param {TreeNode} [node]
+   */
+  margins(node) {
+    const tallies = this.tallies(node);
+    return this.cached(node ? 'zoomMargins' : 'margins', [tallies], () =>
+      this.chosen.noise?.ofFunctions(this.profile.functionOf, node ? framesThrough(node) : this.frames, tallies));
+  }
+
+  /**
+   * A function's weight in each column and, where noise is known, its margin.
+   * @param {number} name
+   * @param {'self' | 'total'} key
+   * @param {TreeNode} [node]
+   */
+  functionWeights(name, key, node) {
+    const margins = this.margins(node);
+    return [...this.tallies(node), ...(margins ? [margins] : [])].map((tally) => tally[key][name]);
+  }
+
+  /**
+   * The same for a node's total.
+   * @param {TreeNode} node
+   */
+  totalOf(node) {
+    const {noise} = this.chosen;
+    return noise ? [node.total, node.totalBefore, noise.ofTotal(node)] : [node.total, node.totalBefore];
+  }
+
+  /**
+   * The same for a node's self weight. In a reversed tree only the first function has any. The function between
    * its callers and callees has all of its own, that of its calls to itself too.
    * @param {TreeNode} node
    */
   selfOf(node) {
     const {reversed, focus} = node.tree.shape;
-    if (focus && !node.parent) return this.tallies().map(({self}) => self[focus]);
-    if (!reversed) return [node.own, node.ownBefore];
-    return node.depth === 1 && !focus ? [node.total, node.totalBefore] : [0, 0];
+    const {noise} = this.chosen;
+    if (focus && !node.parent) return this.functionWeights(focus, 'self');
+    if (!reversed) return noise ? [node.own, node.ownBefore, noise.ofOwn(node)] : [node.own, node.ownBefore];
+    if (node.depth === 1 && !focus) return this.totalOf(node);
+    return noise ? [0, 0, 0] : [0, 0];
+  }
+
+  /** What a differential's changes are shares of. */
+  get wholeBefore() {
+    const [after, before] = this.chosen.frames.total;
+    return before[0] || after[0];
   }
 
   /**
@@ -333,7 +374,9 @@ export class Scene extends Memo {
   fill(node) {
     if (node instanceof Lane) return LANE_COLOR;
     if (!this.isDiff) return nameColor(this.profile, node.name);
-    const [after, before] = this.selfOf(node);
+    const change = this.selfOf(node);
+    if (isNoise(change)) return NOISE_COLOR;
+    const [after, before] = change;
     const {reversed, focus} = node.tree.shape;
     return changeColor(after - before, this.changeScale(reversed || focus > 0));
   }
@@ -346,7 +389,8 @@ export class Scene extends Memo {
     const {frames} = this.chosen;
     return this.cached('changeScale', [frames, merged], () => {
       const columns = merged ? tallyFunctions(this.profile.functionOf, frames).map(({self}) => self) : frames.self;
-      return largestChange(columns, 10 ** this.format.decimals);
+      const least = this.chosen.noise ? this.wholeBefore * LEAST_FULL_CHANGE : 10 ** this.format.decimals;
+      return largestChange(columns, least);
     });
   }
 }

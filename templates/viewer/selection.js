@@ -3,9 +3,12 @@
 import {Clock, lengthOf} from './clock.js';
 import {WeightFormat} from './format.js';
 import {makeFrames} from './frames.js';
+import {tallyFunctions} from './functions.js';
 import {labelKeys, parseCondition, passingSets, rootKeys} from './labels.js';
 import {amountsOf, findMeasure, findMetric, listMeasures} from './measures.js';
 import {Memo} from './memo.js';
+import {Noise, SAMPLED_UNITS, noiseOfRanges, samplingVariances} from './noise.js';
+import {Varints} from './sections.js';
 import {GRANULARITIES, addRoots, coarsen} from './skeleton.js';
 import {narrow, sumOf, sumRows} from './rows.js';
 
@@ -194,7 +197,47 @@ export class Selection extends Memo {
 
   /** The frames of the whole recording, whatever the ranges. */
   get allTime() {
-    return this.cached('allTime', [this.skeleton, this.sources], () => makeFrames(this.skeleton.tree, this.sum(null)));
+    return this.cached('allTime', [this.skeleton, this.sources], () => {
+      const frames = makeFrames(this.skeleton.tree, this.sum(null));
+      return this.measure.noise ? {...frames, evidence: this.storedEvidence(this.measure.noise, frames.self)} : frames;
+    });
+  }
+
+  /**
+   * @param {import('./noise.js').NoiseSettings} noise
+   * @param {Float64Array[]} self
+   */
+  storedEvidence({hasCounts, runs}, self) {
+    const {metric: {rows, noise}, skeleton: {tree, frameOf}} = this;
+    const section = new Varints(noise);
+    const nextColumn = (scale = 1) => {
+      const amounts = new Float64Array(rows.frame.length).map(() => section.next() * scale);
+      return sumRows({rows, amounts, counts: false}, null, frameOf, tree.name.length);
+    };
+    const variances = self.map((weights) =>
+      hasCounts ? samplingVariances(weights, nextColumn()) : new Float64Array(weights.length));
+    return [...variances, ...runs.map(({scale}) => nextColumn(scale))];
+  }
+
+  /**
+   * How many samples end in each frame within a range.
+   * @param {Range | null} range
+   */
+  countsIn(range) {
+    const {sources: [{rows, amounts}], skeleton: {tree, frameOf}} = this;
+    const counts = this.cached('counts', [amounts], () => rows.counts.map((count, row) => (amounts[row] ? count : 0)));
+    return sumRows({rows, amounts: counts, counts: true}, range, frameOf, tree.name.length);
+  }
+
+  /** Null where nothing is known of it. */
+  get noise() {
+    const {frames, measure, range, baseline, profile} = this;
+    return this.cached('noise', [frames], () => {
+      if (!frames.evidence) return null;
+      if (measure.noise) return new Noise(measure.noise, frames);
+      const counts = [range, baseline].map((part) => sumOf(this.countsIn(part)));
+      return new Noise(noiseOfRanges(frames, tallyFunctions(profile.functionOf, frames), counts), frames);
+    });
   }
 
   /** What the baseline's weights are multiplied by, so that two ranges of different lengths compare by rate. */
@@ -212,15 +255,23 @@ export class Selection extends Memo {
     const {skeleton, sources, range, baseline} = this;
     if (!range && !baseline) return this.allTime;
     return this.cached('frames', [skeleton, sources, range?.from, range?.to, baseline?.from, baseline?.to], () =>
-      makeFrames(skeleton.tree, baseline ? this.compare(baseline) : this.sum(range)));
+      baseline ? this.compare(baseline) : makeFrames(skeleton.tree, this.sum(range)));
   }
 
-  /** @param {Range} baseline */
+  /**
+   * @param {Range} baseline
+   * @returns {import('./frames.js').Frames}
+   */
   compare(baseline) {
     const unit = 10 ** this.addedDecimals;
     const [after] = this.sum(this.range);
     const [before] = this.sum(baseline);
-    return [scaleWeights(after, unit), scaleWeights(before, unit * this.baselineScale)];
+    const self = [scaleWeights(after, unit), scaleWeights(before, unit * this.baselineScale)];
+    const frames = makeFrames(this.skeleton.tree, self);
+    if (!SAMPLED_UNITS.includes(this.metric.head.countUnit)) return frames;
+    const evidence = [this.range, baseline].map((range, column) =>
+      samplingVariances(self[column], this.countsIn(range)));
+    return {...frames, evidence};
   }
 }
 

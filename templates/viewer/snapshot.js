@@ -143,7 +143,7 @@ class Snapshot {
       const color = colorOf(box);
       const [left, right] = paintedSpan(box);
       paths.set(color, `${paths.get(color) ?? ''}M${left} ${y}H${right}v${height}H${left}z`);
-      const [share, barColor] = scene.isDiff ? changeBar(box.node) : [0, 0];
+      const [share, barColor] = scene.isDiff ? changeBar(scene.totalOf(box.node)) : [0, 0];
       const width = Math.round(share * (right - left));
       if (width && right - left > BAR_HEIGHT) {
         const bar = {x: left, y: y + height - BAR_HEIGHT, width, height: BAR_HEIGHT, fill: cssColor(barColor)};

@@ -10,6 +10,7 @@
 #include "write/other_metrics.h"
 #include "write/prepare.h"
 #include "write/svg/store_names.h"
+#include "write/svg/store_noise.h"
 
 void store_destroy(struct store *store) {
     encoder_destroy(&store->encoder);
@@ -105,7 +106,7 @@ static void describe_profile(const struct store *store, struct head *head) {
 }
 
 // --countname and --factor speak of the unit that the graph opens in.
-static json_t *metric_settings(const struct store *store, size_t number) {
+static json_t *metric_settings(struct store *store, size_t number) {
     static const flamec_write_options plain_options;
     const struct writing *picture = store->graph->writing;
     const struct stored_metric *stored = &store->encoder.metrics[number];
@@ -126,7 +127,7 @@ static json_t *metric_settings(const struct store *store, size_t number) {
     buffer_add_string(&captions, stored->is_pooled ? POOL_NOTE "\n" : "");
     add_user_text(&unit, writing_unit(writing));
     // clang-format off
-    json_t *settings = json_pack("{ss so si sf sb sf sf sf so}",
+    json_t *settings = json_pack("{ss so si sf sb sf sf sf so so}",
         "what", selection->choice.measure.title,
         "unit", json_text(&unit),
         "decimals", (int)selection->decimals,
@@ -135,6 +136,7 @@ static json_t *metric_settings(const struct store *store, size_t number) {
         "total", (double)selection->totals[AFTER],
         "whole", (double)selection->whole[AFTER],
         "period", (double)selection->choice.measure.period,
+        "noise", store_noise(&store->encoder, number, writing),
         "captions", json_lines(&captions));
     // clang-format on
     buffer_destroy(&captions);
