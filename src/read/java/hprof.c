@@ -12,6 +12,7 @@
 //
 // A preamble in prose has lines that start with the same words, so only whole shapes are matched. This file
 // reads threads and traces, and hprof_tables.c the tables that weigh them.
+#include "read/frame_cache.h"
 #include "read/gaps.h"
 #include "read/java/hprof_tables.h"
 #include "read/lines.h"
@@ -22,6 +23,7 @@ struct hprof {
     struct reading *reading;
     struct hprof_tables tables;
     struct id_map thread_labels;
+    struct frame_cache callers;
 
     bool in_preamble;
     const char *passed_over_until; // the line that ends the dump in hand, if that holds no profile
@@ -91,6 +93,22 @@ static bool read_frame(struct hprof *hprof, struct span line) {
     return true;
 }
 
+// A leaf can be at any line, so only the frames after it are worth remembering.
+static bool take_frame(struct hprof *hprof, struct span line) {
+    struct reading *reading = hprof->reading;
+    size_t first = reading->frames.count;
+    if (first == 0) {
+        frame_cache_pass(&hprof->callers);
+        return read_frame(hprof, line);
+    }
+    if (frame_cache_take_known(&hprof->callers, reading, line))
+        return true;
+    if (!read_frame(hprof, line))
+        return false;
+    frame_cache_learn(&hprof->callers, reading, line, first);
+    return true;
+}
+
 static bool start_other_dump(struct hprof *hprof, struct span line) {
     if (span_starts(line, "HEAP DUMP BEGIN"))
         hprof->passed_over_until = "HEAP DUMP END";
@@ -113,7 +131,7 @@ static bool start_record(struct hprof *hprof, struct span line) {
 }
 
 static void read_line(struct hprof *hprof, struct span line) {
-    if (line.length == 0 || (hprof->in_trace && is_space(line.at[0]) && read_frame(hprof, line)))
+    if (line.length == 0 || (hprof->in_trace && is_space(line.at[0]) && take_frame(hprof, line)))
         return;
     if (span_starts(line, MAGIC)) {
         hprof->in_preamble = true;
@@ -159,6 +177,7 @@ static bool read_hprof(struct reading *reading) {
     bool read = !reading->failed && finish(&hprof);
     hprof_tables_destroy(&hprof.tables);
     id_map_destroy(&hprof.thread_labels);
+    frame_cache_destroy(&hprof.callers);
     return read;
 }
 

@@ -15,6 +15,7 @@
 // - In JDK 21, Thread.dump_to_file has no states, and no `at` before its frames.
 #include "profile/waits.h"
 #include "read/blocks.h"
+#include "read/frame_cache.h"
 #include "read/gaps.h"
 #include "read/java/dump_lines.h"
 #include "read/java/java_frames.h"
@@ -44,6 +45,7 @@ struct worker {
     struct reading *reading;
     struct thread_series series;
     struct java_frames frames;
+    struct frame_cache callers;
     struct tally tally;
     struct thread thread;
     struct buffer first_line; // of the thread, whose header points into it
@@ -227,7 +229,23 @@ static void skip_foreign_line(struct worker *worker, struct span line) {
     reading_skip_line(worker->reading, line, fault);
 }
 
+// A leaf can be at any line, so only the frames after it are worth remembering.
+static bool read_caller(struct worker *worker, struct span line) {
+    struct reading *reading = worker->reading;
+    size_t first = reading->frames.count;
+    if (first > worker->thread.carrier_frames && span_starts(line, "\tat ") &&
+        !reading_line_is_cut(reading)) {
+        if (!frame_cache_take_known(&worker->callers, reading, line) && read_frame(worker, span_trim(line)))
+            frame_cache_learn(&worker->callers, reading, line, first);
+        return true;
+    }
+    frame_cache_pass(&worker->callers);
+    return false;
+}
+
 static void read_line(struct worker *worker, struct span line) {
+    if (read_caller(worker, line))
+        return;
     bool is_indented = span_take(&line, is_space).length;
     if (line.length == 0) {
         end_thread(worker);
@@ -269,6 +287,7 @@ static void collect(struct reading *reading, void *state, void *shared) {
     tally->unfinished += worker->tally.unfinished;
     tally->found.lines |= worker->frames.found.lines;
     java_frames_destroy(&worker->frames);
+    frame_cache_destroy(&worker->callers);
     buffer_destroy(&worker->first_line);
 }
 

@@ -26,18 +26,20 @@ static bool is_heading(struct span line) {
     return span_ends(line, "FUNCTION:NAME");
 }
 
-// The name keeps its module, as DTrace's users know it. jstack() prints Java's frames without one.
+// The name keeps its module, as DTrace's users know it, and so needs no origin. jstack() prints Java's frames
+// without one.
 static bool parse_frame(struct reading *reading, struct span line) {
     struct span text = span_trim(line);
     if (!span_has(text, "`") && (symbol_is_prose(text) || (line.length - text.length < LEAST_FRAME_INDENT &&
                                                            !span_starts(text, "0x"))))
         return false;
     size_t backtick = span_find_byte(text, '`');
+    struct span module = span_head(text, backtick == NOT_FOUND ? 0 : backtick);
     struct native_frame frame = {.symbol = symbol_without_offset(text),
-                                 .module = span_head(text, backtick == NOT_FOUND ? 0 : backtick)};
+                                 .kind = module.length ? KIND_NATIVE : KIND_UNKNOWN};
     // The kernel's own modules on illumos, FreeBSD and macOS.
-    if (span_is(frame.module, "unix") || span_is(frame.module, "genunix") ||
-        span_starts(frame.module, "kernel.") || span_is(frame.module, "mach_kernel"))
+    if (span_is(module, "unix") || span_is(module, "genunix") || span_is(module, "kernel") ||
+        span_starts(module, "kernel.") || span_is(module, "mach_kernel") || span_ends(module, ".ko"))
         frame.kind = KIND_KERNEL;
     native_frame_push(reading, frame);
     return true;
