@@ -97,3 +97,30 @@ Test(stored, the_lightest_subtrees_are_pooled_and_totals_stay) {
     cr_expect_str_eq(pooled(stacks, weights, ORDER_WIDTH, 7), "a=107 b=100 *=7 c=50 d=50 e=50 ");
     cr_expect_str_eq(pooled(stacks, weights, ORDER_NAME, 5), "a=107 b=100 *=7 *=50 ");
 }
+
+#define BCC(hertz, count)                                                                                    \
+    "Sampling at " #hertz " Hertz of all threads by user stack\n    main\n    -   app (7)\n        " #count  \
+    "\n\n"
+
+Test(stored, stacks_alone_keep_the_length_of_their_samples) {
+    write_file("slow", SPAN(BCC(100, 200)));
+    write_file("fast", SPAN(BCC(500, 1000)));
+    output_of(run("flamec slow --stacks-only -o slow.svg && flamec fast --stacks-only -o fast.svg"));
+    cr_expect_str_eq(output_of(run("flamec slow.svg -f folded")), "app;main 200\n");
+    cr_expect_str_eq(output_of(run("flamec --diff slow.svg fast.svg -f diff")),
+                     "app;main 2000000000 2000000000\n");
+}
+
+Test(stored, a_graph_opens_though_none_of_its_samples_has_the_label_it_is_grouped_by) {
+    write_file("input", SPAN("a 1/1 1.0: 1 cycles:\n\t1 f (/app)\n\n"));
+    write_file("plain", SPAN("g 5\n"));
+    cr_expect_str_eq(
+        output_of(
+            run("flamec input plain --countname cycles --group-by pid --exclude '^f$' | flamec -f folded")),
+        "[no pid];g 5\n");
+}
+
+Test(stored, a_thread_that_is_left_without_frames_stays_so) {
+    write_file("input", SPAN("Thread 1 (Thread 0x1 (LWP 7) \"t\"):\n#0  0x1 in f () at a.c:1\n"));
+    cr_expect_str_eq(output_of(run("flamec -q input --tid --hide '^f$' | flamec -f folded")), "t-?/7 1\n");
+}

@@ -123,6 +123,11 @@ static bool has_root_label(const struct builder *builder, uint32_t set) {
     return false;
 }
 
+static bool may_get_stored_root(const struct builder *builder) {
+    const struct stored_view *view = &builder->profile.stored_view;
+    return view->group_by || view->pid || view->tid || view->chart;
+}
+
 static void note_sampled_time(struct builder *builder, struct window taken) {
     bool is_earliest = window_is_empty(builder->sampled_span) || taken.start < builder->sampled_span.start;
     if (is_earliest && builder->wants.cutting)
@@ -135,8 +140,7 @@ void builder_sample(struct builder *builder, uint32_t series, struct sample samp
         note_sampled_time(builder, window_of_any(sample.time, sample.duration));
     if (!builder_wants(builder, series))
         return;
-    if (sample.node == ROOT && !has_root_label(builder, sample.labels) &&
-        !builder->profile.stored_view.group_by)
+    if (sample.node == ROOT && !has_root_label(builder, sample.labels) && !may_get_stored_root(builder))
         sample.node = builder_child(builder, ROOT, builder_name(builder, SPAN(NO_STACK_NAME), KIND_UNKNOWN));
     sample.has_time &= builder->wants.times;
     if (sample.place >= builder->profile.place_count)

@@ -97,7 +97,7 @@ static void declare_metric(struct decoder *decoder, struct decoded_metric *decod
     decoded->series[BEFORE] =
         head->column_count > 1 ? builder_metric_before(decoder->builder, &metric) : NO_ITEM;
     struct stored_rows stored = {.in_order = head->rows.ordered || head->rows.exact,
-                                 .period_varies = !head->rows.period};
+                                 .period_varies = !head->rows.period && !head->sample_time};
     if (head->rows.timed && !head->rows.exact) {
         stored.bucket = head->rows.bucket;
         stored.bucket_origin = decoder->head.span.start + head->rows.origin;

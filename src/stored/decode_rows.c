@@ -14,6 +14,10 @@ void add_to_sides(struct decoder *decoder, const struct decoded_metric *metric, 
                   const uint64_t weights[SIDES]) {
     for (unsigned column = 0; column < metric->head->column_count; column++) {
         sample.weight = weights[column];
+        if (metric->head->sample_time) {
+            sample.count = sample.weight;
+            sample.weight = saturating_multiply(sample.count, metric->head->sample_time);
+        }
         builder_sample(decoder->builder, metric->series[column], sample);
     }
 }

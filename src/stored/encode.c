@@ -224,6 +224,10 @@ static void describe_metric(struct metric_head *head, const struct stored_metric
     }
     const struct measure *measure = &selection->choice.measure;
     memcpy(head->whole, selection->whole, sizeof head->whole);
+    if (measure->period && measure->period <= INT64_MAX && !selection->differential) {
+        head->sample_time = measure->period;
+        head->time_title = head->metric.title;
+    }
     head->metric.title = measure->title;
     head->metric.unit = measure->unit;
     head->metric.decimals = selection->decimals;

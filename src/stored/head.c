@@ -27,7 +27,7 @@ static json_t *encode_metric(const struct metric_head *head) {
     const struct row_layout *rows = &head->rows;
     bool is_differential = head->column_count > 1;
     // clang-format off
-    return json_pack("{ss ss ss ss si ss ss sI sb sb sb sI so so so so so sI sI sI sb sb sb sI sI sI}",
+    return json_pack("{ss ss ss ss si ss ss sI sb sI ss* sb sb sI so so so so so sI sI sI sb sb sb sI sI sI}",
         "name", metric->name,
         "alias", metric->alias,
         "title", metric->title,
@@ -37,6 +37,8 @@ static json_t *encode_metric(const struct metric_head *head) {
         "countUnit", metric->count_unit,
         "period", (json_int_t)rows->period,
         "sampledTime", metric->is_sampled_time,
+        "sampleTime", (json_int_t)head->sample_time,
+        "timeTitle", head->time_title,
         "estimate", metric->is_estimate,
         "throttled", metric->is_throttled,
         "lostSamples", (json_int_t)(metric->lost_samples > INT64_MAX ? INT64_MAX : metric->lost_samples),
@@ -130,6 +132,27 @@ static bool decode_row_layout(struct row_layout *rows, json_t *json) {
            (!timed || (bucket > 0 && bucket <= LATEST_TIME));
 }
 
+// Samples of a known length become time again, so that they can meet samples of another length.
+static bool decode_sample_time(struct metric_head *head, json_t *json) {
+    json_int_t time = json_integer_value(json_object_get(json, "sampleTime"));
+    const char *title = json_string_value(json_object_get(json, "timeTitle"));
+    if (time == 0)
+        return true;
+    if (time < 0 || !title || head->column_count > 1)
+        return false;
+    struct metric *metric = &head->metric;
+    head->sample_time = (uint64_t)time;
+    metric->count_title = metric->title;
+    metric->count_unit = metric->unit;
+    metric->title = title;
+    metric->unit = "ns";
+    metric->is_sampled_time = true;
+    metric->waiting = saturating_multiply(metric->waiting, head->sample_time);
+    head->whole_count = head->whole[AFTER];
+    head->whole[AFTER] = saturating_multiply(head->whole_count, head->sample_time);
+    return true;
+}
+
 static bool decode_metric(struct metric_head *head, json_t *json) {
     struct metric *metric = &head->metric;
     json_t *waiting, *notes, *whole_count;
@@ -148,7 +171,8 @@ static bool decode_metric(struct metric_head *head, json_t *json) {
     head->first_name = (uint64_t)first_name;
     return lost_samples >= 0 && decode_digits(waiting, &metric->waiting) &&
            decode_notes(notes, &head->notes) && decode_digits(whole_count, &head->whole_count) &&
-           decode_measure(head, json, "title", "whole") && decode_row_layout(&head->rows, json);
+           decode_measure(head, json, "title", "whole") && decode_row_layout(&head->rows, json) &&
+           decode_sample_time(head, json);
 }
 
 static bool decode_view(struct stored_view *view, json_t *json) {

@@ -22,6 +22,10 @@ struct metric_head {
     uint64_t whole[SIDES], whole_count;
     uint64_t frame_count, first_name;
     struct row_layout rows;
+
+    // Only where the weights are samples of one length, and nothing else is stored of them.
+    uint64_t sample_time;
+    const char *time_title;
 };
 
 // Starts zeroed. Texts are borrowed: once decoded, from `json`.

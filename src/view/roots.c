@@ -23,6 +23,9 @@ bool view_has_roots(const flamec_view *view, const struct profile *profile) {
 bool check_grouping(const flamec_view *view, const struct profile *profile, struct report *report) {
     if (!view->group_by || groups_by_nothing(view) || !profile_has_samples(profile))
         return true;
+    // A graph keeps only its own samples' labels, which may lack the key that it was drawn by.
+    if (view->group_by == profile->stored_view.group_by)
+        return true;
     for (struct span keys = span_of(view->group_by); keys.length;)
         if (!check_label_key(&profile->labels, span_trim(span_cut(&keys, ',')), "--group-by", report))
             return false;
