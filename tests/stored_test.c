@@ -124,3 +124,28 @@ Test(stored, a_thread_that_is_left_without_frames_stays_so) {
     write_file("input", SPAN("Thread 1 (Thread 0x1 (LWP 7) \"t\"):\n#0  0x1 in f () at a.c:1\n"));
     cr_expect_str_eq(output_of(run("flamec -q input --tid --hide '^f$' | flamec -f folded")), "t-?/7 1\n");
 }
+
+// Writes a graph with too many samples to keep their own times.
+static void write_graph_in_buckets(const char *name) {
+    struct buffer text = {0};
+    for (int sample = 0; sample < 60000; sample++)
+        buffer_printf(&text, "app 7 %d.%03d: 1 cycles:\n\t1 f (/app)\n\n", 100 + sample / 1000,
+                      sample % 1000);
+    write_file("many", span_of(keep(&text)));
+    output_of(run("flamec -q many -o %s", name));
+}
+
+Test(stored, samples_in_buckets_add_to_a_chart_and_make_none) {
+    write_graph_in_buckets("many.svg");
+    write_file("few", SPAN("app 7 100.5: 1 cycles:\n\t1 g (/app)\n\n"));
+    cr_expect_str_eq(output_of(run("flamec -q few --flamechart | flamec -q - many.svg | flamec -f folded")),
+                     "app;f 60000\napp;g 1\n");
+    expect_failure(run("flamec few many.svg --flamechart"), 1, "kept without their time order");
+}
+
+Test(stored, slices_take_whole_buckets) {
+    write_graph_in_buckets("many.svg");
+    expect_failure(run("flamec many.svg --interval 30ms -f json"), 1, "a multiple of 20 ms");
+    expect_contains(output_of(run("flamec many.svg --interval 40ms -f json")),
+                    "\"100.04\":{\"name\":\"all\",\"value\":40,");
+}

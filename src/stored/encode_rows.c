@@ -40,7 +40,8 @@ static struct row_layout choose_layout(const struct stored_samples *samples, str
     const struct selection *selection = samples->selection;
     const struct series *series = selection->choice.series[AFTER];
     struct row_layout layout = {.timed = series_is_timed(series) && !selection->profile->mixes_clocks,
-                                .ordered = series->merging == MERGE_NOTHING || selection->view.chart,
+                                .ordered = (series->merging == MERGE_NOTHING || selection->view.chart) &&
+                                           !series->bucket,
                                 .period = period_to_store(series)};
     layout.exact = layout.timed && !series->bucket &&
                    (layout.ordered || count_taken(samples, rows) <= MOST_EXACT_SAMPLES);

@@ -105,7 +105,7 @@ static bool check_chart(const struct choice *choice, const flamec_view *view, st
         return true;
     if (choice->series[BEFORE] && (series->merging != MERGE_NOTHING || choice->series[BEFORE] == series))
         return report_fail(report, "--flamechart cannot apply to a differential: its sides share no clock");
-    if (series->merging != MERGE_NOTHING && (!series_is_timed(series) || series->bucket))
+    if (series->bucket || (series->merging != MERGE_NOTHING && !series_is_timed(series)))
         return report_fail(report,
                            "--flamechart cannot apply: the samples were kept without their time order");
     return true;

@@ -48,11 +48,26 @@ static void drop_empty_slices(struct slices *slices, struct choice choice) {
     slices->count = kept;
 }
 
+// Otherwise some slices would get a bucket more than others, or none.
+static bool check_takes_whole_buckets(int64_t interval, const struct series *series, struct report *report) {
+    if (!series->bucket || interval % series->bucket == 0)
+        return true;
+    struct buffer width = {0};
+    buffer_add_duration(&width, (uint64_t)series->bucket);
+    report_fail(
+        report,
+        "--interval must be a multiple of %s, since the samples' times were kept in buckets that wide",
+        buffer_string(&width));
+    buffer_destroy(&width);
+    return false;
+}
+
 static bool list_slices(struct slices *slices, const struct choice *choice, const struct profile *profile,
                         struct report *report) {
     if (choice->series[BEFORE])
         return report_fail(report, "--diff cannot apply to slices: two recordings share no clock");
-    if (!check_has_times(profile, choice->series[AFTER], "--interval", report))
+    if (!check_has_times(profile, choice->series[AFTER], "--interval", report) ||
+        !check_takes_whole_buckets(slices->interval, choice->series[AFTER], report))
         return false;
     slices->range = choice->windows[AFTER];
     const char *fault = NULL;
