@@ -18,7 +18,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-#define FLAMEC_VERSION "0.1.0"
+#define FLAMEC_VERSION "0.2.0"
 
 // ---- Profiles and errors
 

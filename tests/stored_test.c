@@ -22,6 +22,38 @@ Test(stored, version_1_opens_whole) {
                      "native kernel other pale: libraries");
 }
 
+Test(stored, version_2_opens_whole) {
+    cr_expect_str_eq(
+        output_of(run("flamec -f diff " FIXTURES "v2-diff.svg")),
+        "app;cache;get 40 0\napp;db;read_[k] 50 150.25\napp;db;计算 9007199254740 1\napp;idle;db 60 60\n");
+
+    cr_expect_str_eq(output_of(run("flamec -f folded " FIXTURES "v2-chart.svg")),
+                     "app;main;read 1000\napp;main 4000\napp;main;read 8000\nworker;main;计算 2000\n");
+    cr_expect_str_eq(output_of(run("flamec -f folded --event page-faults " FIXTURES "v2-chart.svg")),
+                     "app;main 7\n");
+    cr_expect_str_eq(output_of(run("flamec -f folded --start 0.2 --end 1.5 --granularity module " FIXTURES
+                                   "v2-chart.svg")),
+                     "app;app 4000\nworker;app;libwork.so 2000\n");
+
+    const char *recording = output_of(run("flamec -f info " FIXTURES "v2-recording.svg"));
+    expect_contains(recording, "7.14 s from 2027-01-02 08:51:54 UTC");
+    expect_contains(recording, "473 samples  --event cpu");
+    expect_contains(recording, "245,233,936 bytes  --event alloc");
+    expect_contains(recording, "819,734,582 ns  --event lock");
+    expect_contains(recording, "thread: clerk-1 (51.80%), clerk-2 (48.20%)");
+}
+
+// v2-recording.svg was made from this sample.
+Test(stored, version_2_keeps_stacks_threads_and_times) {
+    const char *views[] = {"", "--event alloc --threads", "--event lock --start 1 --end 4",
+                           "--granularity line"};
+    for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
+        cr_expect_str_eq(
+            output_of(run("flamec -f folded %s " FIXTURES "v2-recording.svg", views[i])),
+            output_of(run("flamec -f folded %s '" SOURCE_FOLDER "/samples/jfr/shop.jfr'", views[i])));
+    }
+}
+
 Test(stored, what_cannot_be_read_is_refused) {
     write_file("input", SPAN("a;b 1\n"));
     expect_failure(run("flamec --static input | flamec"), 1, "holds no profile");
