@@ -46,7 +46,7 @@ Test(stored, version_2_opens_whole) {
 // v2-recording.svg was made from this sample.
 Test(stored, version_2_keeps_stacks_threads_and_times) {
     const char *views[] = {"", "--event alloc --threads", "--event lock --start 1 --end 4",
-                           "--granularity line"};
+                           "--granularity module"};
     for (size_t i = 0; i < sizeof views / sizeof *views; i++) {
         cr_expect_str_eq(
             output_of(run("flamec -f folded %s " FIXTURES "v2-recording.svg", views[i])),
