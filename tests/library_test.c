@@ -28,6 +28,23 @@ Test(library, adds_reshapes_and_compares) {
     flamec_profile_free(after);
 }
 
+Test(library, a_before_side_keeps_the_range_it_was_read_with) {
+    struct span text =
+        SPAN("app 7 1.0: 1 cycles:\n\t1 early (/app)\n\napp 7 9.0: 2 cycles:\n\t1 late (/app)\n\n");
+    flamec_time middle = {FLAMEC_TIME_RELATIVE, 4000000000};
+    flamec_profile *after = flamec_profile_new(), *before = flamec_profile_new();
+    cr_assert_eq(flamec_read_memory(before, text.at, text.length, "a", &(flamec_read_options){.end = middle}),
+                 FLAMEC_OK);
+    cr_assert_eq(
+        flamec_read_memory(after, text.at, text.length, "b", &(flamec_read_options){.start = middle}),
+        FLAMEC_OK);
+    cr_expect_eq(flamec_diff(after, before, false), FLAMEC_OK);
+    cr_expect_str_eq(written(after, (flamec_write_options){.format = "diff"}),
+                     "app;early 1 0\napp;late 0 2\n");
+    flamec_profile_free(before);
+    flamec_profile_free(after);
+}
+
 Test(library, a_profile_can_grow_after_it_was_written) {
     flamec_profile *profile = profile_of("a;b 1\na;c 2\n");
     cr_expect_str_eq(written(profile, (flamec_write_options){.format = "folded"}), "a;b 1\na;c 2\n");

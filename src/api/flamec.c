@@ -129,6 +129,19 @@ flamec_status flamec_reshape(flamec_profile *profile, const flamec_reshape_optio
                                      options ? options : &default_reshape_options, &profile->report));
 }
 
+static bool is_same_time(flamec_time a, flamec_time b) {
+    return a.kind == b.kind && a.nanoseconds == b.nanoseconds;
+}
+
+// A before side that was read with a range of its own keeps it.
+static void take_range_of_before(flamec_view *view, const flamec_view *before) {
+    bool is_same = is_same_time(view->start, before->start) && is_same_time(view->end, before->end);
+    if (!is_same && !view->diff_start.kind && !view->diff_end.kind) {
+        view->diff_start = before->start;
+        view->diff_end = before->end;
+    }
+}
+
 static bool add_before(flamec_profile *profile, flamec_profile *before) {
     if (before == profile)
         return report_fail(&profile->report, "a profile cannot be its own before side");
@@ -143,6 +156,7 @@ static bool add_before(flamec_profile *profile, flamec_profile *before) {
             &profile->report,
             "--runs: there is one run before and %zu after; --diff takes one file or folder, and may repeat",
             profile->profile.run_counts[AFTER]);
+    take_range_of_before(&profile->view, &before->view);
     profile->has_new_names = true;
     struct combining combining = {"--diff", shows_counts(profile, &before->profile), &profile->report};
     return profile_add_before(handle_to_change(profile), &before->profile, &combining);
