@@ -14,8 +14,8 @@
 #include "read/gaps.h"
 #include "read/indent.h"
 #include "read/java/visualvm/layouts.h"
-#include "read/java/visualvm/tags.h"
 #include "read/lines.h"
+#include "read/tags.h"
 
 enum { HTML_HEADER_BYTES = 4096 };
 

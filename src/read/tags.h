@@ -1,7 +1,7 @@
 // Streams XML or HTML as tags and the text between them. No XML parser will do: VisualVM's XML is not
 // well-formed. Nor will lines: its old HTML is a single one, of any length.
-#ifndef FLAMEC_READ_VISUALVM_TAGS_H
-#define FLAMEC_READ_VISUALVM_TAGS_H
+#ifndef FLAMEC_READ_TAGS_H
+#define FLAMEC_READ_TAGS_H
 
 #include "read/reader.h"
 

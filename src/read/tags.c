@@ -1,4 +1,4 @@
-#include "read/java/visualvm/tags.h"
+#include "read/tags.h"
 
 #include "read/lines.h"
 
