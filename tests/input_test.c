@@ -80,7 +80,7 @@ Test(input, a_second_format_is_named) {
 }
 
 Test(input, other_formats_are_refused_with_the_way_in) {
-    expect_failure(run_on("version: 1\nevents: Ir\nfn=main\n16 20\n", ""), 1, "this is a callgrind profile");
+    expect_failure(run_on("Flat profile:\n\nEach sample counts.\n", ""), 1, "this is a gprof report");
     expect_failure(run_on("PeriodType: cpu nanoseconds\nPeriod: 100\n", ""), 1, "pprof -proto");
     expect_failure(run_on("<!DOCTYPE html>\n<p>Error 404\n", ""), 1, "a web page");
 }

@@ -8,6 +8,9 @@
     ROW(perf_reader) \
     ROW(perfdata_reader) \
     ROW(jfr_reader) \
+    ROW(cprofile_reader) \
+    ROW(async_html_reader) \
+    ROW(flamegraph_reader) \
     ROW(visualvm_reader) \
     ROW(nps_reader) \
     ROW(npss_reader) \
@@ -30,6 +33,13 @@
     ROW(instruments_reader) \
     ROW(vtune_reader) \
     ROW(ljp_reader) \
+    ROW(xctrace_reader) \
+    ROW(eu_stack_reader) \
+    ROW(lldb_reader) \
+    ROW(goroutines_reader) \
+    ROW(pprof_text_reader) \
+    ROW(callgrind_reader) \
+    ROW(async_text_reader) \
     ROW(svg_reader)
 // clang-format on
 

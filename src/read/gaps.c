@@ -1,6 +1,7 @@
 #include "read/gaps.h"
 
 #include "base/text.h"
+#include "read/lines.h"
 
 enum { MOST_TITLE_LINES = 4 };
 
@@ -11,6 +12,29 @@ uint32_t truncated_frame(struct reading *reading) {
 void report_truncation(struct reading *reading, const char *sign) {
     reading_warn(reading, "%s, so the file is truncated", sign);
     reading_note(reading, "Part of %s is missing.", span_basename(span_of(reading->name)).at);
+}
+
+void warn_of_open_last_line(struct reading *reading) {
+    reading_warn(reading,
+                 "the last line has no newline; if the input was cut there, its last stack is wrong");
+}
+
+bool next_line_or_warn(struct reading *reading, struct span *line) {
+    if (!reading_next_line(reading, line))
+        return false;
+    if (line->length && reading_line_is_cut(reading))
+        warn_of_open_last_line(reading);
+    return true;
+}
+
+void report_text_after(struct reading *reading, struct span rest) {
+    for (rest = span_trim(rest); span_starts(rest, "</"); rest = span_trim(rest))
+        span_cut(&rest, '>');
+    bool starts_document = span_starts(rest, "<?xml") || span_has(rest, "<html") || span_has(rest, "<HTML");
+    if (starts_document || (rest.length && !span_starts(rest, "<"))) {
+        reading_warn(reading, "there is more after the graph, and it is not read; give each file on its own");
+        reading_note(reading, "The end of %s could not be read.", span_basename(span_of(reading->name)).at);
+    }
 }
 
 bool leave_packed_part(struct reading *reading) {

@@ -10,6 +10,14 @@ uint32_t truncated_frame(struct reading *reading);
 // For input that is drawn although its end is missing. `sign` says how that shows: "the table has no end".
 void report_truncation(struct reading *reading, const char *sign);
 
+// reading_next_line for a format in which a line that was cut short may look whole: warns of a last line that
+// has no newline. Not for use on other threads.
+bool next_line_or_warn(struct reading *reading, struct span *line);
+void warn_of_open_last_line(struct reading *reading);
+
+// Warns of text after the end of a document, unless it is markup that a page may have around one.
+void report_text_after(struct reading *reading, struct span rest);
+
 // Goes back from the decoder that a reader has put on its input, and has read to the end, to what follows.
 bool leave_packed_part(struct reading *reading);
 

@@ -1,19 +1,11 @@
 // A graph that flamec wrote, as SVG or HTML. src/stored/ decodes the profile that it embeds.
-#include "read/reader.h"
+#include "read/gaps.h"
 #include "stored/decode.h"
 
-// A page may have any markup after its graph. Other text, or another document, has been joined to this one.
-static void report_trailing_text(struct reading *reading, struct span document) {
-    struct span rest = span_from(document, span_find_last(document, "</svg>"));
-    while (span_starts(rest, "</")) {
-        span_cut(&rest, '>');
-        rest = span_trim(rest);
-    }
-    bool starts_document = span_starts(rest, "<?xml") || span_has(rest, "<html") || span_has(rest, "<HTML");
-    if (starts_document || (rest.length && !span_starts(rest, "<"))) {
-        reading_warn(reading, "there is more after the graph, and it is not read; give each file on its own");
-        reading_note(reading, "The end of %s could not be read.", span_basename(span_of(reading->name)).at);
-    }
+static struct span from_end_of_graph(struct span document) {
+    size_t before_another = span_find(document, "</svg>\n<?xml");
+    return span_from(document,
+                     before_another != NOT_FOUND ? before_another : span_find_last(document, "</svg>"));
 }
 
 static bool read_svg(struct reading *reading) {
@@ -23,12 +15,12 @@ static bool read_svg(struct reading *reading) {
                 (stored_decode(reading->builder, buffer_span(&document), &report) ||
                  reading_fail(reading, "%s", report.message));
     if (read)
-        report_trailing_text(reading, buffer_span(&document));
+        report_text_after(reading, from_end_of_graph(buffer_span(&document)));
     buffer_destroy(&document);
     return read;
 }
 
-// Another program's SVG is ours to refuse.
+// An SVG that is nobody's flame graph is ours to refuse.
 static enum bid bid_svg(struct span head) {
     struct span element = span_from(head, span_find(head, "<svg "));
     struct span tag = span_cut(&element, '>');

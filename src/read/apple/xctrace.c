@@ -1,0 +1,392 @@
+// The XML that `xctrace export` writes of the tables time-profile and cpu-profile, from Xcode 14.3 on. An
+// element is spelled out once, with an id, and after that only referred to. Frames are leaf first.
+//
+//     <row><sample-time id="1">57246708</sample-time>
+//       <thread id="2" fmt="main 0x8480c1 (shop, pid: 400)"><tid id="3">8683713</tid>
+//         <process id="4" fmt="shop (400)"><pid id="5">400</pid></process></thread>
+//       <core id="6">3</core><thread-state id="7">Running</thread-state><weight id="8">1000000</weight>
+//       <backtrace id="9"><frame id="10" name="add" addr="0x102af5d99"><binary id="11" path="/opt/shop"/>
+//         <source line="7"><path id="12">/src/cart.c</path></source></frame>...</backtrace></row>
+//     <row><sample-time id="13">58246708</sample-time><thread ref="2"/>...<backtrace ref="9"/></row>
+//
+// The markup is so plain that read/tags.h can cut it up, at several times the speed of an XML parser.
+#include "base/id_map.h"
+#include "base/text.h"
+#include "read/gaps.h"
+#include "read/markup.h"
+#include "read/native/native_frame.h"
+#include "read/tags.h"
+
+enum element {
+    OTHER,
+    ROW,
+    TIME,
+    THREAD,
+    TID,
+    PROCESS,
+    STATE,
+    WEIGHT,
+    CYCLES,
+    EVENTS,
+    BACKTRACE,
+    TAGGED_BACKTRACE, // Xcode 26 has this around a backtrace, or in its place
+    FRAME,
+    BINARY,
+    SOURCE,
+    PATH,
+    ADDRESSES,
+    ELEMENTS
+};
+
+#define NAMED(literal)                                                                                       \
+    { literal, sizeof(literal) - 1 }
+
+static const struct span element_names[ELEMENTS] = {
+    [ROW] = NAMED("row"),
+    [TIME] = NAMED("sample-time"),
+    [THREAD] = NAMED("thread"),
+    [TID] = NAMED("tid"),
+    [PROCESS] = NAMED("process"),
+    [STATE] = NAMED("thread-state"),
+    [WEIGHT] = NAMED("weight"),
+    [CYCLES] = NAMED("cycle-weight"),
+    [EVENTS] = NAMED("pmc-event"),
+    [BACKTRACE] = NAMED("backtrace"),
+    [TAGGED_BACKTRACE] = NAMED("tagged-backtrace"),
+    [FRAME] = NAMED("frame"),
+    [BINARY] = NAMED("binary"),
+    [SOURCE] = NAMED("source"),
+    [PATH] = NAMED("path"),
+    [ADDRESSES] = NAMED("text-addresses"),
+};
+
+enum row_metric { RUNNING_TIME, WAITING_TIME, CYCLE_COUNT, EVENT_COUNT, ROW_METRICS };
+
+static const struct metric metrics[ROW_METRICS] = {
+    [RUNNING_TIME] = {.name = "cpu",
+                      .title = "CPU time",
+                      .unit = "ns",
+                      .count_unit = "samples",
+                      .count_title = "CPU samples",
+                      .is_sampled_time = true},
+    [WAITING_TIME] = {.name = "off-cpu",
+                      .title = "time off the CPU",
+                      .unit = "ns",
+                      .count_unit = "samples",
+                      .count_title = "samples off the CPU",
+                      .is_sampled_time = true,
+                      .rank = 3},
+    [CYCLE_COUNT] =
+        {.name = "cycles", .title = "cycles", .unit = "cycles", .count_unit = "samples", .rank = 1},
+    [EVENT_COUNT] =
+        {.name = "events", .title = "events", .unit = "events", .count_unit = "samples", .rank = 2},
+};
+
+// What an element stands for is one number: a time, a weight, whether a thread runs, a text in `texts`, a set
+// of labels, a frame in `frames`, or a node.
+struct export {
+    struct reading *reading;
+    struct id_map known[ELEMENTS]; // by id
+    struct dictionary texts;
+    struct native_frame *frames;
+    size_t frame_count, frame_capacity;
+    struct id_list names; // for each frame: its name as a caller, or NO_ITEM
+
+    // Of the last element of each sort.
+    uint64_t values[ELEMENTS], ids[ELEMENTS];
+    uint32_t in_row;       // a bit for each sort that the row in hand has
+    enum element awaited;  // the one whose text comes next
+    uint64_t thread_title; // a text
+    struct native_frame frame;
+
+    uint32_t series[ROW_METRICS];
+    uint64_t rows;
+    bool has_ended;
+};
+
+static enum element element_named(struct span name) {
+    for (enum element element = ROW; element < ELEMENTS; element++)
+        if (name.length == element_names[element].length && name.at[0] == element_names[element].at[0] &&
+            span_equal(name, element_names[element]))
+            return element;
+    return OTHER;
+}
+
+static bool row_has(const struct export *export, enum element element) {
+    return export->in_row >> element & 1;
+}
+
+static uint32_t keep_text(struct export *export, struct span escaped) {
+    struct buffer *text = buffer_clear(&export->reading->scratch);
+    text_add_unescaped(text, escaped);
+    uint32_t number = dictionary_find(&export->texts, buffer_span(text));
+    if (number == NO_ITEM && (number = dictionary_add(&export->texts, buffer_span(text), 0)) == NO_ITEM)
+        reading_fail(export->reading, OUT_OF_MEMORY);
+    return number;
+}
+
+static struct span kept_text(const struct export *export, uint64_t number) {
+    return number < export->texts.count ? dictionary_key(&export->texts, (uint32_t)number) : SPAN("");
+}
+
+static struct span kept_attribute(struct export *export, struct span tag, const char *name) {
+    return kept_text(export, keep_text(export, tag_attribute(tag, name)));
+}
+
+static void set_value(struct export *export, enum element element, uint64_t value) {
+    export->values[element] = value;
+    export->in_row |= 1U << element;
+}
+
+// Gives the element that is open its value. Each table of a file may use the same ids.
+static void define(struct export *export, enum element element, uint64_t value) {
+    set_value(export, element, value);
+    struct id_map_entry *entry = id_map_insert(&export->known[element], export->ids[element], value);
+    if (entry)
+        entry->value = value;
+    else
+        reading_fail(export->reading, OUT_OF_MEMORY);
+}
+
+static void push_frame(struct export *export, size_t frame) {
+    struct reading *reading = export->reading;
+    uint32_t *name = &export->names.ids[frame];
+    size_t depth = reading->frames.count;
+    if (depth > 0 && *name != NO_ITEM) {
+        id_list_push(&reading->frames, *name);
+        return;
+    }
+    native_frame_push(reading, export->frames[frame]);
+    if (depth > 0 && reading->frames.count == depth + 1)
+        *name = reading->frames.ids[depth];
+}
+
+static void end_frame(struct export *export) {
+    id_list_push(&export->names, NO_ITEM);
+    if (export->names.failed ||
+        !ARRAY_RESERVE(export->frames, export->frame_capacity, export->frame_count + 1)) {
+        reading_fail(export->reading, OUT_OF_MEMORY);
+        return;
+    }
+    export->frames[export->frame_count] = export->frame;
+    define(export, FRAME, export->frame_count);
+    push_frame(export, export->frame_count++);
+}
+
+static void start_frame(struct export *export, struct span tag) {
+    struct native_frame frame = {.symbol = kept_attribute(export, tag, "name"), .kind = KIND_NATIVE};
+    // A frame without a symbol is named by its address.
+    if (span_skip(&frame.symbol, "0x")) {
+        frame.address = frame.symbol;
+        frame.symbol = SPAN("");
+    }
+    export->frame = frame;
+}
+
+// Its title is `NAME 0xTID (PROCESS, pid: PID)`, and its process's is `PROCESS (PID)`.
+static uint32_t thread_labels(struct export *export) {
+    struct span title = kept_text(export, export->thread_title);
+    struct span process = row_has(export, PROCESS) ? kept_text(export, export->values[PROCESS]) : SPAN("");
+    struct span pid, name = span_trim(span_head(title, span_find(title, " 0x")));
+    process = symbol_take_module(process, &pid);
+    struct buffer *tid = buffer_clear(&export->reading->scratch);
+    if (row_has(export, TID))
+        buffer_add_integer(tid, export->values[TID]);
+    struct label labels[] = {{SPAN(LABEL_THREAD), name.length ? name : process, false},
+                             {SPAN(LABEL_TID), buffer_span(tid), false},
+                             {SPAN(LABEL_PROCESS), process, false},
+                             {SPAN(LABEL_PID), pid, false}};
+    return builder_labels(export->reading->builder, labels, COUNT_OF(labels));
+}
+
+static void add_sample(struct export *export, enum row_metric metric, uint64_t weight) {
+    struct builder *builder = export->reading->builder;
+    if (export->series[metric] == NO_ITEM)
+        export->series[metric] = builder_metric(builder, &metrics[metric]);
+    uint64_t time = export->values[TIME];
+    struct sample sample = {.node = row_has(export, BACKTRACE) ? (uint32_t) export->values[BACKTRACE] : ROOT,
+                            .labels = row_has(export, THREAD) ? (uint32_t) export->values[THREAD] : NO_LABELS,
+                            .weight = weight,
+                            .count = 1,
+                            .has_time = row_has(export, TIME),
+                            .time = time < LATEST_TIME ? (int64_t)time : LATEST_TIME,
+                            .place = export->rows};
+    builder_sample(builder, export->series[metric], sample);
+}
+
+static void end_row(struct export *export) {
+    export->rows++;
+    if (row_has(export, WEIGHT) && row_has(export, STATE) && !export->values[STATE]) {
+        add_sample(export, WAITING_TIME, export->values[WEIGHT]);
+        if (export->series[RUNNING_TIME] == NO_ITEM)
+            export->series[RUNNING_TIME] = builder_metric(export->reading->builder, &metrics[RUNNING_TIME]);
+        builder_waiting(export->reading->builder, export->series[RUNNING_TIME], export->values[WEIGHT]);
+    } else if (row_has(export, WEIGHT)) {
+        add_sample(export, RUNNING_TIME, export->values[WEIGHT]);
+    } else if (row_has(export, CYCLES)) {
+        add_sample(export, CYCLE_COUNT, export->values[CYCLES]);
+    } else if (row_has(export, EVENTS)) {
+        add_sample(export, EVENT_COUNT, export->values[EVENTS]);
+    } else {
+        reading_skip_line(export->reading, SPAN("<row>"), "it has no weight; export the table time-profile");
+    }
+}
+
+// Passes an element's value on to the one that holds it.
+static void hand_up(struct export *export, enum element element) {
+    uint64_t value = export->values[element];
+    if (element == BINARY)
+        export->frame.module = kept_text(export, value);
+    else if (element == PATH)
+        export->frame.place.file = kept_text(export, value);
+    else if (element == TAGGED_BACKTRACE)
+        set_value(export, BACKTRACE, value);
+}
+
+static void end_element(struct export *export, enum element element) {
+    if (element == ROW) {
+        end_row(export);
+    } else if (element == THREAD) {
+        define(export, THREAD, thread_labels(export));
+    } else if (element == FRAME) {
+        end_frame(export);
+    } else if (element == BACKTRACE || element == TAGGED_BACKTRACE) {
+        bool holds_backtrace = element == TAGGED_BACKTRACE && row_has(export, BACKTRACE);
+        define(export, element,
+               holds_backtrace ? export->values[BACKTRACE] : reading_take_frames(export->reading));
+        hand_up(export, element);
+    }
+}
+
+static void follow_reference(struct export *export, enum element element, uint64_t id) {
+    const struct id_map_entry *entry = id_map_find(&export->known[element], id);
+    if (!entry) {
+        reading_fail_at_line(export->reading, "a <%s> refers to one that is not in the file",
+                             element_names[element].at);
+        return;
+    }
+    set_value(export, element, entry->value);
+    if (element == FRAME)
+        push_frame(export, entry->value);
+    else
+        hand_up(export, element);
+}
+
+static void start_element(struct export *export, enum element element, struct span tag) {
+    uint64_t line;
+    switch (element) {
+    case ROW:
+        export->in_row = 0;
+        break;
+    case THREAD:
+        export->thread_title = keep_text(export, tag_attribute(tag, "fmt"));
+        break;
+    case PROCESS:
+        define(export, PROCESS, keep_text(export, tag_attribute(tag, "fmt")));
+        break;
+    case FRAME:
+        start_frame(export, tag);
+        break;
+    case BINARY:
+        define(export, BINARY,
+               keep_text(export, tag_attribute(tag, span_has(tag, " path=") ? "path" : "name")));
+        hand_up(export, BINARY);
+        break;
+    case SOURCE:
+        if (integer_parse(tag_attribute(tag, "line"), &line) && line <= UINT32_MAX)
+            export->frame.place.line = (uint32_t)line;
+        break;
+    case ADDRESSES:
+        reading_fail(export->reading, "its stacks have addresses and no names; export the table time-profile "
+                                      "with Xcode 14.3 or later");
+        break;
+    case BACKTRACE:
+    case TAGGED_BACKTRACE:
+        break;
+    default:
+        export->awaited = element;
+    }
+}
+
+static void take_text(struct export *export, struct span text) {
+    enum element element = export->awaited;
+    export->awaited = OTHER;
+    uint64_t value = 0;
+    text = span_trim(text);
+    if (element == PATH)
+        value = keep_text(export, text);
+    else if (element == STATE)
+        value = span_is(text, "Running");
+    else if (!integer_parse(text, &value))
+        reading_fail_at_line(export->reading, "a <%s> holds no number", element_names[element].at);
+    define(export, element, value);
+    hand_up(export, element);
+}
+
+// xctrace writes `ref` or `id` first, which spares a search.
+static bool parse_id(struct span tag, struct span attributes, const char *name, uint64_t *id) {
+    if (span_skip(&attributes, " ") && span_skip(&attributes, name) && span_skip(&attributes, "=\""))
+        return integer_parse(span_take(&attributes, is_digit), id);
+    return !span_starts(attributes, "id=") && integer_parse(tag_attribute(tag, name), id);
+}
+
+static void take_tag(struct export *export, struct span tag) {
+    struct span rest = tag;
+    bool is_end = span_skip(&rest, "/");
+    struct span name = span_take(&rest, is_tag_name_part);
+    enum element element = element_named(name);
+    uint64_t id;
+    if (element == OTHER) {
+        if (span_is(name, "trace-query-result"))
+            export->has_ended = is_end;
+        else if (export->has_ended && !span_is(name, "?xml"))
+            reading_skip_line(export->reading, tag, "it follows the export");
+    } else if (is_end) {
+        end_element(export, element);
+    } else if (rest.length && parse_id(tag, rest, "ref", &id)) {
+        follow_reference(export, element, id);
+    } else {
+        export->ids[element] = rest.length && parse_id(tag, rest, "id", &id) ? id : 0;
+        start_element(export, element, tag);
+        if (span_ends(tag, "/"))
+            end_element(export, element);
+    }
+}
+
+static bool read_xctrace(struct reading *reading) {
+    struct export export = {.reading = reading, .series = {NO_ITEM, NO_ITEM, NO_ITEM, NO_ITEM}};
+    struct tag_scanner scanner = {.reading = reading};
+    reading->place.line = 1;
+    for (struct span text, tag; scan_text(&scanner, &text);) {
+        // Text at the very end may have been cut short.
+        if (export.awaited != OTHER && scanner.rest.length)
+            take_text(&export, text);
+        else if (text.length > 1 && export.has_ended && span_trim(text).length)
+            reading_skip_line(reading, text, "it follows the export");
+        if (!scan_tag(&scanner, &tag))
+            break;
+        take_tag(&export, tag);
+    }
+    for (size_t element = 0; element < ELEMENTS; element++)
+        id_map_destroy(&export.known[element]);
+    dictionary_destroy(&export.texts);
+    free(export.frames);
+    free(export.names.ids);
+    if (export.rows == reading->skipped)
+        return reading_fail_without_samples(reading);
+    if (!export.has_ended && !reading->failed)
+        report_truncation(reading, "the export has no end");
+    return true;
+}
+
+static enum bid bid_xctrace(struct span head) {
+    return span_starts(span_trim(head), "<") && span_has(head, "<trace-query-result>") ? BID_CERTAIN
+                                                                                       : BID_NONE;
+}
+
+const struct reader xctrace_reader = {
+    .format = {"xctrace", "the XML that xctrace exports of an Instruments trace"},
+    .bid = bid_xctrace,
+    .read = read_xctrace,
+    .honours = NATIVE_HONOURS | HONOURS_LINES | HONOURS_ADDRS,
+};
