@@ -49,3 +49,9 @@ Test(json, other_lines_between_documents_are_reported) {
     cr_expect_str_eq(result.out, "f 1\ng 1\n");
     expect_contains(result.err, "skipped 2 lines; the first is line 2");
 }
+
+Test(json, a_title_above_is_reported) {
+    struct result result = run_on("My profile\n\n" NAMED("\"f\""), "-f folded");
+    cr_expect_str_eq(result.out, "f 1\n");
+    expect_contains(result.err, "skipped 1 line");
+}

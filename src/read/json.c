@@ -482,10 +482,19 @@ bool json_open_document(struct json *json) {
     return is_object;
 }
 
+struct span json_in_head(struct span head) {
+    enum { MOST_LINES_ABOVE = 3 };
+    for (int line = 0; line <= MOST_LINES_ABOVE; line++) {
+        span_take(&head, is_space);
+        if (starts_document(head))
+            return head;
+        span_cut(&head, '\n');
+    }
+    return SPAN("");
+}
+
 bool json_head_has(struct span head, const char *key) {
-    head = span_trim(head);
-    if (!starts_document(head))
-        return false;
+    head = json_in_head(head);
     for (size_t found; (found = span_find(head, key)) != NOT_FOUND;) {
         // The document's bracket comes before any key.
         bool is_quoted = *(head.at + found - 1) == '"';

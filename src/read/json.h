@@ -41,7 +41,9 @@ bool json_read_documents(struct reading *reading, bool (*read_document)(struct j
 // Enters a document that is an object, and passes over any other.
 bool json_open_document(struct json *json);
 
-// For bids: whether the head is JSON in which some object has that key.
+// For bids. The first returns the head from its first document on, below any title; empty if there is none.
+// The second tells whether some object there has that key.
+struct span json_in_head(struct span head);
 bool json_head_has(struct span head, const char *key);
 
 // What the next value is.

@@ -179,7 +179,7 @@ static bool read_d3(struct reading *reading) {
 
 // These keys are common, so the first of all must be one of them.
 static enum bid bid_d3(struct span head) {
-    struct span first = span_trim(head);
+    struct span first = json_in_head(head);
     bool is_object = span_skip(&first, "{");
     first = span_trim(first);
     bool starts_well = span_starts(first, "\"name\"") || span_starts(first, "\"value\"") ||
