@@ -7,7 +7,7 @@
 #include "profile/profile.h"
 
 // Lists the names of all the root frames that the view gives.
-void list_root_names(struct id_list *names, struct profile *profile, const flamec_view *view);
+void list_root_names(struct id_list *names, struct profile *profile, const flamec_view *given);
 
 // Puts those frames under each sample's stack.
 void fix_roots(struct profile *profile, flamec_view *view);
