@@ -258,3 +258,29 @@ Test(tui, saving_links_to_the_zoom_and_asks_before_it_replaces) {
     expect_contains(screen_quit(), "Wrote flamec-1.svg");
     cr_expect(span_is(read_file("input"), STACKS));
 }
+
+// Under the sanitizers, this finds what the keys do to each other.
+Test(tui, any_keys_leave_it_able_to_start_again) {
+    static const char *const keys[] = {
+        UP,          UP,           UP,          DOWN, LEFT, RIGHT, END, ENTER, BACKSPACE, "\t", "\033[Z",
+        "\033[5~",   "\033[6~",    "/a" ENTER,  "n",  "N",  "f",   "c", "h",   "k",       "d",  "u",
+        "r",         "i",          "x",         "w",  "a",  "m",   "o", "j",   "e",       "p",  "g",
+        " ",         "#",          "[",         "]",  "+",  "-",   "v", "l",   "!",       "?",  "0",
+        "\033[M *2", "\033[M#H\"", "\033[M )\""};
+    static const char *const inputs[] = {SHOP, "samples/folded/before-and-after.folded",
+                                         "--threads samples/native/perf.txt"};
+    uint64_t state = 1;
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        explore(inputs[i]);
+        for (int round = 0; round < 10; round++) {
+            screen_resize(8 + (int)random_below(&state, 40), 20 + (int)random_below(&state, 120));
+            for (int count = 0; count < 60; count++)
+                screen_type(keys[random_below(&state, COUNT_OF(keys))]);
+            screen_after("0/fresh", "/fresh");
+            screen_type("\025" ENTER);
+            screen_wait_until_gone("/fresh");
+        }
+        screen_after("f", "self");
+        screen_quit();
+    }
+}

@@ -31,7 +31,7 @@ static bool hand_over(flamec_graph *graph, const struct functions *functions) {
     bool *matches = array_new(graph->name_count, sizeof *matches);
     free(graph->functions);
     graph->functions = matches ? array_new(functions->count, sizeof *graph->functions) : NULL;
-    for (size_t name = 0; matches && graph->search.hits && name < graph->name_count; name++)
+    for (size_t name = 0; matches && graph->search.has_hits && name < graph->name_count; name++)
         matches[functions->names.ids[name]] |= graph->search.hits[name];
     for (size_t i = 0; graph->functions && i < functions->count; i++) {
         const struct function *function = &functions->items[i];

@@ -7,8 +7,9 @@
 #include "layout/functions.h"
 #include "write/fills.h"
 
-// Zeroed while nothing is marked.
+// Starts zeroed. The arrays are kept from one search to the next, as each typed letter may be one.
 struct search {
+    bool has_hits;           // or else the arrays mean nothing
     bool *hits;              // by name
     uint32_t *counts;        // by frame: the matches at it and under it
     uint64_t *totals[SIDES]; // by frame: the weight of the stacks that have one of those

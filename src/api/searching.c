@@ -35,6 +35,9 @@ static bool mark_names(flamec_graph *graph, struct span query, bool is_text, boo
 
 // From the last frame to the first: by a frame's turn, all its children have added themselves to it.
 static void sum_matches(const struct search *search, const struct outline *outline) {
+    memset(search->counts, 0, outline->node_count * sizeof *search->counts);
+    for (unsigned side = 0; side < outline->column_count; side++)
+        memset(search->totals[side], 0, outline->node_count * sizeof *search->totals[side]);
     for (uint32_t frame = (uint32_t)outline->node_count; --frame > ROOT;) {
         bool is_hit = search->hits[frame_name(outline, frame)];
         bool has_before = outline->column_count > 1 && search->totals[BEFORE][frame];
@@ -62,22 +65,28 @@ static bool search_init(struct search *search, const struct outline *outline) {
     return allocated;
 }
 
+static bool any_name_is_hit(const flamec_graph *graph) {
+    return memchr(graph->search.hits, true, graph->name_count);
+}
+
 flamec_status flamec_graph_search(flamec_graph *graph, const char *given, bool match_case) {
     const struct outline *outline = &graph->writing.outline;
     struct search *search = &graph->search;
     struct span query = span_trim(span_of(given));
-    search_destroy(search);
+    search->has_hits = false;
     if (query.length == 0)
         return FLAMEC_OK;
-    bool marked = (search_init(search, outline) || writing_fail(&graph->writing, OUT_OF_MEMORY)) &&
-                  mark_names(graph, query, true, match_case);
-    if (marked && !memchr(search->hits, true, graph->name_count))
-        marked = mark_names(graph, query, false, match_case);
-    if (marked)
-        sum_matches(search, outline);
-    else
+    if (!search->hits && !search_init(search, outline)) {
         search_destroy(search);
-    return status_of(marked);
+        return graph_fail(graph, OUT_OF_MEMORY);
+    }
+    if (!mark_names(graph, query, true, match_case) ||
+        (!any_name_is_hit(graph) && !mark_names(graph, query, false, match_case)))
+        return FLAMEC_ERROR;
+    search->has_hits = any_name_is_hit(graph);
+    if (search->has_hits)
+        sum_matches(search, outline);
+    return FLAMEC_OK;
 }
 
 static bool is_match(const flamec_graph *graph, uint32_t frame) {
@@ -87,7 +96,7 @@ static bool is_match(const flamec_graph *graph, uint32_t frame) {
 
 flamec_matches flamec_graph_matches(const flamec_graph *graph, uint32_t frame) {
     const struct search *search = &graph->search;
-    if (!search->hits || !graph_has_frame(graph, frame))
+    if (!search->has_hits || !graph_has_frame(graph, frame))
         return (flamec_matches){0};
     return (flamec_matches){is_match(graph, frame), search->counts[frame], search->totals[AFTER][frame],
                             search->totals[BEFORE] ? search->totals[BEFORE][frame] : 0};
@@ -109,7 +118,7 @@ uint32_t flamec_graph_match_at(const flamec_graph *graph, uint32_t index) {
 
 uint32_t flamec_graph_matches_before(const flamec_graph *graph, uint32_t frame) {
     const struct outline *outline = &graph->writing.outline;
-    if (!graph->search.hits || !graph_has_frame(graph, frame))
+    if (!graph->search.has_hits || !graph_has_frame(graph, frame))
         return 0;
     uint32_t count = 0;
     for (; frame != ROOT; frame = outline->nodes[frame].parent) {

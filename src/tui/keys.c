@@ -50,7 +50,7 @@ static void move_to_end(struct viewer *viewer, int step) {
     if (step < 0)
         pane->selected = pane->zoom;
     else
-        move_rows(viewer, (pane->grows_down ? 1 : -1) * (int)pane->row_count);
+        pane_move_to_tip(pane);
 }
 
 static void zoom(struct viewer *viewer) {
@@ -206,7 +206,7 @@ static const struct binding bindings[] = {
     {INPUT_BACK_TAB, WITH(move_to_sibling, -1), ON_BOXES},
     {INPUT_PAGE_UP, WITH(move_page, -1), ON_BOXES, HELP("PgUp PgDn", "a screen of rows")},
     {INPUT_PAGE_DOWN, WITH(move_page, 1), ON_BOXES},
-    {INPUT_HOME, WITH(move_to_end, -1), ON_BOXES, HELP("Home End", "the zoom; the hottest leaf")},
+    {INPUT_HOME, WITH(move_to_end, -1), ON_BOXES, HELP("Home End", "the zoom; the widest path")},
     {INPUT_END, WITH(move_to_end, 1), ON_BOXES},
     {INPUT_ENTER, .act = zoom, ON_BOXES, HELP("Enter", "zoom")},
     {INPUT_ESCAPE, .act = go_back, HELP("Esc", "back: zoom, search, range")},

@@ -172,6 +172,14 @@ void pane_move_to_child(struct pane *pane) {
         pane->selected = child;
 }
 
+void pane_move_to_tip(struct pane *pane) {
+    if (!is_at_or_under(pane, pane->selected, pane->zoom))
+        pane->selected = pane->zoom;
+    for (uint32_t child = widest_child(pane, pane->selected);
+         child != NO_FRAME && is_readable(pane, child, pane->zoom); child = widest_child(pane, child))
+        pane->selected = child;
+}
+
 void pane_move_along_row(struct pane *pane, int step) {
     const flamec_box *from = NULL, *nearest = NULL;
     for (size_t i = 0; i < pane->box_count; i++)

@@ -47,6 +47,9 @@ void pane_move_to_child(struct pane *pane);
 void pane_move_along_row(struct pane *pane, int step);
 void pane_move_to_sibling(struct pane *pane, int step);
 
+// Follows the widest frames for as long as their labels can be read.
+void pane_move_to_tip(struct pane *pane);
+
 // Selects any frame, and zooms in or out if it takes that to read its label.
 void pane_reveal(struct pane *pane, uint32_t frame);
 

@@ -62,6 +62,10 @@ static bool accept_path(struct viewer *viewer) {
 
 void saving_open(struct viewer *viewer) {
     static const struct prompt_type type = {.label = "Save as: ", .accept = accept_path};
+    if (!active_pane(viewer)->graph) {
+        say(viewer, "There is nothing to save.");
+        return;
+    }
     char path[sizeof "flamec-4294967295.svg"];
     unsigned number = 0;
     do
