@@ -1,9 +1,10 @@
 # The benchmark. docs/performance.md says how to run it.
 .PHONY: bench bench-programs bench-browser
 
-bench-programs: $(BUILD)/flamec $(BUILD)/bench/bin/measure $(BUILD)/bench/bin/library $(BUILD)/bench/bin/generate
+bench-programs: $(BUILD)/flamec $(BUILD)/bench/bin/measure $(BUILD)/bench/bin/library $(BUILD)/bench/bin/generate \
+	$(BUILD)/bench/bin/keys
 
-$(BUILD)/bench/bin/measure: $(BUILD)/bench/measure.o
+$(BUILD)/bench/bin/measure $(BUILD)/bench/bin/keys: $(BUILD)/bench/bin/%: $(BUILD)/bench/%.o
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^
 

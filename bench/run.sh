@@ -215,6 +215,11 @@ part_writers() {
     done
 }
 
+part_terminal() {
+    printf '\n%s\n%-34s %8s %10s %10s\n' 'The terminal viewer on service.folded' '' keys 'median ms' 'longest ms'
+    keys "$(input service.folded)" 'Ledger.*Token|Cache'
+}
+
 mkdir -p "$inputs"
 echo "$(flamec --version) on $(uname -sm), $(getconf _NPROCESSORS_ONLN) cores. Output is discarded."
 echo "Medians of $singles single runs, each after a pause, and of $runs repeats."
@@ -226,5 +231,5 @@ if [ $# -gt 0 ]; then
         pipe_row "$file"
     done
 else
-    for part in ${PARTS:-folded interfaces readers day perf_data writers}; do "part_$part"; done
+    for part in ${PARTS:-folded interfaces readers day perf_data writers terminal}; do "part_$part"; done
 fi

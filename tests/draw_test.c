@@ -90,10 +90,10 @@ static const char *svg_of(flamec_profile *written) {
 }
 
 static flamec_profile *read_and_filter(const char *path) {
-    const char *pattern = "price|alloc|main";
+    const char *pattern = "price|fib|alloc";
     flamec_profile *read = flamec_profile_new();
     cr_assert_eq(flamec_read_file(read, path, NULL), FLAMEC_OK);
-    cr_assert_eq(flamec_reshape(read, &(flamec_reshape_options){.include = {&pattern, 1}}), FLAMEC_OK);
+    cr_assert_eq(flamec_reshape(read, &(flamec_reshape_options){.exclude = {&pattern, 1}}), FLAMEC_OK);
     return read;
 }
 

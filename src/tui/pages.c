@@ -54,6 +54,10 @@ static void fill_command(struct viewer *viewer) {
     if (fragment.length)
         buffer_printf(&text, "For the zoom and the search, open " EXAMPLE_PATH "%s\n\n",
                       buffer_string(&fragment));
+    if (viewer->choices.view.granularity == FLAMEC_GRANULARITY_LINE &&
+        viewer->first.view.granularity != FLAMEC_GRANULARITY_LINE)
+        buffer_add_string(&text,
+                          "It gives callers their lines too, which were not read for this screen.\n\n");
     buffer_add_string(&text, "The command is printed when you quit, so that it can be copied.\n");
     add_wrapped(&viewer->list, &text);
     buffer_destroy(&fragment);

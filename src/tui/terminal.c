@@ -20,7 +20,7 @@
     ROW(tigetnum) ROW(tigetstr) ROW(start_color) ROW(use_default_colors) ROW(init_pair) ROW(getmaxx) ROW(getmaxy) \
     ROW(werase) ROW(wmove) ROW(wattr_set) ROW(waddnstr) ROW(wrefresh) ROW(typeahead)
 // clang-format on
-DEFINE_LIBRARY(curses, "libncursesw.so.6", FUNCTIONS)
+DEFINE_LIBRARY(curses, CURSES_LIBRARY, FUNCTIONS)
 
 enum {
     COLOR_COUNT = 256,
@@ -128,23 +128,6 @@ static void prepare_farewell(void) {
     }
 }
 
-static FILE *open_file(struct report *report) {
-    FILE *file = fopen("/dev/tty", "r+");
-    if (!file)
-        report_fail(report, "-f tui needs a terminal: /dev/tty: %s. Over ssh, add -t", strerror(errno));
-    return file;
-}
-
-bool terminal_check(struct report *report) {
-    const char *fault = curses_load();
-    if (fault)
-        return report_fail(report, "-f tui needs ncursesw: %s", fault);
-    FILE *file = open_file(report);
-    if (file)
-        fclose(file);
-    return file;
-}
-
 static void start_colors(void) {
     const char *refusal = getenv("NO_COLOR");
     int pairs = curses.tigetnum((char *)"pairs");
@@ -173,10 +156,8 @@ static bool start_screen(struct report *report) {
     if (!setlocale(LC_CTYPE, "C.UTF-8"))
         setlocale(LC_CTYPE, "");
     terminal.screen = curses.newterm(NULL, terminal.file, terminal.file);
-    if (!terminal.screen || !capability("cup")[0])
-        return report_fail(report,
-                           "-f tui cannot draw on a terminal of the kind '%s'; try TERM=xterm-256color",
-                           getenv("TERM") ? getenv("TERM") : "");
+    if (!terminal.screen)
+        return report_fail(report, "-f tui cannot set the terminal up");
     prepare_farewell();
     terminal.window = curses.newwin(0, 0, 0, 0); // the whole screen, whose size it follows
     if (!terminal.window || terminal.farewell.failed)
@@ -188,9 +169,10 @@ static bool start_screen(struct report *report) {
 }
 
 bool terminal_open(struct report *report) {
-    terminal.file = terminal_check(report) ? open_file(report) : NULL;
+    const char *fault = curses_load();
+    terminal.file = fault ? NULL : fopen(TERMINAL_PATH, "r+");
     if (!terminal.file)
-        return false;
+        return report_fail(report, "-f tui cannot open the terminal: %s", fault ? fault : strerror(errno));
     terminal.fd = fileno(terminal.file);
     tcgetattr(terminal.fd, &terminal.found_modes);
     // ncurses leaves alone the signals that have a handler, and sees to resizing.

@@ -1,10 +1,14 @@
-// The process's terminal as a grid of cells, with its keys and its mouse. Only this file's .c knows ncurses.
+// The process's terminal as a grid of cells, with its keys and its mouse.
+// No other part of the viewer knows ncurses.
 #ifndef FLAMEC_TUI_TERMINAL_H
 #define FLAMEC_TUI_TERMINAL_H
 
 #include "base/report.h"
 
-// Whether the terminal and the library for it are there.
+#define TERMINAL_PATH "/dev/tty"
+#define CURSES_LIBRARY "libncursesw.so.6"
+
+// Whether the library is there, and a terminal that it can draw on. Changes nothing.
 bool terminal_check(struct report *report);
 
 // Takes the terminal over, whatever standard input and output are. It is given back by terminal_close, by any
