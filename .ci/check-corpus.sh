@@ -12,7 +12,7 @@ method_trace='^method-trace\.jfr'
 # This one looks for `;` inside names, which every reader turns into `:`.
 semicolons='node20\.cpuprofile.*\.claims'
 
-for suite in folded flamegraph-pl jfr visualvm profilers reshape everyday select truth demangle; do
+for suite in folded flamegraph-pl jfr visualvm profilers reshape everyday select truth demangle imports; do
     "$1/bin/check-corpus" --skip "$mangled|$method_trace|$semicolons" "$flamec" "$corpus/$suite"
 done
 

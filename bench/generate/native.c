@@ -121,3 +121,49 @@ void generate_ljp(FILE *out, struct workload *workload) {
         total += ljp_count(number);
     fprintf(out, "Total trace count = %" PRIu64 ", Total traces = %" PRIu64 "\n", total, traces);
 }
+
+static void eu_stack_frame(FILE *out, size_t level, const char *name, uint64_t address, unsigned offset) {
+    (void)offset;
+    fprintf(out, "%s#%-2zu 0x%016" PRIx64 " %s\n", level ? "" : "TID 4001:\n", level, address, name);
+}
+
+void generate_eu_stack(FILE *out, struct workload *workload) {
+    generate(out, workload, (struct layout){NULL, eu_stack_frame, "PID 4000 - process\n", ""});
+}
+
+static void lldb_frame(FILE *out, size_t level, const char *name, uint64_t address, unsigned offset) {
+    fprintf(out, "%s    frame #%zu: 0x%016" PRIx64 " server`%s(size=%u) at server.cc:%u:5\n",
+            level ? "" : "  thread #2, name = 'server'\n", level, address, name, offset, offset + 1);
+}
+
+void generate_lldb(FILE *out, struct workload *workload) {
+    generate(out, workload, (struct layout){NULL, lldb_frame, "(lldb) bt all\n", ""});
+}
+
+static void goroutine_frame(FILE *out, size_t level, const char *name, uint64_t address, unsigned offset) {
+    fprintf(out, "%smain.%s(0x%" PRIx64 ")\n\t/src/server/main.go:%u +0x%x\n",
+            level ? "" : "goroutine 8 [chan receive]:\n", name, address, offset + 1, offset);
+}
+
+void generate_goroutines(FILE *out, struct workload *workload) {
+    generate(out, workload, (struct layout){NULL, goroutine_frame, "", "\n"});
+}
+
+static void go_heap_frame(FILE *out, size_t level, const char *name, uint64_t address, unsigned offset) {
+    fprintf(out, "%s#\t0x%" PRIx64 "\tmain.%s+0x%x\t/src/server/main.go:%u\n",
+            level ? "" : "1: 4096 [3: 12288] @ 0x47e58e\n", address, name, offset, offset + 1);
+}
+
+void generate_go_heap(FILE *out, struct workload *workload) {
+    generate(out, workload,
+             (struct layout){NULL, go_heap_frame, "heap profile: 1: 4096 [3: 12288] @ heap/1048576\n", "\n"});
+}
+
+static void async_frame(FILE *out, size_t level, const char *name, uint64_t address, unsigned offset) {
+    (void)address, (void)offset;
+    fprintf(out, "%s  [%2zu] %s\n", level ? "" : "--- 30000000 ns (0.01%), 3 samples\n", level, name);
+}
+
+void generate_async_text(FILE *out, struct workload *workload) {
+    generate(out, workload, (struct layout){NULL, async_frame, "--- Execution profile ---\n\n", "\n"});
+}

@@ -62,7 +62,12 @@ typedef void generator(FILE *out, struct workload *workload);
 generator generate_distinct, generate_sorted, generate_raw;
 // native.c
 generator generate_perf, generate_dtrace, generate_bcc, generate_stap, generate_bpftrace, generate_gdb,
-    generate_ljp;
+    generate_ljp, generate_eu_stack, generate_lldb, generate_goroutines, generate_go_heap,
+    generate_async_text;
+// xctrace.c
+generator generate_xctrace;
+// graphs.c, where `size` is rows
+generator generate_flamegraph, generate_async_html, generate_callgrind, generate_cprofile;
 // trees.c, where `size` is rows
 generator generate_sample, generate_instruments, generate_vtune, generate_cpuprofile;
 // json.c. `size` is bytes for the first three, and rows for the others
