@@ -20,6 +20,7 @@ find_peer() {
 inferno=$(find_peer "${INFERNO_FLAMEGRAPH:-inferno-flamegraph}")
 inferno_perf=$(find_peer "${INFERNO_COLLAPSE_PERF:-inferno-collapse-perf}")
 inferno_dtrace=$(find_peer "${INFERNO_COLLAPSE_DTRACE:-inferno-collapse-dtrace}")
+inferno_xctrace=$(find_peer "${INFERNO_COLLAPSE_XCTRACE:-inferno-collapse-xctrace}")
 inferno_diff=$(find_peer "${INFERNO_DIFF_FOLDED:-inferno-diff-folded}")
 perl=$(find_peer "${FLAMEGRAPH_PL:-flamegraph.pl}")
 perl_perf=$(find_peer "${STACKCOLLAPSE_PERF_PL:-stackcollapse-perf.pl}")
@@ -61,7 +62,7 @@ input() {
         mkdir -p "$inputs/new"
         case $1 in
         *.gz) gzip -1 <"$(input "${1%.gz}")" >"$inputs/new/$1" ;;
-        *.svg) flamec "$(input "${1%.svg}")" >"$inputs/new/$1" ;;
+        *.folded.svg) flamec "$(input "${1%.svg}")" >"$inputs/new/$1" ;;
         copies.jfr) for _ in $(seq 500); do cat "$(small_jfr)"; done >"$inputs/new/$1" ;;
         *) generate "$inputs/new/$1" ;;
         esac
@@ -136,6 +137,9 @@ file_rows() {
     dtrace)
         row "${1##*/}" "$1" "flamec $1" inferno "$(collapse_and_draw "$inferno_dtrace" "$inferno" "$1")" 'wc -l' "wc -l $1"
         ;;
+    xctrace)
+        row "${1##*/}" "$1" "flamec $1" inferno "$(collapse_and_draw "$inferno_xctrace" "$inferno" "$1")" 'wc -l' "wc -l $1"
+        ;;
     *) row "${1##*/}" "$1" "flamec $1" 'wc -l' "wc -l $1" ;;
     esac
 }
@@ -171,7 +175,8 @@ part_readers() {
         instruments.txt vtune.csv v8.cpuprofile pprof.pb visualvm.csv visualvm.xml visualvm.html visualvm.nps \
         visualvm.npss hprof.txt jstack.txt \
         speedscope.json trace.json firefox.json v8.heapprofile d3.json jstack.json \
-        service.folded.svg; do
+        eu-stack.txt lldb.txt goroutines.txt go-heap.txt async-profiler.txt xctrace.xml \
+        inferno.svg async-profiler.html callgrind.out cprofile.prof service.folded.svg; do
         file_rows "$(input $name)"
     done
 }
