@@ -47,11 +47,13 @@ static uint32_t add_branch(struct branches *branches, uint32_t parent) {
 }
 
 static void take_value(struct branches *branches, struct branch *branch, enum side side) {
+    bool is_null = json_peek(branches->json) == JSON_VALUE_NULL;
     struct json_decimal value = json_take_decimal(branches->json);
     if (value.is_negative)
         json_fail(branches->json, "a value is negative");
     branch->value[side] = value.size;
-    branch->has_value[side] = branches->has_side[side] = true;
+    branch->has_value[side] = !is_null;
+    branches->has_side[side] |= !is_null;
 }
 
 static uint32_t take_name(struct json *json, bool is_top) {

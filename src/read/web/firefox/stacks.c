@@ -53,7 +53,9 @@ static void look_up(struct firefox_stacks *stacks, struct library *library, uint
     if (!stacks->has_sought_symbols)
         stacks->symbols = symbols_new(&(struct symbol_search){.root = options->symfs}, &fault);
     stacks->has_sought_symbols = true;
-    if (fault)
+    if (fault && strcmp(fault, OUT_OF_MEMORY) == 0)
+        reading_fail(reading, OUT_OF_MEMORY);
+    else if (fault)
         reading_warn(reading, "addresses cannot be named: %s", fault);
     if (!stacks->symbols)
         return;

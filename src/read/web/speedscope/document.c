@@ -66,6 +66,10 @@ static void note_stack(struct json *json, struct thread *thread, uint32_t stack,
     }
 }
 
+static const char *stacks_fault(const struct document *document, const struct thread *thread) {
+    return thread->stacks.failed ? OUT_OF_MEMORY : document->stacks.fault;
+}
+
 static void take_event(struct document *document, struct thread *thread) {
     struct json *json = document->json;
     bool opens = false;
@@ -84,7 +88,9 @@ static void take_event(struct document *document, struct thread *thread) {
     }
     thread->is_evented = true;
     uint32_t stack = thread->stacks.count ? thread->stacks.ids[thread->stacks.count - 1] : ROOT;
-    if (opens)
+    if (stacks_fault(document, thread))
+        reading_fail(json->reading, "%s", stacks_fault(document, thread));
+    else if (opens)
         note_stack(json, thread, tree_child(&document->stacks, stack, frame), time);
     else if (stack != ROOT && document->stacks.nodes[stack].name == frame)
         note_stack(json, thread, document->stacks.nodes[stack].parent, time);
@@ -145,8 +151,8 @@ static void take_thread(struct document *document) {
     struct span key;
     for (json_open(json, JSON_VALUE_OBJECT); json_next_member(json, &key);)
         take_thread_member(document, thread, key);
-    if (thread->stacks.failed || document->stacks.fault)
-        reading_fail(json->reading, "%s", document->stacks.fault ? document->stacks.fault : OUT_OF_MEMORY);
+    if (stacks_fault(document, thread))
+        reading_fail(json->reading, "%s", stacks_fault(document, thread));
     else if (thread->stacks.count != thread->value_count)
         reading_fail(json->reading, "a profile has %zu samples, but %zu weights", thread->stacks.count,
                      thread->value_count);
