@@ -91,6 +91,8 @@ Test(memory, every_writer) {
         const char *format = flamec_output_format(i)->name;
         struct job job = {.inputs = {STACKS}, .before = OTHER_STACKS, .write.format = format};
         job.read.describe = strcmp(format, "info") == 0;
+        if (strcmp(format, "pprof") == 0 || strcmp(format, "speedscope") == 0)
+            job.before.at = NULL; // they hold no differential
         fail_each_allocation(job, format);
         job.before.at = NULL;
         job.inputs[0] = SAMPLES;
