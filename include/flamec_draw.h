@@ -59,7 +59,7 @@ typedef struct {
 flamec_colors flamec_graph_colors(const flamec_graph *graph, uint32_t frame);
 
 // The number of the nearest colour on a terminal that has 256.
-unsigned flamec_terminal_color(uint32_t color);
+unsigned flamec_terminal_color(uint32_t rgb);
 
 // Returns the most telling form of a frame's or a function's name that fits. It may be empty.
 const char *flamec_graph_label(flamec_graph *graph, const char *name, unsigned columns);

@@ -114,7 +114,7 @@ Test(tui, a_query_that_a_name_holds_is_text) {
 Test(tui, functions_are_those_of_top_for_every_kind_of_input) {
     static const char *const inputs[] = {"samples/folded/go-cpu.folded",
                                          SHOP,
-                                         "--event alloc " SHOP,
+                                         "--event alloc samples/jfr/shop.jfr",
                                          "samples/native/perf.txt",
                                          "samples/other/go-cpu.pprof",
                                          "samples/other/node20.cpuprofile",
@@ -263,7 +263,7 @@ Test(tui, saving_links_to_the_zoom_and_asks_before_it_replaces) {
 Test(tui, any_keys_leave_it_able_to_start_again) {
     static const char *const keys[] = {
         UP,          UP,           UP,          DOWN, LEFT, RIGHT, END, ENTER, BACKSPACE, "\t", "\033[Z",
-        "\033[5~",   "\033[6~",    "/a" ENTER,  "n",  "N",  "f",   "c", "h",   "k",       "d",  "u",
+        "\033[5~",   "\033[6~",    "/a\r",      "n",  "N",  "f",   "c", "h",   "k",       "d",  "u",
         "r",         "i",          "x",         "w",  "a",  "m",   "o", "j",   "e",       "p",  "g",
         " ",         "#",          "[",         "]",  "+",  "-",   "v", "l",   "!",       "?",  "0",
         "\033[M *2", "\033[M#H\"", "\033[M )\""};

@@ -109,8 +109,8 @@ flamec_colors flamec_graph_colors(const flamec_graph *graph, uint32_t frame) {
     return (flamec_colors){fill, color_of_label(fill), (change > 0) - (change < 0)};
 }
 
-unsigned flamec_terminal_color(uint32_t value) {
-    return color_in_256(value);
+unsigned flamec_terminal_color(uint32_t rgb) {
+    return color_in_256(rgb);
 }
 
 const char *flamec_graph_label(flamec_graph *graph, const char *name, unsigned columns) {

@@ -4,6 +4,7 @@
 //   drawing.c, searching.c, functions.c and copying.c have those of flamec_draw.h
 #include "api/handle.h"
 
+#include "base/kept_text.h"
 #include "io/file.h"
 #include "profile/combine.h"
 #include "profile/runs.h"
@@ -78,13 +79,6 @@ struct write_job handle_to_show(flamec_profile *handle, const flamec_write_optio
 
 // ---- Views
 
-static const char *keep_text(struct dictionary *texts, const char *text) {
-    uint32_t entry = text ? dictionary_find(texts, span_of(text)) : NO_ITEM;
-    if (text && entry == NO_ITEM)
-        entry = dictionary_add(texts, span_of(text), 0);
-    return entry == NO_ITEM ? NULL : texts->entries[entry].text;
-}
-
 static bool check_view(const flamec_view *view, struct report *report) {
     if (view->weight == FLAMEC_WEIGHT_CPU && view->event && strcmp(view->event, "cpu") != 0)
         return report_fail(report, WEIGHT_CPU_IS_AN_EVENT, view->event);
@@ -100,10 +94,10 @@ flamec_status flamec_set_view(flamec_profile *profile, const flamec_view *view) 
     struct dictionary texts = {0};
     const char **conditions = array_new(kept.where.count, sizeof *conditions);
     for (size_t i = 0; conditions && i < kept.where.count; i++)
-        conditions[i] = keep_text(&texts, kept.where.items[i]);
+        conditions[i] = keep_string(&texts, kept.where.items[i]);
     kept.where.items = conditions;
-    kept.event = keep_text(&texts, kept.event);
-    kept.group_by = keep_text(&texts, kept.group_by);
+    kept.event = keep_string(&texts, kept.event);
+    kept.group_by = keep_string(&texts, kept.group_by);
     if (!conditions || texts.failed) {
         dictionary_destroy(&texts);
         free(conditions);

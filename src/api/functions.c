@@ -1,6 +1,7 @@
 // A graph's functions, as the `top` format ranks them.
 #include "api/graph.h"
 
+#include "base/kept_text.h"
 #include "write/table.h"
 
 // In a reversed graph, the leaves of the stacks are the frames of the first row.
@@ -19,14 +20,6 @@ static bool take_self_from_first_row(struct functions *functions, const struct w
     return true;
 }
 
-// A function's text may be a part of a frame's, so it gets a copy that ends in a NUL.
-static const char *keep_name(flamec_graph *graph, struct span text) {
-    uint32_t entry = dictionary_find(&graph->function_texts, text);
-    if (entry == NO_ITEM)
-        entry = dictionary_add(&graph->function_texts, text, 0);
-    return entry == NO_ITEM ? "" : graph->function_texts.entries[entry].text;
-}
-
 static bool hand_over(flamec_graph *graph, const struct functions *functions) {
     bool *matches = array_new(graph->name_count, sizeof *matches);
     free(graph->functions);
@@ -35,7 +28,7 @@ static bool hand_over(flamec_graph *graph, const struct functions *functions) {
         matches[functions->names.ids[name]] |= graph->search.hits[name];
     for (size_t i = 0; graph->functions && i < functions->count; i++) {
         const struct function *function = &functions->items[i];
-        graph->functions[i] = (flamec_function){.name = keep_name(graph, function->text),
+        graph->functions[i] = (flamec_function){.name = keep_text(&graph->function_texts, function->text),
                                                 .total = function->total[AFTER],
                                                 .self = function->self[AFTER],
                                                 .total_before = function->total[BEFORE],

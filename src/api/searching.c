@@ -69,19 +69,19 @@ static bool any_name_is_hit(const flamec_graph *graph) {
     return memchr(graph->search.hits, true, graph->name_count);
 }
 
-flamec_status flamec_graph_search(flamec_graph *graph, const char *given, bool match_case) {
+flamec_status flamec_graph_search(flamec_graph *graph, const char *query, bool match_case) {
     const struct outline *outline = &graph->writing.outline;
     struct search *search = &graph->search;
-    struct span query = span_trim(span_of(given));
+    struct span trimmed = span_trim(span_of(query));
     search->has_hits = false;
-    if (query.length == 0)
+    if (trimmed.length == 0)
         return FLAMEC_OK;
     if (!search->hits && !search_init(search, outline)) {
         search_destroy(search);
         return graph_fail(graph, OUT_OF_MEMORY);
     }
-    if (!mark_names(graph, query, true, match_case) ||
-        (!any_name_is_hit(graph) && !mark_names(graph, query, false, match_case)))
+    if (!mark_names(graph, trimmed, true, match_case) ||
+        (!any_name_is_hit(graph) && !mark_names(graph, trimmed, false, match_case)))
         return FLAMEC_ERROR;
     search->has_hits = any_name_is_hit(graph);
     if (search->has_hits)

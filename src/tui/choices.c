@@ -2,13 +2,6 @@
 
 #include "base/quoting.h"
 
-const char *keep_text(struct dictionary *texts, struct span text) {
-    uint32_t entry = dictionary_find(texts, text);
-    if (entry == NO_ITEM)
-        entry = dictionary_add(texts, text, 0);
-    return entry == NO_ITEM ? "" : texts->entries[entry].text;
-}
-
 static const char *keep_buffer(struct dictionary *texts, struct buffer *buffer) {
     const char *kept = keep_text(texts, buffer_span(buffer));
     texts->failed |= buffer->failed;

@@ -4,7 +4,7 @@
 #define FLAMEC_TUI_CHOICES_H
 
 #include "base/buffer.h"
-#include "base/dictionary.h"
+#include "base/kept_text.h"
 #include "flamec.h"
 
 enum filter_kind { FILTER_KEEP, FILTER_DROP, FILTER_HIDE, FILTER_KINDS };
@@ -20,12 +20,9 @@ struct choices {
     bool sorts_by_name, is_inverted;
 };
 
-// Returns a copy of the text that lasts as long as `texts`, or "" once that has failed.
-const char *keep_text(struct dictionary *texts, struct span text);
-
 // Returns a kept copy of the lines with that one added or, if they have it, taken out.
-const char *toggle_line(struct dictionary *texts, const char *lines, const char *line);
-bool has_line(const char *lines, const char *line);
+const char *toggle_line(struct dictionary *texts, const char *lines, const char *toggled);
+bool has_line(const char *lines, const char *wanted);
 
 // The choices in the library's terms, which are also the command line's. Its texts are kept in `texts`.
 struct asking {

@@ -61,12 +61,13 @@ void add_share_of_zoom(const struct pane *pane, struct buffer *out, uint64_t wei
     buffer_add_string(out, pane->zoom == pane->base ? " of function" : " of zoom");
 }
 
-void add_frame_figures(struct viewer *viewer, struct buffer *out) {
+void add_frame_figures(struct viewer *viewer, struct buffer *out, flamec_amount_style style) {
     const struct pane *pane = active_pane(viewer);
     flamec_frame frame = pane_frame(pane, pane->selected);
     struct weights total = {frame.total, frame.total_before}, self = {frame.self, frame.self_before};
     buffer_add_string(out, "Total ");
-    add_figures(viewer, out, total);
+    add_amounts(viewer, out, total, style);
+    buffer_add_string(out, style == FLAMEC_AMOUNT ? " of all" : "");
     if (!is_differential(viewer))
         add_share_of_zoom(pane, out, frame.total);
     // In a reversed graph only the first row has self weight, and among callers that is not the function's

@@ -84,7 +84,7 @@ static void make_centre(struct viewer *viewer, const char *function) {
 void scene_centre_on(struct viewer *viewer, const char *function) {
     if (function)
         say_at_once("Working…");
-    make_centre(viewer, function ? keep_text(&viewer->texts, span_of(function)) : NULL);
+    make_centre(viewer, keep_string(&viewer->texts, function));
     search_apply(viewer);
 }
 
@@ -157,8 +157,8 @@ void scene_undo(struct viewer *viewer) {
 // The profile's own copy of its view's texts goes with the next view.
 static bool keep_first_view(struct viewer *viewer, flamec_view *view) {
     *view = *flamec_get_view(viewer->profile);
-    view->event = view->event ? keep_text(&viewer->texts, span_of(view->event)) : NULL;
-    view->group_by = view->group_by ? keep_text(&viewer->texts, span_of(view->group_by)) : NULL;
+    view->event = keep_string(&viewer->texts, view->event);
+    view->group_by = keep_string(&viewer->texts, view->group_by);
     viewer->first_conditions = array_new(view->where.count, sizeof *viewer->first_conditions);
     for (size_t i = 0; viewer->first_conditions && i < view->where.count; i++)
         viewer->first_conditions[i] = keep_text(&viewer->texts, span_of(view->where.items[i]));

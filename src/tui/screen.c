@@ -141,7 +141,9 @@ static void draw_details(struct viewer *viewer, unsigned row, struct buffer *tex
     if (text_width(span_of(name)) > strip.columns)
         name = flamec_graph_label(pane->graph, name, strip.columns);
     terminal_put(&strip, bold, span_of(name));
-    add_frame_figures(viewer, buffer_clear(text));
+    add_frame_figures(viewer, buffer_clear(text), FLAMEC_AMOUNT);
+    if (text_width(buffer_span(text)) > terminal_columns())
+        add_frame_figures(viewer, buffer_clear(text), FLAMEC_AMOUNT_BRIEF);
     put_cut(whole_row(row + 1), plain, buffer_span(text));
 }
 

@@ -39,7 +39,7 @@ static struct {
     struct termios found_modes;
     struct buffer farewell; // undoes all that ncurses has switched on
     struct buffer clean;
-    volatile sig_atomic_t is_asked_to_suspend;
+    volatile sig_atomic_t is_asked_to_suspend, is_suspended;
     MEVENT mouse_events[MOST_MOUSE_EVENTS]; // those not yet handed over, the newest first
     size_t mouse_event_count;
     bool has_colors;
@@ -53,9 +53,20 @@ static const int sent_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,   SIGUSR1
                                    SIGALRM, SIGPIPE, SIGXCPU, SIGVTALRM, SIGPROF};
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
 
-// endwin is not safe here. A suspended process has given the terminal back already, and is not in front.
+// A script that started flamec gets the same signal from the keyboard, and the shell may be in front again by
+// now. Setting the terminal's modes from behind would then stop the process.
+static void allow_modes_from_behind(bool allows) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGTTOU);
+    pthread_sigmask(allows ? SIG_BLOCK : SIG_UNBLOCK, &signals, NULL);
+}
+
+// endwin is not safe here. While suspended, the terminal is given back already, until the process is in
+// front.
 static void give_back_and_end(int number) {
-    if (tcgetpgrp(terminal.fd) == getpgrp()) {
+    if (!terminal.is_suspended || tcgetpgrp(terminal.fd) == getpgrp()) {
+        allow_modes_from_behind(true);
         ssize_t written = write(terminal.fd, terminal.farewell.data, terminal.farewell.length);
         (void)written; // there is nobody left to tell
         tcsetattr(terminal.fd, TCSAFLUSH, &terminal.found_modes);
@@ -90,11 +101,15 @@ static void set_handlers(bool are_wanted) {
 // The refresh takes the terminal over again, at the size that it has by then.
 static void suspend(void) {
     terminal.is_asked_to_suspend = false;
+    allow_modes_from_behind(true);
     curses.endwin();
+    allow_modes_from_behind(false);
+    terminal.is_suspended = true;
     set_handler(SIGTSTP, ask_to_suspend, false);
     raise(SIGTSTP);
     set_handler(SIGTSTP, ask_to_suspend, true);
     curses.wrefresh(terminal.window);
+    terminal.is_suspended = false;
 }
 
 void terminal_hold_signals(bool holds) {

@@ -31,7 +31,6 @@ struct viewer {
     const struct tui_request *request;
     struct dictionary texts; // holds all those of the choices
     const char **first_conditions;
-    bool was_stored_reversed; // so the view's `reverse` means the opposite
 
     struct choices first, choices;
     struct choices *history;
@@ -39,18 +38,20 @@ struct viewer {
 
     struct pane panes[PANE_COUNT];
     enum pane_role active;
-    const char *centre;        // the function whose callers and callees are shown, or NULL
-    bool returns_to_functions; // from those
+    const char *centre; // the function whose callers and callees are shown, or NULL
     struct timeline timeline;
     struct list list;
     struct prompt prompt;
     struct buffer query;
-    bool matches_case;
 
     struct buffer message; // until the next key
     // Printed once the terminal is given back, where they can be copied.
     struct buffer saved;   // a line for each file written
     struct buffer command; // the last that was shown
+
+    bool was_stored_reversed;  // so the view's `reverse` means the opposite
+    bool returns_to_functions; // from the callers and callees
+    bool matches_case;
     bool has_quit;
 };
 
@@ -107,7 +108,7 @@ void add_figures(const struct viewer *viewer, struct buffer *out, struct weights
 void add_share_of_zoom(const struct pane *pane, struct buffer *out, uint64_t weight);
 
 // Appends the total and the self weight of the selected frame.
-void add_frame_figures(struct viewer *viewer, struct buffer *out);
+void add_frame_figures(struct viewer *viewer, struct buffer *out, flamec_amount_style style);
 
 // ---- keys.c
 
