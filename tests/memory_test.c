@@ -101,6 +101,20 @@ Test(memory, every_writer) {
     }
 }
 
+#define RENAMED_SAMPLES                                                                                      \
+    SPAN("old-7 1 1.0: 7 cpu-clock:p:\n\t1 main (/old)\n\nw-1 2 3.0: 7 cpu-clock:p:\n\t2 a/B.f (/old)\n\n")
+#define MATCHING_SAMPLES                                                                                     \
+    SPAN("app 1 1.0: 7 cpu-clock:\n\t1 main (/app)\n\nw-2 2 3.0: 7 cpu-clock:\n\t2 a.B.f (/app)\n\n")
+
+Test(memory, matching_and_runs) {
+    struct job job = {.inputs = {MATCHING_SAMPLES, SAMPLES}, .before = RENAMED_SAMPLES, .view.runs = true};
+    job.write.format = "markdown";
+    fail_each_allocation(job, "a report");
+    job.write.format = "svg";
+    job.reshape.reverse = true;
+    fail_each_allocation(job, "a reversed graph");
+}
+
 Test(memory, options_of_the_picture) {
     struct job job = {.inputs = {SAMPLES}, .read.chart = true, .write = {.format = "svg", .gzip = true}};
     fail_each_allocation(job, "a chart");

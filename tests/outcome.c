@@ -28,6 +28,9 @@ static bool read_input(struct outcome *outcome, flamec_profile *profile, const s
 
 static void convert(struct outcome *outcome, const struct job *job, flamec_profile *profile,
                     flamec_profile *before, int fd) {
+    if (!succeeds(outcome, profile, flamec_set_view(profile, &job->view)) ||
+        !succeeds(outcome, before, flamec_set_view(before, &job->view)))
+        return;
     if (!read_input(outcome, profile, job, job->inputs[0]) ||
         !read_input(outcome, profile, job, job->inputs[1]))
         return;

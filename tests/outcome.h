@@ -16,6 +16,7 @@ struct outcome {
 struct job {
     struct span inputs[2]; // the second may be left out
     struct span before;    // for a differential
+    flamec_view view;
     flamec_read_options read;
     flamec_reshape_options reshape;
     flamec_write_options write;

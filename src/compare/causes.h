@@ -3,7 +3,7 @@
 #ifndef FLAMEC_COMPARE_CAUSES_H
 #define FLAMEC_COMPARE_CAUSES_H
 
-#include "compare/noise.h"
+#include "compare/margins.h"
 
 enum { MOST_CAUSES = 5 };
 

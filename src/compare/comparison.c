@@ -19,7 +19,8 @@ static bool compare_outlined(struct comparison *comparison, const struct selecti
         return false;
     if (!selection->differential)
         return true;
-    noise_init(&comparison->noise, selection, &comparison->functions);
+    if (!noise_init(&comparison->noise, selection, &comparison->functions))
+        return false;
     if (noise_is_known(&comparison->noise)) {
         comparison->of_functions = margins_of_functions(measured, &comparison->functions);
         if (!comparison->of_functions ||

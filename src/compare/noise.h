@@ -17,12 +17,6 @@ struct noise {
     double sampling_limits[SIZE_CLASSES], spread_limits[SIZE_CLASSES]; // in standard errors
 };
 
-// A change is within noise unless it is larger than its margin. The change, give or take the margin, is its
-// interval.
-struct margins {
-    double self, total;
-};
-
 static inline bool noise_is_known(const struct noise *noise) {
     return noise->has_counts || noise->has_runs;
 }
@@ -31,24 +25,15 @@ static inline bool selection_knows_noise(const struct selection *selection) {
     return selection->evidence.counts[AFTER] || selection->evidence.runs;
 }
 
-// A selection with its outline, and its noise.
-struct measured {
-    const struct selection *selection;
-    const struct outline *outline;
-    const struct noise *noise;
+// The functions are all that will be tested. Returns false when memory has run out.
+bool noise_init(struct noise *noise, const struct selection *selection, const struct functions *functions);
+
+struct scatter {
+    double variances[SIDES]; // of each side's weight, from sampling
+    double squares;          // of how far each run is from its side's mean
 };
 
-// The functions are all that will be tested.
-void noise_init(struct noise *noise, const struct selection *selection, const struct functions *functions);
-
-// Each returns an array, or NULL when memory has run out. The first is by function id and needs an outline
-// that has callers first.
-struct margins *margins_of_functions(struct measured measured, const struct functions *functions);
-struct margins *margins_of_frames(struct measured measured);
-
-// Sets the margin of the stacks that end in a frame for which `takes` is true, and that weigh so much.
-// Returns false when memory has run out.
-bool margin_of_stacks(struct measured measured, bool (*takes)(const void *context, uint32_t frame),
-                      const void *context, const uint64_t weights[SIDES], double *margin);
+// The margin of stacks that have these weights and that scatter.
+double margin_of(const struct noise *noise, struct scatter scatter, const uint64_t weights[SIDES]);
 
 #endif

@@ -77,18 +77,21 @@ static void skip_class_numbers(struct steady_name *steady, struct span *rest) {
     }
 }
 
-// Most names have nothing to take out, and a large profile has millions.
-static bool may_be_unsteady(struct span name) {
+static bool may_have_numbers(struct span name) {
     size_t hex_run = 0;
     for (size_t i = 0; i < name.length; i++) {
-        char c = name.at[i];
-        hex_run = is_hex(c) ? hex_run + 1 : 0;
-        bool starts_number = is_digit(c) && (i == 0 || !is_alphanumeric(name.at[i - 1]));
-        if (c == '/' || c == '$' || hex_run == LEAST_HASH_DIGITS ||
-            (starts_number && (i == 0 || name.at[i - 1] != '_')))
+        hex_run = is_hex(name.at[i]) ? hex_run + 1 : 0;
+        bool starts_word = is_digit(name.at[i]) && (i == 0 || !is_word(name.at[i - 1]));
+        if (starts_word || hex_run == LEAST_HASH_DIGITS)
             return true;
     }
-    return span_starts(name, "jdk.") || span_starts(name, "sun.");
+    return span_starts(name, "jdk.") || span_starts(name, "sun."); // proxies and accessors
+}
+
+// Most names have nothing to take out, and a large profile has millions.
+static bool may_be_unsteady(const struct steady_name *steady, struct span name) {
+    return span_find_byte(name, '/') != NOT_FOUND || span_find_byte(name, '$') != NOT_FOUND ||
+           (steady->stars_numbers && may_have_numbers(name));
 }
 
 void steady_name_of_code(struct steady_name *steady, struct span name) {
@@ -98,7 +101,7 @@ void steady_name_of_code(struct steady_name *steady, struct span name) {
         rest = without_mark(rest);
         steady->removed |= UNSTEADY_KERNEL_MARK;
     }
-    if (!steady->removed && !may_be_unsteady(rest))
+    if (!steady->removed && !may_be_unsteady(steady, rest))
         return;
     // A path is told from a Java class by how it starts, or by a space in front of it.
     bool has_package = rest.length && is_letter(rest.at[0]);

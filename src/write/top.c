@@ -96,7 +96,8 @@ static bool write_top(struct writing *writing) {
 
     table_start(&top.table, differential ? "Biggest movers" : "Hot functions");
     add_causes(&top.table);
-    add_headings(&top);
+    if (shown || !differential)
+        add_headings(&top);
     for (size_t i = 0; i < shown && sink_drain(writing->sink); i++)
         add_row(&top, &functions->items[i]);
     table_end(&top.table, functions->count - shown,
