@@ -100,6 +100,15 @@ Test(diff, the_cause_is_neither_an_ancestor_nor_a_scattered_leaf) {
                      "+10.00%   leaf (in c)\n");
 }
 
+Test(diff, a_library_that_only_passes_a_change_on_is_not_its_cause) {
+    cr_expect_str_eq(
+        causes_of("main;lookup;std::find;std::equal;memcmp 300 0\nmain;lookup;std::find;std::equal 150 0\n"
+                  "main;lookup 5 20\nmain;rest 545 545\n"),
+        "-43.50%   lookup (in main)\n");
+    cr_expect_str_eq(causes_of("main;parse;std::copy;memcpy 100 300\nmain;rest 900 900\n"),
+                     "+20.00%   memcpy (in parse)\n");
+}
+
 Test(diff, a_function_with_many_callers_is_one_cause) {
     cr_expect_str_eq(causes_of("main;a;log 10 60\nmain;b;log 10 60\nmain;c;log 10 60\nmain;a 300 300\nmain;b "
                                "300 300\nmain;c 370 370\n"),

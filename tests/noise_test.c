@@ -23,12 +23,13 @@ static double normal(uint64_t *seed) {
     return radius * cos(2 * M_PI * uniform(seed));
 }
 
+// How many arrivals, a unit of time apart on average, there are within `mean` units.
 static uint64_t poisson(uint64_t *seed, double mean) {
     uint64_t count = 0;
-    for (double left = mean; left > 0; left -= 500) { // a larger mean would underflow
-        double least = exp(-fmin(left, 500));
-        for (double product = uniform(seed); product > least; product *= uniform(seed))
-            count++;
+    double time = -log(uniform(seed));
+    while (time < mean) {
+        time -= log(uniform(seed));
+        count++;
     }
     return count;
 }

@@ -11,13 +11,14 @@
 
 enum { MOST_SUSPECTS = 200, MOST_TRIES = 3 * MOST_CAUSES, MOST_LIBRARY_CALLERS = 64 };
 
-#define LEAST_SHARE 0.005      // of the larger side, for a change to be worth naming
-#define LEAST_OF_FIRST 0.05    // and of the first cause's
-#define HOLDING_SHARE 0.85     // of a change, for a callee to stand for its caller
-#define LEAST_PART 0.25        // of a change, for a callee to be split off
-#define SPLIT_GAIN 1.5         // how much better the two parts must then explain it
-#define EVERYWHERE_SHARE 0.9   // a function on this much of both sides, such as main, explains nothing
-#define CALLER_SHARE (2.0 / 3) // of a change, for its caller to be named
+#define LEAST_SHARE 0.005        // of the larger side, for a change to be worth naming
+#define LEAST_OF_FIRST 0.05      // and of the first cause's
+#define HOLDING_SHARE 0.85       // of a change, for a callee to stand for its caller
+#define LEAST_PART 0.25          // of a change, for a callee to be split off
+#define SPLIT_GAIN 1.5           // how much better the two parts must then explain it
+#define EVERYWHERE_SHARE 0.9     // a function on this much of both sides, such as main, explains nothing
+#define LEAST_OWN_PROMINENCE 0.5 // of a library function's, for its caller to be named in its place
+#define CALLER_SHARE (2.0 / 3)   // of a change, for its caller to be named
 
 // Suspects are numbered from 1, and that number is their name in the small tree.
 enum { NO_SUSPECT = 0 };
@@ -162,38 +163,85 @@ static bool explains_better(const struct search *search, const uint64_t part[SID
             (is_everywhere(search, all) || contrast(part) + contrast(rest) >= SPLIT_GAIN * contrast(all)));
 }
 
-// Returns the suspect to go on to from `from`, or from nowhere with NO_SUSPECT. `overall` has each one's
-// weight.
-static uint32_t next_suspect(struct search *search, uint32_t from, const struct weights *overall,
-                             const bool *is_passed) {
+static bool is_library(const struct search *search, uint32_t suspect) {
+    return name_is_library(search->measured.outline->names, search->suspects[suspect].function->id);
+}
+
+// One search for a cause.
+struct descent {
+    struct weights overall[MOST_SUSPECTS + 1]; // each suspect's weight that is not explained yet
+    bool is_barred[MOST_SUSPECTS + 1];         // tried before, passed on the way down, or not wanted
+};
+
+// Returns the suspect to go on to from `from`, or from nowhere with NO_SUSPECT.
+static uint32_t next_suspect(struct search *search, const struct descent *descent, uint32_t from) {
     struct weights under[MOST_SUSPECTS + 1];
     tally_under(search, from, under);
     uint32_t best = NO_SUSPECT;
     for (uint32_t suspect = NO_SUSPECT + 1; suspect < search->suspect_end; suspect++) {
         const uint64_t *part = under[suspect].of;
-        if (search->suspects[suspect].is_tried || is_passed[suspect] ||
-            prominence(part) <= prominence(under[best].of))
+        if (descent->is_barred[suspect] || prominence(part) <= prominence(under[best].of))
             continue;
         // If the callee lost elsewhere what it gained here, the change is the caller's.
-        if (from == NO_SUSPECT || (explains_better(search, part, overall[from].of) &&
-                                   change_of(overall[suspect].of) / change_of(part) >= HOLDING_SHARE))
+        if (from == NO_SUSPECT ||
+            (explains_better(search, part, descent->overall[from].of) &&
+             change_of(descent->overall[suspect].of) / change_of(part) >= HOLDING_SHARE))
             best = suspect;
     }
     return best;
 }
 
 // Leaves `is_under` set for the suspect that it returns.
-static uint32_t find_deepest(struct search *search, struct weights *weights) {
-    struct weights overall[MOST_SUSPECTS + 1];
-    bool is_passed[MOST_SUSPECTS + 1] = {0};
-    sum_unexplained(search);
-    tally_under(search, NO_SUSPECT, overall);
-    uint32_t suspect = NO_SUSPECT;
-    for (uint32_t next; (next = next_suspect(search, suspect, overall, is_passed)) != NO_SUSPECT;) {
-        suspect = next;
-        is_passed[suspect] = true;
+static uint32_t descend(struct search *search, struct descent *descent, uint32_t from, bool takes_libraries) {
+    for (uint32_t suspect = NO_SUSPECT + 1; suspect < search->suspect_end; suspect++)
+        descent->is_barred[suspect] =
+            search->suspects[suspect].is_tried || (!takes_libraries && is_library(search, suspect));
+    for (uint32_t next = from;; from = next) {
+        descent->is_barred[from] = true;
+        next = next_suspect(search, descent, from);
+        if (next == NO_SUSPECT)
+            return from;
     }
-    *weights = overall[suspect];
+}
+
+// Returns the user's function that holds a suspect's change and little else, or NO_SUSPECT.
+static uint32_t own_code_above(struct search *search, const struct descent *descent, uint32_t inner) {
+    const struct weights *overall = descent->overall;
+    uint32_t best = NO_SUSPECT;
+    for (uint32_t suspect = NO_SUSPECT + 1; suspect < search->suspect_end; suspect++) {
+        const uint64_t *weights = overall[suspect].of;
+        if (is_library(search, suspect) || search->suspects[suspect].is_tried ||
+            is_everywhere(search, weights) ||
+            prominence(weights) < LEAST_OWN_PROMINENCE * prominence(overall[inner].of) ||
+            prominence(weights) <= prominence(overall[best].of))
+            continue;
+        struct weights under[MOST_SUSPECTS + 1];
+        tally_under(search, suspect, under);
+        if (change_of(under[inner].of) / change_of(overall[inner].of) >= HOLDING_SHARE)
+            best = suspect;
+    }
+    return best;
+}
+
+// A library's function that only passes the change on, such as a template between the user's code and memcmp,
+// is nothing to act on.
+static bool is_library_glue(const struct search *search, uint32_t suspect) {
+    const struct function *function = search->suspects[suspect].function;
+    return is_library(search, suspect) &&
+           change_of(function->self) / change_of(function->total) < HOLDING_SHARE;
+}
+
+// Leaves `is_under` set for the suspect that it returns.
+static uint32_t find_deepest(struct search *search, struct weights *weights) {
+    struct descent descent;
+    sum_unexplained(search);
+    tally_under(search, NO_SUSPECT, descent.overall);
+    uint32_t suspect = descend(search, &descent, NO_SUSPECT, true);
+    if (suspect != NO_SUSPECT && is_library_glue(search, suspect)) {
+        uint32_t own = own_code_above(search, &descent, suspect);
+        suspect = descend(search, &descent, own != NO_SUSPECT ? own : suspect, false);
+    }
+    *weights = descent.overall[suspect];
     return suspect;
 }
 
@@ -202,15 +250,14 @@ static bool is_in_cause(const void *context, uint32_t frame) {
     return search->is_under[search->places[frame]] && !search->is_explained[search->places[frame]];
 }
 
-// For a library's function it is the user's own code that is worth naming, if that is near.
+// It is the user's own code that is worth naming, if that is near.
 static uint32_t caller_of(const struct search *search, uint32_t frame) {
     const struct outline *outline = search->measured.outline;
-    uint32_t parent = outline->nodes[frame].parent, above = frame;
+    uint32_t parent = outline->nodes[frame].parent, above = parent;
     for (size_t steps = 0;
          steps < MOST_LIBRARY_CALLERS && name_is_library(outline->names, frame_name(outline, above)); steps++)
         above = outline->nodes[above].parent;
-    bool found =
-        above != frame && above != ROOT && !name_is_library(outline->names, frame_name(outline, above));
+    bool found = above != ROOT && !name_is_library(outline->names, frame_name(outline, above));
     return frame_function(search->functions, outline, found ? above : parent);
 }
 

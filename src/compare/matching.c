@@ -92,7 +92,7 @@ static void offer_name(struct grouping *grouping, struct matching *matching, uin
     uint32_t group = dictionary_find(&grouping->texts, text);
     if (group == NO_ITEM && starts)
         group = add_group(grouping, text);
-    if (group == NO_ITEM)
+    if (group == NO_ITEM || !grouping->groups)
         return;
     grouping->groups[group].sides |= sides;
     if (removed && ARRAY_RESERVE(grouping->members, grouping->member_capacity, grouping->member_count + 1))

@@ -7,11 +7,12 @@ void presence_destroy(struct presence *presence) {
 }
 
 bool presence_find(struct presence *presence, const struct selection *selection) {
-    presence_destroy(presence);
-    size_t name_count = names_count(selection->names);
-    uint8_t *of_node = array_new(selection->node_count, sizeof *of_node);
-    uint8_t *of_name = array_new(name_count, sizeof *of_name);
-    *presence = (struct presence){.of_node = of_node, .of_name = of_name, .name_count = name_count};
+    free(presence->of_node);
+    free(presence->of_name);
+    presence->name_count = names_count(selection->names);
+    presence->roots.count = 0;
+    uint8_t *of_node = presence->of_node = array_new(selection->node_count, sizeof *of_node);
+    uint8_t *of_name = presence->of_name = array_new(presence->name_count, sizeof *of_name);
     if (!of_node || !of_name)
         return false;
     const struct node *nodes = selection->nodes;
