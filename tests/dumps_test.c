@@ -21,6 +21,20 @@ Test(xctrace, cycles_and_tagged_backtraces) {
         "", "a 140\n");
 }
 
+// The input is scanned through a window, whose edge falls on each byte of a row in turn.
+Test(xctrace, rows_may_end_anywhere_in_a_window) {
+    enum { ROWS = 10000 };
+    const char *row = "<row><weight id=\"1\">7</weight></row>";
+    for (size_t shift = 0; shift < strlen(row); shift++) {
+        struct buffer export = {0};
+        buffer_add_string(&export, "<trace-query-result>");
+        buffer_repeat(&export, " ", shift);
+        buffer_repeat(&export, row, ROWS);
+        buffer_add_string(&export, "</trace-query-result>");
+        cr_expect_str_eq(output_of(run_on(keep(&export), "-f folded")), "[no stack] 10000\n");
+    }
+}
+
 Test(xctrace, refuses_what_it_cannot_name) {
     expect_failure(run_on(EXPORT("<row><weight id=\"1\">1</weight><backtrace ref=\"1\"/></row>"), ""), 1,
                    "not in the file");

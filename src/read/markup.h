@@ -5,7 +5,7 @@
 #include "base/span.h"
 
 static inline bool is_tag_name_part(char c) {
-    return c > ' ' && c != '/';
+    return c > ' ' && c != '/' && c != '>';
 }
 
 // Whether the tag has that name. That of an end tag starts with its slash.

@@ -10,7 +10,7 @@
 //     <row><sample-time id="13">58246708</sample-time><thread ref="2"/>...<backtrace ref="9"/></row>
 //
 // The markup is so plain that read/tags.h can cut it up, at several times the speed of an XML parser.
-#include "base/id_map.h"
+
 #include "base/text.h"
 #include "read/gaps.h"
 #include "read/markup.h"
@@ -60,6 +60,9 @@ static const struct span element_names[ELEMENTS] = {
     [ADDRESSES] = NAMED("text-addresses"),
 };
 
+// Ids count up from 1, and index an array. This many may be missing, as when rows were cut out by hand.
+enum { MOST_MISSING_IDS = 1 << 24 };
+
 enum row_metric { RUNNING_TIME, WAITING_TIME, CYCLE_COUNT, EVENT_COUNT, ROW_METRICS };
 
 static const struct metric metrics[ROW_METRICS] = {
@@ -86,11 +89,13 @@ static const struct metric metrics[ROW_METRICS] = {
 // of labels, a frame in `frames`, or a node.
 struct export {
     struct reading *reading;
-    struct id_map known[ELEMENTS]; // by id
+    uint64_t *known; // by id
+    size_t known_capacity;
+    struct buffer sorts; // by id: an `enum element`, which is OTHER until the id is known
     struct dictionary texts;
     struct native_frame *frames;
     size_t frame_count, frame_capacity;
-    struct id_list names; // for each frame: its name as a caller, or NO_ITEM
+    struct id_list names; // for each frame: its names as a leaf and as a caller, or NO_ITEM
 
     // Of the last element of each sort.
     uint64_t values[ELEMENTS], ids[ELEMENTS];
@@ -100,7 +105,7 @@ struct export {
     struct native_frame frame;
 
     uint32_t series[ROW_METRICS];
-    uint64_t rows;
+    uint64_t rows, tags;
     bool has_ended;
 };
 
@@ -141,27 +146,37 @@ static void set_value(struct export *export, enum element element, uint64_t valu
 // Gives the element that is open its value. Each table of a file may use the same ids.
 static void define(struct export *export, enum element element, uint64_t value) {
     set_value(export, element, value);
-    struct id_map_entry *entry = id_map_insert(&export->known[element], export->ids[element], value);
-    if (entry)
-        entry->value = value;
-    else
+    uint64_t id = export->ids[element];
+    struct buffer *sorts = &export->sorts;
+    if (id > export->tags + MOST_MISSING_IDS) {
+        reading_fail_at_line(export->reading, "an id is far larger than those before it");
+        return;
+    }
+    while (sorts->length <= id && !sorts->failed)
+        buffer_add_byte(sorts, OTHER);
+    if (sorts->failed || !ARRAY_RESERVE(export->known, export->known_capacity, id + 1)) {
         reading_fail(export->reading, OUT_OF_MEMORY);
+        return;
+    }
+    sorts->data[id] = (char)element;
+    export->known[id] = value;
 }
 
 static void push_frame(struct export *export, size_t frame) {
     struct reading *reading = export->reading;
-    uint32_t *name = &export->names.ids[frame];
     size_t depth = reading->frames.count;
-    if (depth > 0 && *name != NO_ITEM) {
+    uint32_t *name = &export->names.ids[2 * frame + (depth > 0)];
+    if (*name != NO_ITEM) {
         id_list_push(&reading->frames, *name);
         return;
     }
     native_frame_push(reading, export->frames[frame]);
-    if (depth > 0 && reading->frames.count == depth + 1)
+    if (reading->frames.count == depth + 1)
         *name = reading->frames.ids[depth];
 }
 
 static void end_frame(struct export *export) {
+    id_list_push(&export->names, NO_ITEM);
     id_list_push(&export->names, NO_ITEM);
     if (export->names.failed ||
         !ARRAY_RESERVE(export->frames, export->frame_capacity, export->frame_count + 1)) {
@@ -259,15 +274,14 @@ static void end_element(struct export *export, enum element element) {
 }
 
 static void follow_reference(struct export *export, enum element element, uint64_t id) {
-    const struct id_map_entry *entry = id_map_find(&export->known[element], id);
-    if (!entry) {
+    if (id >= export->sorts.length || export->sorts.data[id] != (char)element) {
         reading_fail_at_line(export->reading, "a <%s> refers to one that is not in the file",
                              element_names[element].at);
         return;
     }
-    set_value(export, element, entry->value);
+    set_value(export, element, export->known[id]);
     if (element == FRAME)
-        push_frame(export, entry->value);
+        push_frame(export, export->known[id]);
     else
         hand_up(export, element);
 }
@@ -317,17 +331,36 @@ static void take_text(struct export *export, struct span text) {
         value = keep_text(export, text);
     else if (element == STATE)
         value = span_is(text, "Running");
-    else if (!integer_parse(text, &value))
+    else if (text.length && !integer_parse(text, &value))
         reading_fail_at_line(export->reading, "a <%s> holds no number", element_names[element].at);
     define(export, element, value);
     hand_up(export, element);
 }
 
-// xctrace writes `ref` or `id` first, which spares a search.
-static bool parse_id(struct span tag, struct span attributes, const char *name, uint64_t *id) {
-    if (span_skip(&attributes, " ") && span_skip(&attributes, name) && span_skip(&attributes, "=\""))
-        return integer_parse(span_take(&attributes, is_digit), id);
-    return !span_starts(attributes, "id=") && integer_parse(tag_attribute(tag, name), id);
+// Returns the number in an attribute `ref` or `id`, or else 0. xctrace writes that one first.
+static uint64_t parse_id(struct span tag, struct span attributes, bool *is_reference) {
+    *is_reference = span_skip(&attributes, " ref=\"");
+    if (!*is_reference && !span_skip(&attributes, " id=\"")) {
+        attributes = tag_attribute(tag, "ref");
+        *is_reference = attributes.length;
+        attributes = *is_reference ? attributes : tag_attribute(tag, "id");
+    }
+    uint64_t id;
+    return integer_parse(span_take(&attributes, is_digit), &id) ? id : 0;
+}
+
+static void take_start_tag(struct export *export, enum element element, struct span tag,
+                           struct span attributes) {
+    bool is_reference = false;
+    uint64_t id = attributes.length ? parse_id(tag, attributes, &is_reference) : 0;
+    if (is_reference) {
+        follow_reference(export, element, id);
+        return;
+    }
+    export->ids[element] = id;
+    start_element(export, element, tag);
+    if (span_ends(tag, "/"))
+        end_element(export, element);
 }
 
 static void take_tag(struct export *export, struct span tag) {
@@ -335,21 +368,35 @@ static void take_tag(struct export *export, struct span tag) {
     bool is_end = span_skip(&rest, "/");
     struct span name = span_take(&rest, is_tag_name_part);
     enum element element = element_named(name);
-    uint64_t id;
-    if (element == OTHER) {
-        if (span_is(name, "trace-query-result"))
-            export->has_ended = is_end;
-        else if (export->has_ended && !span_is(name, "?xml"))
-            reading_skip_line(export->reading, tag, "it follows the export");
-    } else if (is_end) {
+    if (element != OTHER && is_end)
         end_element(export, element);
-    } else if (rest.length && parse_id(tag, rest, "ref", &id)) {
-        follow_reference(export, element, id);
-    } else {
-        export->ids[element] = rest.length && parse_id(tag, rest, "id", &id) ? id : 0;
-        start_element(export, element, tag);
-        if (span_ends(tag, "/"))
-            end_element(export, element);
+    else if (element != OTHER)
+        take_start_tag(export, element, tag, rest);
+    else if (span_is(name, "trace-query-result"))
+        export->has_ended = is_end;
+    else if (export->has_ended && !span_is(name, "?xml"))
+        reading_skip_line(export->reading, tag, "it follows the export");
+}
+
+// Most of an export is runs of `<NAME ref="12"/>`. This takes those that are whole at the start of the text,
+// in one pass over their bytes.
+static void take_references(struct export *export, struct span *text) {
+    enum { MOST_DIGITS = 18 };
+    for (struct span rest = *text; span_skip(&rest, "<") && !export->reading->failed; *text = rest) {
+        struct span name = span_take(&rest, is_tag_name_part);
+        if (!span_skip(&rest, " ref=\""))
+            return;
+        uint64_t id = 0;
+        size_t digits = 0;
+        for (; digits < rest.length && digits < MOST_DIGITS && is_digit(rest.at[digits]); digits++)
+            id = id * 10 + (uint64_t)(rest.at[digits] - '0');
+        rest = span_from(rest, digits);
+        if (!span_skip(&rest, "\"/>"))
+            return;
+        enum element element = element_named(name);
+        export->tags++;
+        if (element != OTHER)
+            follow_reference(export, element, id);
     }
 }
 
@@ -358,17 +405,19 @@ static bool read_xctrace(struct reading *reading) {
     struct tag_scanner scanner = {.reading = reading};
     reading->place.line = 1;
     for (struct span text, tag; scan_text(&scanner, &text);) {
-        // Text at the very end may have been cut short.
-        if (export.awaited != OTHER && scanner.rest.length)
+        if (export.awaited != OTHER)
             take_text(&export, text);
         else if (text.length > 1 && export.has_ended && span_trim(text).length)
             reading_skip_line(reading, text, "it follows the export");
         if (!scan_tag(&scanner, &tag))
             break;
+        export.tags++;
         take_tag(&export, tag);
+        if (export.awaited == OTHER)
+            take_references(&export, &scanner.rest);
     }
-    for (size_t element = 0; element < ELEMENTS; element++)
-        id_map_destroy(&export.known[element]);
+    free(export.known);
+    buffer_destroy(&export.sorts);
     dictionary_destroy(&export.texts);
     free(export.frames);
     free(export.names.ids);
