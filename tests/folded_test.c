@@ -78,6 +78,11 @@ Test(folded, a_name_of_many_words_is_a_stack) {
     cr_expect_str_eq(output_of(run_on("VM Thread 5 7\na;b 1 2\n", "-f diff")), "VM Thread 5 7\na;b 1 2\n");
 }
 
+Test(folded, a_lone_frame_with_its_place_is_no_prose) {
+    expect_folded("main (at a.c:5);add (at a.c:1) 3\nmain (at a.c:6) 1\n", "",
+                  "main (at a.c:5);add (at a.c:1) 3\nmain (at a.c:6) 1\n");
+}
+
 Test(folded, the_last_newline_does_not_decide_what_is_prose) {
     cr_expect_str_eq(run_on("The run of March 2026\na;b 1", "-f folded").out, "a;b 1\n");
     expect_folded("a;b 1\nidle in the kernel 5\nz;b 1", "", "a;b 1\nidle in the kernel 5\nz;b 1\n");

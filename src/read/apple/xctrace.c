@@ -12,53 +12,11 @@
 // The markup is so plain that read/tags.h can cut it up, at several times the speed of an XML parser.
 
 #include "base/text.h"
+#include "read/apple/xctrace_elements.h"
 #include "read/gaps.h"
 #include "read/markup.h"
 #include "read/native/native_frame.h"
 #include "read/tags.h"
-
-enum element {
-    OTHER,
-    ROW,
-    TIME,
-    THREAD,
-    TID,
-    PROCESS,
-    STATE,
-    WEIGHT,
-    CYCLES,
-    EVENTS,
-    BACKTRACE,
-    TAGGED_BACKTRACE, // Xcode 26 has this around a backtrace, or in its place
-    FRAME,
-    BINARY,
-    SOURCE,
-    PATH,
-    ADDRESSES,
-    ELEMENTS
-};
-
-#define NAMED(literal)                                                                                       \
-    { literal, sizeof(literal) - 1 }
-
-static const struct span element_names[ELEMENTS] = {
-    [ROW] = NAMED("row"),
-    [TIME] = NAMED("sample-time"),
-    [THREAD] = NAMED("thread"),
-    [TID] = NAMED("tid"),
-    [PROCESS] = NAMED("process"),
-    [STATE] = NAMED("thread-state"),
-    [WEIGHT] = NAMED("weight"),
-    [CYCLES] = NAMED("cycle-weight"),
-    [EVENTS] = NAMED("pmc-event"),
-    [BACKTRACE] = NAMED("backtrace"),
-    [TAGGED_BACKTRACE] = NAMED("tagged-backtrace"),
-    [FRAME] = NAMED("frame"),
-    [BINARY] = NAMED("binary"),
-    [SOURCE] = NAMED("source"),
-    [PATH] = NAMED("path"),
-    [ADDRESSES] = NAMED("text-addresses"),
-};
 
 // Ids count up from 1, and index an array. This many may be missing, as when rows were cut out by hand.
 enum { MOST_MISSING_IDS = 1 << 24 };
@@ -108,14 +66,6 @@ struct export {
     uint64_t rows, tags;
     bool has_ended;
 };
-
-static enum element element_named(struct span name) {
-    for (enum element element = ROW; element < ELEMENTS; element++)
-        if (name.length == element_names[element].length && name.at[0] == element_names[element].at[0] &&
-            span_equal(name, element_names[element]))
-            return element;
-    return OTHER;
-}
 
 static bool row_has(const struct export *export, enum element element) {
     return export->in_row >> element & 1;

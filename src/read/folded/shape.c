@@ -7,6 +7,10 @@ static bool looks_like_code(struct span text) {
     for (size_t i = 1; i < text.length; i++)
         if (text.at[i] == '(' && is_word(text.at[i - 1]))
             return true;
+    // `main (at shop.c:6)` ends in its place.
+    struct span place = text;
+    if (span_skip_last(&place, ")") && span_line_number(place).length && span_has(place, "."))
+        return true;
     return span_has(text, "::") || span_has(text, "<");
 }
 

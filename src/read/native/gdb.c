@@ -6,14 +6,11 @@
 //
 // Other lines, such as the locals of `bt full`, do not end a stack.
 #include "read/blocks.h"
-#include "read/native/native_frame.h"
+#include "read/native/backtrace.h"
 
 struct worker {
     struct dictionary names; // from a function and its file or module to their name
-    uint32_t series;
-    uint32_t labels; // from the last Thread line, if the stack had one
-    uint64_t place;
-    uint64_t next_number; // of the frame that the stack in hand goes on with
+    struct backtrace backtrace;
     bool in_locals;
     bool ends_in_frame; // and without a newline
 };
@@ -190,15 +187,6 @@ static uint32_t thread_labels(struct reading *reading, struct span line) {
     return builder_labels(reading->builder, labels, COUNT_OF(labels));
 }
 
-static void end_stack(struct reading *reading, struct worker *worker) {
-    if (reading->frames.count == 0)
-        return;
-    reading_add_frames(
-        reading, worker->series,
-        (struct sample){.labels = worker->labels, .weight = 1, .count = 1, .place = worker->place});
-    worker->labels = NO_LABELS;
-}
-
 static bool is_complete(struct span frame) {
     return function_of(frame).length < frame.length &&
            (span_ends(frame, ")") || span_has(frame, ") at ") || span_has(frame, ") from "));
@@ -206,17 +194,8 @@ static bool is_complete(struct span frame) {
 
 static void take_frame(struct reading *reading, struct worker *worker, struct span line, struct span text,
                        uint64_t number) {
-    if (number == 0) {
-        end_stack(reading, worker);
-        worker->place = reading_sequence(reading);
-    } else if (reading->frames.count == 0 || number < worker->next_number) {
-        reading_skip_line(reading, line, "its backtrace does not start at #0");
-        end_stack(reading, worker);
+    if (!backtrace_expect(&worker->backtrace, line, number))
         return;
-    } else if (number > worker->next_number) {
-        reading_skip_line(reading, line, "frames are missing before it");
-    }
-    worker->next_number = number + 1;
     if (reading_line_is_cut(reading) && !is_complete(text)) {
         reading_skip_line(reading, line, "the input ends in mid-line, so its last backtrace is left out");
         reading->frames.count = 0;
@@ -230,8 +209,8 @@ static void parse_line(struct reading *reading, struct worker *worker, struct sp
     struct span text = without_prompts(line), thread = thread_name(text);
     uint64_t number;
     if (thread.length) {
-        end_stack(reading, worker);
-        worker->labels = thread_labels(reading, text);
+        backtrace_end(&worker->backtrace);
+        worker->backtrace.labels = thread_labels(reading, text);
     } else if (take_frame_number(&text, &number)) {
         take_frame(reading, worker, line, text, number);
     } else if (span_is(text, "(More stack frames follow...)") && reading->frames.count) {
@@ -251,11 +230,11 @@ static void parse_line(struct reading *reading, struct worker *worker, struct sp
 static void parse_block(struct reading *reading, void *state, const void *shared) {
     (void)shared;
     struct worker *worker = state;
-    static const struct metric samples = {.unit = "samples", .count_unit = "samples"};
-    *worker = (struct worker){.names = worker->names, .series = builder_metric(reading->builder, &samples)};
+
+    *worker = (struct worker){.names = worker->names, .backtrace = backtrace_start(reading)};
     for (struct span line; reading_next_line(reading, &line);)
         parse_line(reading, worker, line);
-    end_stack(reading, worker);
+    backtrace_end(&worker->backtrace);
 }
 
 static void collect(struct reading *reading, void *state, void *shared) {
