@@ -71,6 +71,15 @@ Test(view, two_ranges_compare_by_rate) {
                     "scaled to the same length of time, from 3");
 }
 
+Test(view, a_stored_range_is_no_longer_than_it_was_stored) {
+    write_file("input", SPAN(RECORDING));
+    const char *expected =
+        output_of(run("flamec -f diff --diff-start 1 --diff-end 2 --start 2 --end 3 input"));
+    const char *wider = "flamec -f diff --diff-start 0 --diff-end 2 --start 2 --end 9";
+    cr_expect_str_eq(output_of(run("flamec --start 1 --end 3 input | %s", wider)), expected);
+    cr_expect_str_eq(output_of(run("flamec --start 1 --end 3 input | flamec | %s", wider)), expected);
+}
+
 Test(view, normalizing_goes_by_the_range_before_filters) {
     write_file("after", SPAN(RECORDING));
     write_file(

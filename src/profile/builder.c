@@ -177,6 +177,10 @@ void builder_pause(struct builder *builder, struct window pause) {
 
 // ---- Stored input
 
+void builder_stored_span(struct builder *builder, struct window span) {
+    builder->profile.stored_spans[AFTER] = span;
+}
+
 void builder_stored_view(struct builder *builder, const struct stored_view *view) {
     struct stored_view *kept = &builder->profile.stored_view;
     *kept = *view;

@@ -115,6 +115,9 @@ void builder_pause(struct builder *builder, struct window pause);
 // States how a stored graph was shown, before its first metric. What that takes is then wanted too.
 void builder_stored_view(struct builder *builder, const struct stored_view *view);
 
+// States that the graph was made of only this part of the recording.
+void builder_stored_span(struct builder *builder, struct window span);
+
 // What has become of the samples in a stored series' rows.
 struct stored_rows {
     int64_t bucket, bucket_origin; // 0 if their times are their own

@@ -143,6 +143,9 @@ static void add_clock(struct profile *sum, const struct profile *part) {
     struct window own = sum->spans[AFTER], theirs = part->spans[AFTER];
     if (!window_is_empty(own) && !window_is_empty(theirs))
         sum->mixes_clocks |= (own.start >= EARLIEST_DATE) != (theirs.start >= EARLIEST_DATE);
+    if (!window_is_empty(sum->stored_spans[AFTER]) || !window_is_empty(part->stored_spans[AFTER]))
+        sum->stored_spans[AFTER] =
+            window_union(profile_known_span(sum, AFTER), profile_known_span(part, AFTER));
     sum->spans[AFTER] = window_union(own, theirs);
     for (size_t i = 0; i < part->pause_count; i++)
         profile_add_pause(sum, part->pauses[i]);
@@ -280,6 +283,7 @@ bool profile_add_before(struct profile *profile, struct profile *before, const s
     profile->has_separate_sides = true;
     profile->run_counts[BEFORE] = before->run_counts[AFTER];
     profile->spans[BEFORE] = before->spans[AFTER];
+    profile->stored_spans[BEFORE] = before->stored_spans[AFTER];
     profile->mixes_clocks |= before->mixes_clocks;
     profile_import_remarks(profile, before);
     return profile_check(before, combining->report) && profile_check(profile, combining->report);

@@ -38,8 +38,10 @@ struct profile {
     size_t series_count, series_capacity;
 
     struct window spans[SIDES]; // of each side's recording; empty without times
-    bool mixes_clocks;     // some inputs count from boot and some from 1970, so their times are of no use
-    struct window *pauses; // when the whole program stood still for the garbage collector
+    struct window
+        stored_spans[SIDES]; // the part of that which a stored graph has kept; empty for other input
+    bool mixes_clocks;       // some inputs count from boot and some from 1970, so their times are of no use
+    struct window *pauses;   // when the whole program stood still for the garbage collector
     size_t pause_count, pause_capacity;
     uint64_t place_count; // above the place of every row
 
@@ -54,6 +56,11 @@ struct profile {
     bool lacks_indexes;
     bool knows_owners; // every frame's name has one
 };
+
+// The part of a side's recording whose samples were in the input.
+static inline struct window profile_known_span(const struct profile *profile, enum side side) {
+    return window_is_empty(profile->stored_spans[side]) ? profile->spans[side] : profile->stored_spans[side];
+}
 
 // On failure, profile_destroy is still safe.
 bool profile_init(struct profile *profile);

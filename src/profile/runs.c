@@ -40,6 +40,7 @@ static void align_clock(struct profile *part, struct window earlier, bool by_end
         return;
     int64_t shift = by_end ? earlier.end - own.end : earlier.start - own.start;
     shift_window(&part->spans[AFTER], shift);
+    shift_window(&part->stored_spans[AFTER], shift);
     for (struct series *series = part->series; series < part->series + part->series_count; series++) {
         shift_window(&series->span, shift);
         series->bucket_origin += series->bucket ? shift % series->bucket : 0;

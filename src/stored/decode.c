@@ -131,6 +131,7 @@ static bool decode_metric(struct decoder *decoder, size_t number) {
 static bool decode_profile(struct decoder *decoder) {
     builder_stored_view(decoder->builder, &decoder->head.view);
     builder_span(decoder->builder, decoder->head.span);
+    builder_stored_span(decoder->builder, decoder->head.stored);
     struct span notes = buffer_span(&decoder->head.notes);
     for (struct span note; span_next_line(&notes, &note);)
         builder_note(decoder->builder, note);

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "stored/pool.h"
+#include "view/range.h"
 
 // At four or five bytes a row, this keeps a file under 15 MB. A small metric need not go coarse beside a
 // large one.
@@ -281,7 +282,7 @@ static void describe_clock(struct head *head, const struct encoder *encoder) {
     for (size_t i = 0; i < encoder->metric_count; i++)
         if (encoder->metrics[i].rows.layout.timed) {
             head->span = encoder->profile->spans[AFTER];
-            head->stored = window_overlap(head->span, encoder->metrics[i].selection->choice.windows[AFTER]);
+            head->stored = choice_shown_span(&encoder->metrics[i].selection->choice, encoder->profile, AFTER);
         }
 }
 

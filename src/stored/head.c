@@ -188,8 +188,9 @@ static bool decode_view(struct stored_view *view, json_t *json) {
 
 static bool decode_clock(struct head *head, json_t *json) {
     const char *start_text;
-    json_int_t length;
-    if (json_unpack(json, "{ss sI}", "start", &start_text, "length", &length) != 0)
+    json_int_t length, from, to;
+    if (json_unpack(json, "{ss sI sI sI}", "start", &start_text, "length", &length, "from", &from, "to",
+                    &to) != 0)
         return false;
     struct span digits = span_of(start_text);
     bool is_negative = span_skip(&digits, "-");
@@ -200,6 +201,9 @@ static bool decode_clock(struct head *head, json_t *json) {
     if (length < 0 || length > LATEST_TIME - head->span.start)
         return false;
     head->span.end = head->span.start + length;
+    struct window stored = window_overlap((struct window){from, to}, (struct window){0, length});
+    if (!window_is_empty(stored) && stored.end - stored.start < length)
+        head->stored = (struct window){head->span.start + stored.start, head->span.start + stored.end};
     return true;
 }
 

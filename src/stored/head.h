@@ -33,7 +33,7 @@ struct head {
     uint64_t name_count;
     struct buffer notes;
     struct window span;   // of the recording; empty without times
-    struct window stored; // the part of that whose samples are there
+    struct window stored; // the part of that whose samples are there; when decoding, empty if that is all
     struct stored_view view;
     struct metric_head *metrics;
     size_t metric_count;

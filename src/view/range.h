@@ -18,10 +18,10 @@ static inline struct window choice_span(const struct choice *choice, const struc
     return profile->spans[choice->series[side]->side];
 }
 
-// The part of that which the choice takes.
+// The part of that which the input has and the choice takes.
 static inline struct window choice_shown_span(const struct choice *choice, const struct profile *profile,
                                               enum side side) {
-    return window_overlap(choice->windows[side], choice_span(choice, profile, side));
+    return window_overlap(choice->windows[side], profile_known_span(profile, choice->series[side]->side));
 }
 
 #endif
