@@ -80,6 +80,15 @@ Test(view, a_stored_range_is_no_longer_than_it_was_stored) {
     cr_expect_str_eq(output_of(run("flamec --start 1 --end 3 input | flamec | %s", wider)), expected);
 }
 
+Test(view, sides_are_grouped_as_stored_only_if_both_were) {
+    write_file("input", SPAN(RECORDING));
+    output_of(run("flamec --group-by tid input -o grouped.svg"));
+    cr_expect_str_eq(output_of(run("flamec -f diff --diff input grouped.svg")),
+                     output_of(run("flamec -f diff --diff input input")));
+    cr_expect_str_eq(output_of(run("flamec -f diff --diff grouped.svg grouped.svg")),
+                     output_of(run("flamec -f diff --group-by tid --diff input input")));
+}
+
 Test(view, normalizing_goes_by_the_range_before_filters) {
     write_file("after", SPAN(RECORDING));
     write_file(

@@ -151,17 +151,22 @@ static void add_clock(struct profile *sum, const struct profile *part) {
         profile_add_pause(sum, part->pauses[i]);
 }
 
-// A stored graph's way of being shown holds only if all inputs have it.
-static void keep_shared_view(struct stored_view *own, const struct stored_view *theirs) {
-    own->reversed &= theirs->reversed;
-    own->chart &= theirs->chart;
-    own->counts &= theirs->counts;
+// An input that was not stored with these root frames may have been read without the labels for them.
+static void keep_shared_frames(struct stored_view *own, const struct stored_view *theirs) {
     own->pid &= theirs->pid;
     own->tid &= theirs->tid;
     if (own->group_by && (!theirs->group_by || strcmp(own->group_by, theirs->group_by) != 0))
         own->group_by = NULL;
     if (own->granularity != theirs->granularity)
         own->granularity = FLAMEC_GRANULARITY_DEFAULT;
+}
+
+// A stored graph's way of being shown holds only if all inputs have it.
+static void keep_shared_view(struct stored_view *own, const struct stored_view *theirs) {
+    own->reversed &= theirs->reversed;
+    own->chart &= theirs->chart;
+    own->counts &= theirs->counts;
+    keep_shared_frames(own, theirs);
 }
 
 static void add_all_series(struct profile *sum, struct profile *part, const struct pairing *pairing,
@@ -280,6 +285,7 @@ bool profile_add_before(struct profile *profile, struct profile *before, const s
     add_before_series(profile, before, &pairing, combining->by_counts);
     if (!profile_fault(profile))
         keep_shared_metrics(profile, combining);
+    keep_shared_frames(&profile->stored_view, &before->stored_view);
     profile->has_separate_sides = true;
     profile->run_counts[BEFORE] = before->run_counts[AFTER];
     profile->spans[BEFORE] = before->spans[AFTER];
