@@ -33,7 +33,7 @@ check_manual() {
     [ ! -s warnings ] || { cat warnings >&2; exit 1; }
     # shellcheck disable=SC2016 # for bash to expand
     [ "$(bash -c '. "$0"; COMP_WORDS=(flamec -f t); COMP_CWORD=2; _flamec; echo "${COMPREPLY[@]}"' \
-        "$1/share/bash-completion/completions/flamec")" = 'tree top term' ]
+        "$1/share/bash-completion/completions/flamec")" = 'tree top term tui' ]
     zsh -n "$1/share/zsh/site-functions/_flamec"
     fish -c "source $1/share/fish/vendor_completions.d/flamec.fish; complete -C 'flamec --sort n'" | grep -q '^name'
 }

@@ -52,7 +52,7 @@ flamec_status flamec_graph_boxes(flamec_graph *graph, const flamec_grid *grid, c
 
 typedef struct {
     uint32_t fill, text; // 0xRRGGBB
-    int change;          // in a differential, the sign of the change in self weight
+    int change;          // the sign of a change in self weight that is beyond noise
 } flamec_colors;
 
 // Goes by the `colors`, `hash`, `random` and `negate` that the graph was made with.
@@ -71,6 +71,24 @@ typedef enum {
 
 // Returns a weight as the reports word it.
 const char *flamec_graph_amount(flamec_graph *graph, uint64_t weight, flamec_amount_style style);
+
+// A weight on the sides of a differential, as the graph has them. Any other graph has only `after`.
+typedef struct {
+    uint64_t after, before;
+    double noise; // a change that is no larger is within noise; or FLAMEC_UNMEASURED
+} flamec_weights;
+
+#define FLAMEC_UNMEASURED (-1.0)
+
+typedef enum {
+    FLAMEC_SHARE, // 2.50% of the total; in a differential +2.50% of the whole before, or ~ within noise
+    FLAMEC_SHARE_MARGIN,   // ±0.41%, or nothing where noise is not known
+    FLAMEC_SHARE_INTERVAL, // the share and, if it is beyond noise, the margin
+    FLAMEC_SHARE_AMOUNT    // what that share comes to, briefly: 250 or +250
+} flamec_share_style;
+
+// Returns a weight's share, or its change's, as the reports word it.
+const char *flamec_graph_share(flamec_graph *graph, flamec_weights weights, flamec_share_style style);
 
 // ---- Searching
 
@@ -97,8 +115,8 @@ uint32_t flamec_graph_matches_before(const flamec_graph *graph, uint32_t frame);
 
 typedef struct {
     const char *name;
-    uint64_t total, self; // a stack counts once, however often the function is in it
-    uint64_t total_before, self_before;
+    // A stack counts once, however often the function is in it. Noise is measured only for the whole graph.
+    flamec_weights total, self;
     bool is_match;
 } flamec_function;
 

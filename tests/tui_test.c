@@ -143,16 +143,31 @@ Test(tui, functions_follow_the_zoom_the_search_and_the_order) {
 }
 
 Test(tui, a_differential_shows_both_sides_and_the_movers) {
-    const char *stacks = "main;grew 10 40\nmain;shrank 50 40\nmain;gone 20 0\n";
+    const char *stacks = "main;grew 10 50\nmain;shrank 50 40\nmain;gone 20 0\n";
     explore_stacks(stacks, "");
-    screen_after(UP UP, "\ngrew\nTotal 10 → 40 samples, +37.50% of all · Self 10 → 40, +37.50%\n");
-    screen_after("\t\t" ENTER, "\ngone\nTotal 20 → 0 samples, -25.00% of all");
+    screen_after(UP UP, "\ngrew\nTotal 10 → 50 samples, +50.00% of before · Self 10 → 50, +50.00%\n");
+    screen_after("\t\t" ENTER, "\ngone\nTotal 20 → 0 samples, -25.00% of before");
     screen_type("f");
     expect_rows_of_top("--width 80 input");
     screen_quit();
     explore_stacks(stacks, "--negate");
     screen_type("f");
     expect_rows_of_top("--width 80 --negate input");
+    screen_quit();
+}
+
+Test(tui, a_change_within_noise_is_shown_as_such) {
+#define RUNS "--runs --diff b1 --diff b2 --diff b3 a1 a2 a3"
+    output_of(run("for run in 1 2 3; do printf 'main;grew 100%%d\\nmain;steady 50%%d\\n' $run $run >b$run; "
+                  "printf 'main;grew 200%%d\\nmain;steady 50%%d\\n' $run $((run + 1)) >a$run; done"));
+    explore(RUNS);
+    screen_after(UP UP, "Total 1,002 → 2,002");
+    screen_wait_for("+66.49%% ±");
+    screen_after(RIGHT, "Total 502 → 503 samples, within noise · Self 502 → 503, ~\n");
+    screen_resize(24, 100);
+    screen_type("f");
+    expect_rows_of_top("--width 100 " RUNS);
+    screen_wait_for("+1 ~ ±");
     screen_quit();
 }
 

@@ -4,6 +4,7 @@
 #include "layout/cells.h"
 #include "view/granularity.h"
 #include "write/human.h"
+#include "write/table.h"
 
 #include <stdio.h>
 
@@ -124,6 +125,32 @@ const char *flamec_graph_amount(flamec_graph *graph, uint64_t weight, flamec_amo
     else
         writing_add_amount(&graph->writing, buffer_clear(&graph->amount), weight);
     return buffer_string(&graph->amount);
+}
+
+static void add_change(const struct writing *writing, struct buffer *out, flamec_weights weights,
+                       flamec_share_style style) {
+    bool is_measured = writing_knows_noise(writing) && weights.noise >= 0;
+    struct change change = change_of(
+        writing, (uint64_t[SIDES]){[AFTER] = weights.after, [BEFORE] = weights.before}, weights.noise);
+    if (style == FLAMEC_SHARE_AMOUNT)
+        writing_add_change(writing, out, change.before, change.after);
+    else if (is_measured && style == FLAMEC_SHARE_MARGIN)
+        add_change_margin(writing, out, change);
+    else if (is_measured)
+        (style == FLAMEC_SHARE ? add_change_share : add_change_interval)(writing, out, change);
+    else if (style != FLAMEC_SHARE_MARGIN)
+        add_change_percent(out, change.before, change.after, whole_before(writing));
+}
+
+const char *flamec_graph_share(flamec_graph *graph, flamec_weights weights, flamec_share_style style) {
+    struct buffer *out = buffer_clear(&graph->share);
+    if (graph->summary.is_differential)
+        add_change(&graph->writing, out, weights, style);
+    else if (style == FLAMEC_SHARE_AMOUNT)
+        writing_add_brief(&graph->writing, out, weights.after);
+    else if (style != FLAMEC_SHARE_MARGIN)
+        buffer_add_percent(out, (double)weights.after, table_total(&graph->writing));
+    return buffer_string(out);
 }
 
 void flamec_metric_amount(const flamec_metric_summary *metric, char *text, size_t size) {

@@ -20,7 +20,8 @@ static bool take_self_from_first_row(struct functions *functions, const struct w
     return true;
 }
 
-static bool hand_over(flamec_graph *graph, const struct functions *functions) {
+// `margins` goes by function id, and may be NULL.
+static bool hand_over(flamec_graph *graph, const struct functions *functions, const struct margins *margins) {
     bool *matches = array_new(graph->name_count, sizeof *matches);
     free(graph->functions);
     graph->functions = matches ? array_new(functions->count, sizeof *graph->functions) : NULL;
@@ -28,12 +29,14 @@ static bool hand_over(flamec_graph *graph, const struct functions *functions) {
         matches[functions->names.ids[name]] |= graph->search.hits[name];
     for (size_t i = 0; graph->functions && i < functions->count; i++) {
         const struct function *function = &functions->items[i];
-        graph->functions[i] = (flamec_function){.name = keep_text(&graph->function_texts, function->text),
-                                                .total = function->total[AFTER],
-                                                .self = function->self[AFTER],
-                                                .total_before = function->total[BEFORE],
-                                                .self_before = function->self[BEFORE],
-                                                .is_match = matches[function->id]};
+        struct margins noise = margins
+                                   ? margins[function->id]
+                                   : (struct margins){.self = FLAMEC_UNMEASURED, .total = FLAMEC_UNMEASURED};
+        graph->functions[i] =
+            (flamec_function){.name = keep_text(&graph->function_texts, function->text),
+                              .total = {function->total[AFTER], function->total[BEFORE], noise.total},
+                              .self = {function->self[AFTER], function->self[BEFORE], noise.self},
+                              .is_match = matches[function->id]};
     }
     free(matches);
     return graph->functions && !graph->function_texts.failed;
@@ -60,13 +63,17 @@ flamec_status flamec_graph_functions(flamec_graph *graph, uint32_t zoom, bool by
     *count = 0;
     if (!graph_has_frame(graph, zoom))
         return graph_fail(graph, "the graph has no frame of that number");
-    if (!sum_functions(graph, zoom))
+    // Where noise is known, the whole graph's functions have been summed to measure it.
+    struct comparison *comparison = &graph->writing.comparison;
+    const struct margins *margins = zoom == ROOT ? comparison->of_functions : NULL;
+    struct functions *sums = margins ? &comparison->functions : &graph->sums;
+    if (!margins && !sum_functions(graph, zoom))
         return graph_fail(graph, OUT_OF_MEMORY);
-    rank_functions(&graph->sums, (struct ranking){.by_total = by_total});
-    if (!hand_over(graph, &graph->sums))
+    rank_functions(sums, (struct ranking){.by_total = by_total, .margins = margins});
+    if (!hand_over(graph, sums, margins))
         return graph_fail(graph, OUT_OF_MEMORY);
     *functions = graph->functions;
-    *count = graph->sums.count;
+    *count = sums->count;
     return FLAMEC_OK;
 }
 

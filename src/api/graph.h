@@ -34,7 +34,7 @@ struct flamec_graph {
     size_t box_count, box_capacity;
     flamec_function *functions;
     struct dictionary function_texts;
-    struct buffer label, amount, function_name;
+    struct buffer label, amount, share, function_name;
 };
 
 static inline bool graph_has_frame(const flamec_graph *graph, uint32_t frame) {

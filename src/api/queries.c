@@ -111,6 +111,7 @@ void flamec_graph_free(flamec_graph *graph) {
     dictionary_destroy(&graph->function_texts);
     buffer_destroy(&graph->label);
     buffer_destroy(&graph->amount);
+    buffer_destroy(&graph->share);
     buffer_destroy(&graph->function_name);
     free(graph);
 }

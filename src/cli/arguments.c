@@ -163,8 +163,9 @@ static bool remember(struct request *request, const struct option *option, const
     if (!ARRAY_RESERVE(request->given, request->given_capacity, request->given_count + 1))
         return false;
     size_t write_start = offsetof(struct request, write);
-    bool is_for_writing = option->type == MINWIDTH || (option->offset >= write_start &&
-                                                       option->offset < write_start + sizeof request->write);
+    bool is_for_writing =
+        option->type == MINWIDTH || option->type == RANK ||
+        (option->offset >= write_start && option->offset < write_start + sizeof request->write);
     request->given[request->given_count++] =
         (struct given_option){option->name, option->type == FLAG ? NULL : value, is_for_writing};
     return true;

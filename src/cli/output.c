@@ -70,10 +70,12 @@ static bool is_report(const char *format) {
 }
 
 static bool choose_viewer(struct request *request, struct report *report) {
-    if (request->output || request->write.interval)
-        return report_fail(
-            report, "-f tui shows one profile on the terminal, so %s cannot apply; its S key saves an SVG",
-            request->output ? "-o" : "--interval");
+    const char *unfit = request->output                 ? "-o"
+                        : request->write.interval       ? "--interval"
+                        : request->write.has_fail_above ? "--fail-above"
+                                                        : NULL;
+    if (unfit)
+        return report_fail(report, "-f tui only shows a profile on the terminal, so %s cannot apply", unfit);
     request->explores = true;
     request->write.format = "svg";
     return tui_check(report);

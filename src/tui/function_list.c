@@ -6,39 +6,50 @@
 enum {
     WEIGHT_COLUMNS = sizeof "+999.99 MiB" - 1,
     SHARE_COLUMNS = sizeof "+100.00%" - 1,
-    LEAST_NAME_COLUMNS = 16
+    LEAST_NAME_COLUMNS = 16,
+    MARGINS_FROM = 100 // columns; on a narrower screen, the names need their room
 };
 
-static void add_heading(struct viewer *viewer) {
-    struct buffer *heading = &viewer->list.heading;
-    bool is_differential = flamec_graph_describe(viewer->panes[WHOLE].graph)->is_differential;
-    bool by_total = viewer->list.sorts_by_total;
-    add_cell(heading, span_of(is_differential ? "self change" : "self"), WEIGHT_COLUMNS);
-    add_cell(heading, span_of(by_total ? "self%" : "▾self%"), SHARE_COLUMNS);
-    add_cell(heading, span_of(is_differential ? "total chg." : "total"), WEIGHT_COLUMNS);
-    add_cell(heading, span_of(by_total ? "▾total%" : "total%"), SHARE_COLUMNS);
-    buffer_add_string(heading, viewer->panes[WHOLE].zoom ? "function in the zoom" : "function");
+struct table {
+    struct list *list;
+    flamec_graph *graph;
+    bool shows_margins;
+    struct buffer row;
+};
+
+static void add_headings(struct table *table, const char *weight, const char *share) {
+    add_cell(&table->list->heading, span_of(weight), WEIGHT_COLUMNS);
+    add_cell(&table->list->heading, span_of(share), SHARE_COLUMNS);
+    if (table->shows_margins)
+        add_cell(&table->list->heading, SPAN("noise"), SHARE_COLUMNS);
 }
 
-static void add_weight_and_share(const struct viewer *viewer, struct buffer *row, struct weights weights,
-                                 struct buffer *cell) {
-    add_brief(viewer, buffer_clear(cell), weights);
-    add_cell(row, buffer_span(cell), WEIGHT_COLUMNS);
-    add_share(viewer, buffer_clear(cell), weights);
-    add_cell(row, buffer_span(cell), SHARE_COLUMNS);
+static void add_heading(struct table *table, bool is_zoomed) {
+    bool is_differential = flamec_graph_describe(table->graph)->is_differential;
+    bool by_total = table->list->sorts_by_total;
+    add_headings(table, is_differential ? "self change" : "self", by_total ? "self%" : "▾self%");
+    add_headings(table, is_differential ? "total chg." : "total", by_total ? "▾total%" : "total%");
+    buffer_add_string(&table->list->heading, is_zoomed ? "function in the zoom" : "function");
 }
 
-static void add_function(struct viewer *viewer, const flamec_function *function, struct buffer *row,
-                         struct buffer *cell) {
-    add_weight_and_share(viewer, buffer_clear(row), (struct weights){function->self, function->self_before},
-                         cell);
-    add_weight_and_share(viewer, row, (struct weights){function->total, function->total_before}, cell);
+static void add_cells(struct table *table, flamec_weights weights) {
+    add_cell(&table->row, span_of(flamec_graph_share(table->graph, weights, FLAMEC_SHARE_AMOUNT)),
+             WEIGHT_COLUMNS);
+    add_cell(&table->row, span_of(flamec_graph_share(table->graph, weights, FLAMEC_SHARE)), SHARE_COLUMNS);
+    if (table->shows_margins)
+        add_cell(&table->row, span_of(flamec_graph_share(table->graph, weights, FLAMEC_SHARE_MARGIN)),
+                 SHARE_COLUMNS);
+}
+
+static void add_function(struct table *table, const flamec_function *function) {
+    struct buffer *row = buffer_clear(&table->row);
+    add_cells(table, function->self);
+    add_cells(table, function->total);
     unsigned used = (unsigned)text_width(buffer_span(row)), columns = terminal_columns();
     unsigned room = columns > used + LEAST_NAME_COLUMNS ? columns - used : LEAST_NAME_COLUMNS;
     bool fits = text_width(span_of(function->name)) <= room;
-    buffer_add_string(row, fits ? function->name
-                                : flamec_graph_label(viewer->panes[WHOLE].graph, function->name, room));
-    list_add_row(&viewer->list, buffer_span(row), function->name);
+    buffer_add_string(row, fits ? function->name : flamec_graph_label(table->graph, function->name, room));
+    list_add_row(table->list, buffer_span(row), function->name);
 }
 
 static void fill(struct viewer *viewer) {
@@ -50,14 +61,16 @@ static void fill(struct viewer *viewer) {
     if (flamec_graph_functions(pane->graph, pane->zoom, viewer->list.sorts_by_total, &functions, &count) !=
         FLAMEC_OK)
         say(viewer, "%s", flamec_message(pane->profile));
-    add_heading(viewer);
+    bool has_margins = count && functions[0].total.noise != FLAMEC_UNMEASURED;
+    struct table table = {.list = &viewer->list,
+                          .graph = pane->graph,
+                          .shows_margins = has_margins && terminal_columns() >= MARGINS_FROM};
+    add_heading(&table, pane->zoom != 0);
     bool is_narrowed = span_trim(buffer_span(&viewer->query)).length;
-    struct buffer row = {0}, cell = {0};
     for (size_t i = 0; i < count; i++)
         if (!is_narrowed || functions[i].is_match)
-            add_function(viewer, &functions[i], &row, &cell);
-    buffer_destroy(&row);
-    buffer_destroy(&cell);
+            add_function(&table, &functions[i]);
+    buffer_destroy(&table.row);
 }
 
 static bool take_key(struct viewer *viewer, int key) {

@@ -70,6 +70,6 @@ void search_add_summary(struct viewer *viewer, struct buffer *out) {
     }
     buffer_add_grouped(out, all.count, 0);
     buffer_add_string(out, is_at_match ? ": " : all.count == 1 ? " match: " : " matches: ");
-    add_figures(viewer, out, (struct weights){all.total, all.total_before});
+    add_figures(viewer, out, (flamec_weights){all.total, all.total_before, FLAMEC_UNMEASURED});
     add_share_of_zoom(pane, out, flamec_graph_matches(pane->graph, pane->zoom).total);
 }

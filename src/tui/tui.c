@@ -41,7 +41,8 @@ static void viewer_destroy(struct viewer *viewer) {
 }
 
 flamec_status tui_run(flamec_profile *profile, const struct tui_request *request, struct report *report) {
-    struct viewer viewer = {.profile = profile, .request = request};
+    struct viewer viewer = {
+        .profile = profile, .request = request, .list.sorts_by_total = request->write->rank_by_total};
     flamec_status status = scene_init(&viewer);
     if (status != FLAMEC_OK)
         report_fail(report, "%s", buffer_string(&viewer.message));

@@ -89,20 +89,8 @@ void say_at_once(const char *text);
 
 // ---- figures.c
 
-// A weight on both sides of a differential. Any other graph has only the first.
-struct weights {
-    uint64_t after, before;
-};
-
-// The weight that shares are shares of.
-double whole_weight(const struct viewer *viewer);
-
-// Each appends the weight or, for a differential, its change: briefly, and as a share of the whole.
-void add_brief(const struct viewer *viewer, struct buffer *out, struct weights weights);
-void add_share(const struct viewer *viewer, struct buffer *out, struct weights weights);
-
-// Appends "12 samples, 1.20% of all", or "10 → 12 samples, +0.20% of all".
-void add_figures(const struct viewer *viewer, struct buffer *out, struct weights weights);
+// Appends "12 samples, 1.20% of all", or "10 → 12 samples, +0.20% of before".
+void add_figures(const struct viewer *viewer, struct buffer *out, flamec_weights weights);
 
 // Appends a weight's share of the zoom, if the pane is zoomed.
 void add_share_of_zoom(const struct pane *pane, struct buffer *out, uint64_t weight);
