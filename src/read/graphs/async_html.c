@@ -161,11 +161,12 @@ static void parse_line(struct page *page, struct span line) {
 static bool read_async_html(struct reading *reading) {
     struct page page = {.reading = reading};
     page.rows = (struct indent_stack){.builder = reading->builder, .add = add_sample, .context = &page};
-    for (struct span line; reading_next_line(reading, &line);)
+    for (struct span line; reading_next_line(reading, &line);) {
         parse_line(&page, line);
+        if (page.pool.failed || page.name.failed)
+            builder_fail(reading->builder, OUT_OF_MEMORY);
+    }
     indent_finish(&page.rows);
-    if (page.pool.failed || page.name.failed)
-        reading_fail(reading, OUT_OF_MEMORY);
     free(page.pool.ids);
     buffer_destroy(&page.name);
     if (reading->failed)

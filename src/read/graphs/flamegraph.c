@@ -209,6 +209,8 @@ static bool add_samples(struct drawing *drawing) {
     if (drawing->drawn.count == 0)
         return reading_fail_empty(reading,
                                   "this SVG has no box with a title like 'main (5 samples, 2.50%%)'");
+    if (drawing->unit.failed)
+        return reading_fail(reading, OUT_OF_MEMORY);
     struct metric metric = reading_plain_metric(reading);
     if (!reading->options->unit && drawing->unit.length)
         metric.unit = buffer_string(&drawing->unit);
