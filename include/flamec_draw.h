@@ -128,6 +128,10 @@ flamec_status flamec_graph_functions(flamec_graph *graph, uint32_t zoom, bool by
 // Returns the name of a frame's function, which lacks the marks that say how its code ran.
 const char *flamec_graph_function_name(flamec_graph *graph, uint32_t frame);
 
+// Lists that name, and then any others that a differential has matched with it. Filters see names as they
+// were read, so one that is to take the function from both sides must name all of these.
+flamec_status flamec_graph_spellings(flamec_graph *graph, const char *function, flamec_strings *spellings);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif

@@ -171,6 +171,16 @@ Test(tui, a_change_within_noise_is_shown_as_such) {
     screen_quit();
 }
 
+Test(tui, a_function_is_taken_from_both_sides_whatever_they_call_it) {
+    write_file("before", SPAN("main;java/lang/S.hash;lambda$run$1 10\nmain;other 5\n"));
+    explore_stacks("main;java.lang.S.hash;lambda$run$2 12\nmain;other 5\n", "--diff before");
+    screen_after(UP UP "k", "only java.lang.S.hash");
+    screen_after(DOWN, "\nmain\nTotal 10 → 12 samples");
+    screen_after("u" END "c", "↓ callers");
+    screen_after(DOWN, "\njava.lang.S.hash\nTotal 10 → 12 samples");
+    screen_quit();
+}
+
 Test(tui, callers_and_callees_merge_all_calls) {
     explore_stacks(STACKS, "");
     screen_after("f" ENTER, "↓ callers");

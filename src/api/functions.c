@@ -85,3 +85,30 @@ const char *flamec_graph_function_name(flamec_graph *graph, uint32_t frame) {
     buffer_destroy(&scratch);
     return buffer_string(name);
 }
+
+// If one name's function is among the spellings, so is the other's.
+static void follow_renaming(flamec_graph *graph, uint32_t from, uint32_t to, struct buffer *scratch) {
+    const struct names *names = graph->writing.outline.names;
+    if (dictionary_find(&graph->spellings, function_name(name_text(names, from), scratch)) != NO_ITEM)
+        keep_text(&graph->spellings, function_name(name_text(names, to), scratch));
+}
+
+flamec_status flamec_graph_spellings(flamec_graph *graph, const char *function, flamec_strings *spellings) {
+    const struct id_list *renamings = &graph->writing.selection.renamings;
+    struct buffer scratch = {0};
+    dictionary_destroy(&graph->spellings);
+    keep_string(&graph->spellings, function);
+    // A name may have changed more than once: on to what it became, and then back to all that became that.
+    for (size_t i = 0; i < renamings->count; i += 2)
+        follow_renaming(graph, renamings->ids[i], renamings->ids[i + 1], &scratch);
+    for (size_t i = renamings->count; i > 0; i -= 2)
+        follow_renaming(graph, renamings->ids[i - 1], renamings->ids[i - 2], &scratch);
+    free(graph->spelling_list);
+    graph->spelling_list = array_new(graph->spellings.count, sizeof *graph->spelling_list);
+    bool listed = graph->spelling_list && !graph->spellings.failed && !scratch.failed;
+    buffer_destroy(&scratch);
+    *spellings = (flamec_strings){graph->spelling_list, listed ? graph->spellings.count : 0};
+    for (size_t i = 0; i < spellings->count; i++)
+        graph->spelling_list[i] = graph->spellings.entries[i].text;
+    return listed ? FLAMEC_OK : graph_fail(graph, OUT_OF_MEMORY);
+}

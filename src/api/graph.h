@@ -33,7 +33,8 @@ struct flamec_graph {
     flamec_box *boxes;
     size_t box_count, box_capacity;
     flamec_function *functions;
-    struct dictionary function_texts;
+    struct dictionary function_texts, spellings;
+    const char **spelling_list;
     struct buffer label, amount, share, function_name;
 };
 

@@ -109,6 +109,8 @@ void flamec_graph_free(flamec_graph *graph) {
     free(graph->boxes);
     free(graph->functions);
     dictionary_destroy(&graph->function_texts);
+    dictionary_destroy(&graph->spellings);
+    free(graph->spelling_list);
     buffer_destroy(&graph->label);
     buffer_destroy(&graph->amount);
     buffer_destroy(&graph->share);

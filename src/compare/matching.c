@@ -22,6 +22,16 @@ struct matching {
 
 // ---- Renaming
 
+static bool record_renamings(struct matching *matching, const uint32_t *new_names) {
+    struct id_list *renamings = &matching->selection->renamings;
+    for (uint32_t name = ROOT_NAME + 1; name < matching->presence.name_count; name++)
+        if (new_names[name] != ROOT_NAME) {
+            id_list_push(renamings, name);
+            id_list_push(renamings, new_names[name]);
+        }
+    return !renamings->failed;
+}
+
 // `new_names` has, for each name, another or ROOT_NAME. `any_row` is false if only the first row takes them.
 static bool rename_frames(struct matching *matching, const uint32_t *new_names, bool any_row) {
     struct selection *selection = matching->selection;
@@ -36,7 +46,7 @@ static bool rename_frames(struct matching *matching, const uint32_t *new_names, 
     }
     bool moved = selection_move(selection, &tree, places);
     free(places);
-    return moved && presence_find(&matching->presence, selection);
+    return moved && record_renamings(matching, new_names) && presence_find(&matching->presence, selection);
 }
 
 // ---- Steady names

@@ -2,7 +2,7 @@
 
 #include "base/quoting.h"
 
-static const char *keep_buffer(struct dictionary *texts, struct buffer *buffer) {
+const char *keep_buffer(struct dictionary *texts, struct buffer *buffer) {
     const char *kept = keep_text(texts, buffer_span(buffer));
     texts->failed |= buffer->failed;
     buffer_destroy(buffer);
@@ -33,13 +33,13 @@ static size_t count_lines(const char *lines) {
     return count;
 }
 
-// Appends a pattern that matches any of the lines, whole, and nothing else.
-static void add_exact_pattern(struct buffer *out, struct span lines) {
-    bool has_several = span_find_byte(lines, '\n') < span_find_last_byte(lines, '\n');
+// Appends a pattern that matches any of the texts, whole, and nothing else.
+static void add_exact_pattern(struct buffer *out, struct span texts, char separator) {
+    bool has_several = span_find_byte(texts, separator) < texts.length - 1;
     buffer_add_string(out, has_several ? "^(?:" : "^");
-    for (struct span line; span_next_line(&lines, &line);) {
-        text_add_as_pattern(out, line);
-        buffer_add_string(out, lines.length ? "|" : "");
+    while (texts.length) {
+        text_add_as_pattern(out, span_cut(&texts, separator));
+        buffer_add_string(out, texts.length ? "|" : "");
     }
     buffer_add_string(out, has_several ? ")$" : "$");
 }
@@ -49,7 +49,7 @@ static flamec_strings list_patterns(const char ***room, const char *functions, s
     flamec_strings list = {*room, 0};
     for (struct span rest = span_of(functions), function; span_next_line(&rest, &function); list.count++) {
         struct buffer pattern = {0};
-        add_exact_pattern(&pattern, function);
+        add_exact_pattern(&pattern, function, '\t');
         *(*room)++ = keep_buffer(texts, &pattern);
     }
     return list;
@@ -60,7 +60,7 @@ static const char *picking_condition(const struct choices *choices, struct dicti
         return NULL;
     struct buffer condition = {0};
     buffer_printf(&condition, "%s=", choices->label_key);
-    add_exact_pattern(&condition, span_of(choices->label_values));
+    add_exact_pattern(&condition, span_of(choices->label_values), '\n');
     return keep_buffer(texts, &condition);
 }
 

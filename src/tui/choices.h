@@ -13,12 +13,15 @@ struct choices {
     flamec_view view;
     bool compares; // the before side's range follows the other about
     // Lines, each with a line feed after it. Never NULL.
-    const char *functions[FILTER_KINDS];
+    const char *functions[FILTER_KINDS];  // each line has a function's spellings, with tabs between them
     const char *label_key, *label_values; // the values that are picked; with none, all samples pass
     const char *zoom_path, *selected_path;
     bool hides_libraries, folds_recursion;
     bool sorts_by_name, is_inverted;
 };
+
+// Returns a kept copy of what the buffer holds, and destroys that.
+const char *keep_buffer(struct dictionary *texts, struct buffer *buffer);
 
 // Returns a kept copy of the lines with that one added or, if they have it, taken out.
 const char *toggle_line(struct dictionary *texts, const char *lines, const char *toggled);
@@ -32,7 +35,8 @@ struct asking {
     const char **items;  // holds the lists of both
 };
 
-// `focus` is a function's name, or NULL. Returns false when memory has run out. Either way, free `items`.
+// `focus` is a function's spellings, or NULL. Returns false when memory has run out. Either way, free
+// `items`.
 bool asking_init(struct asking *asking, const struct choices *choices, const char *focus,
                  struct dictionary *texts);
 

@@ -83,7 +83,7 @@ static bool take_key(struct viewer *viewer, int key) {
     }
     if ((key != INPUT_ENTER && key != 'c') || !list_value(list))
         return false;
-    scene_centre_on(viewer, list_value(list));
+    scene_centre_on(viewer, scene_spell(viewer, list_value(list)));
     // The list keeps its place, since Esc comes back to it.
     viewer->returns_to_functions = viewer->centre;
     list->type = viewer->centre ? NULL : list->type;

@@ -94,7 +94,7 @@ static void go_back(struct viewer *viewer) {
 
 // ---- Changing the view
 
-// Returns the function that the cursor or the selection is on, or NULL after saying that there is none.
+// Spells the function that the cursor or the selection is on. Returns NULL after saying that there is none.
 static const char *chosen_function(struct viewer *viewer) {
     const struct pane *pane = active_pane(viewer);
     const char *function = NULL;
@@ -104,7 +104,7 @@ static const char *chosen_function(struct viewer *viewer) {
         function = flamec_graph_function_name(pane->graph, pane->selected);
     if (!function)
         say(viewer, "Select a function first.");
-    return function;
+    return function ? scene_spell(viewer, function) : NULL;
 }
 
 static void centre(struct viewer *viewer) {

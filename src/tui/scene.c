@@ -81,10 +81,21 @@ static void make_centre(struct viewer *viewer, const char *function) {
     viewer->active = CALLEES;
 }
 
+const char *scene_spell(struct viewer *viewer, const char *function) {
+    flamec_strings spellings;
+    struct buffer line = {0};
+    // A failure shows when the choices are next put to the library.
+    viewer->texts.failed |=
+        flamec_graph_spellings(viewer->panes[WHOLE].graph, function, &spellings) != FLAMEC_OK;
+    for (size_t i = 0; i < spellings.count; i++)
+        buffer_printf(&line, "%s%s", i ? "\t" : "", spellings.items[i]);
+    return keep_buffer(&viewer->texts, &line);
+}
+
 void scene_centre_on(struct viewer *viewer, const char *function) {
     if (function)
         say_at_once("Working…");
-    make_centre(viewer, keep_string(&viewer->texts, function));
+    make_centre(viewer, function);
     search_apply(viewer);
 }
 
@@ -109,9 +120,7 @@ static flamec_status make_scene(struct viewer *viewer) {
 static const char *keep_path(struct viewer *viewer, uint32_t frame) {
     struct buffer path = {0};
     pane_add_path(&viewer->panes[WHOLE], frame, &path);
-    const char *kept = keep_text(&viewer->texts, buffer_span(&path));
-    buffer_destroy(&path);
-    return kept;
+    return keep_buffer(&viewer->texts, &path);
 }
 
 struct choices scene_choices(struct viewer *viewer) {

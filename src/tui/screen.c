@@ -52,7 +52,7 @@ static void add_filter_tags(const struct viewer *viewer, struct buffer *out) {
         for (struct span rest = span_of(viewer->choices.functions[kind]), line;
              span_next_line(&rest, &line);) {
             struct buffer name = {0};
-            buffer_add(&name, line);
+            buffer_add(&name, span_cut(&line, '\t'));
             buffer_printf(out, " · %s %s", words[kind],
                           flamec_graph_label(graph, buffer_string(&name), TAG_NAME_COLUMNS));
             buffer_destroy(&name);

@@ -72,7 +72,10 @@ struct choices scene_choices(struct viewer *viewer);
 void scene_change(struct viewer *viewer, const struct choices *choices);
 void scene_undo(struct viewer *viewer);
 
-// Shows a function's callers and callees or, with NULL, the whole graph again.
+// Returns a function as filters need it: the names that it has on either side, with tabs between them.
+const char *scene_spell(struct viewer *viewer, const char *function);
+
+// Shows a spelled function's callers and callees or, with NULL, the whole graph again.
 void scene_centre_on(struct viewer *viewer, const char *function);
 
 // The choices that give one pane, and the options that it is drawn and written with.

@@ -30,6 +30,7 @@ void selection_destroy(struct selection *selection) {
         free(selection->chart.weights[side]);
     }
     free(selection->made_names.ids);
+    free(selection->renamings.ids);
     evidence_destroy(&selection->evidence);
     buffer_destroy(&selection->matches);
     buffer_destroy(&selection->mismatch);

@@ -30,6 +30,7 @@ struct selection {
     uint64_t *self[SIDES]; // by node. An outline takes these over
     struct chart_samples chart;
     struct id_list made_names; // of frames that stand for labels, files or modules
+    struct id_list renamings;  // in order, each name that matching the sides changed, and then what it became
 
     struct evidence evidence;        // of a differential
     struct buffer matches, mismatch; // lines on what was matched across its sides, and on how little that is
