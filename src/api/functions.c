@@ -108,7 +108,7 @@ flamec_status flamec_graph_spellings(flamec_graph *graph, const char *function, 
     bool listed = graph->spelling_list && !graph->spellings.failed && !scratch.failed;
     buffer_destroy(&scratch);
     *spellings = (flamec_strings){graph->spelling_list, listed ? graph->spellings.count : 0};
-    for (size_t i = 0; i < spellings->count; i++)
+    for (size_t i = 0; listed && i < spellings->count; i++)
         graph->spelling_list[i] = graph->spellings.entries[i].text;
     return listed ? FLAMEC_OK : graph_fail(graph, OUT_OF_MEMORY);
 }
