@@ -149,7 +149,6 @@ Test(diff, fail_above_writes_and_then_names_what_grew) {
     cr_expect_eq(run("flamec --diff before after --fail-above 30%% --negate --reverse").status, 0);
     expect_failure(run("flamec after --fail-above 1%%"), 1, "needs two sides");
     expect_failure(run("flamec --diff before after --fail-above 0.05"), 1, "such as 2%");
-    expect_failure(run("flamec --diff before after --fail-above 1%% -f tui"), 1, "cannot go with -f tui");
 }
 
 Test(diff, markdown_is_short_and_keeps_names_as_text) {

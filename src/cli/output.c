@@ -76,9 +76,6 @@ static bool choose_viewer(struct request *request, struct report *report) {
                                                         : NULL;
     if (unfit)
         return report_fail(report, "-f tui only shows a profile on the terminal, so %s cannot apply", unfit);
-    if (request->write.has_fail_above)
-        return report_fail(report,
-                           "--fail-above needs a format that is written, so it cannot go with -f tui");
     request->explores = true;
     request->write.format = "svg";
     return tui_check(report);
