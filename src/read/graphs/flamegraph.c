@@ -98,7 +98,7 @@ static bool parse_exact_place(struct span text, uint64_t *place) {
 }
 
 static bool parse_rect(struct span tag, struct drawn_box *box) {
-    struct span x = {0}, y = {0}, width = {0}, exact_x = {0}, exact_width = {0};
+    struct span x = SPAN(""), y = x, width = x, exact_x = x, exact_width = x;
     span_take(&tag, is_not_space);
     for (struct span key, value; tag_next_attribute(&tag, &key, &value);) {
         if (span_is(key, "x"))
@@ -113,12 +113,13 @@ static bool parse_rect(struct span tag, struct drawn_box *box) {
             exact_width = value;
     }
     uint64_t extent;
-    if (exact_x.length
-            ? !parse_exact_place(exact_x, &box->left) || !parse_exact_place(exact_width, &extent)
-            : !x.length || !width.length || !parse_place(x, &box->left) || !parse_place(width, &extent))
+    bool has_place = exact_x.length
+                         ? parse_exact_place(exact_x, &box->left) && parse_exact_place(exact_width, &extent)
+                         : parse_place(x, &box->left) && parse_place(width, &extent);
+    if (!has_place)
         return false;
     box->right = saturating_add(box->left, extent);
-    return y.length && parse_place(y, &box->y);
+    return parse_place(y, &box->y);
 }
 
 static void skip_box(struct drawing *drawing, struct span caption) {
@@ -220,7 +221,8 @@ static bool add_samples(struct drawing *drawing) {
         reading_warn(reading, "left out %zu of the boxes, which stand on no other", strays);
         reading_note(reading, "Some boxes stood on no other, and are left out.");
     }
-    report_text_after(reading, drawing->after_graph);
+    if (drawing->after_graph.at)
+        report_text_after(reading, drawing->after_graph);
     note_drawn_input(reading, drawing->is_differential);
     return true;
 }
