@@ -7,25 +7,24 @@
 
 // ---- Metrics and time
 
-const flamec_metric_summary *flamec_metric_at(flamec_profile *handle, size_t index) {
-    const struct profile *profile = &handle->profile;
-    const struct series *series = profile->series, *end = series + profile->series_count;
+const flamec_metric_summary *flamec_metric_at(flamec_profile *profile, size_t index) {
+    const struct profile *facts = &profile->profile;
+    const struct series *series = facts->series, *end = series + facts->series_count;
     while (series < end && (series->side != AFTER || index-- > 0))
         series++;
     struct selection whole = {0};
-    bool found =
-        series < end &&
-        selection_choose(&whole, profile, &(flamec_view){.event = series->metric.name}, &handle->report);
+    bool found = series < end && selection_choose(&whole, facts, &(flamec_view){.event = series->metric.name},
+                                                  &profile->report);
     if (found)
-        handle->metric =
+        profile->metric =
             (flamec_metric_summary){.name = series->metric.name,
                                     .title = whole.choice.measure.title,
                                     .unit = whole.unit,
                                     .decimals = whole.decimals,
                                     .total = choice_value(&whole.choice, series->total),
-                                    .has_times = series_is_timed(series) && !profile->mixes_clocks};
+                                    .has_times = series_is_timed(series) && !facts->mixes_clocks};
     selection_destroy(&whole);
-    return found ? &handle->metric : NULL;
+    return found ? &profile->metric : NULL;
 }
 
 bool flamec_time_span(const flamec_profile *handle, int64_t *start, int64_t *end) {
@@ -54,42 +53,42 @@ static bool choose(flamec_profile *handle, struct choice *choice) {
     return choice_init(choice, &handle->profile, &view, &handle->report);
 }
 
-flamec_status flamec_timeline(flamec_profile *handle, uint64_t *weights, size_t count) {
+flamec_status flamec_timeline(flamec_profile *profile, uint64_t *weights, size_t count) {
     struct choice choice;
-    bool summed = choose(handle, &choice) &&
-                  check_has_times(&handle->profile, choice.series[AFTER], "a timeline", &handle->report);
+    bool summed = choose(profile, &choice) &&
+                  check_has_times(&profile->profile, choice.series[AFTER], "a timeline", &profile->report);
     if (summed)
-        sum_over_time(weights, count, &choice, handle->profile.spans[AFTER]);
+        sum_over_time(weights, count, &choice, profile->profile.spans[AFTER]);
     choice_destroy(&choice);
     return status_of(summed);
 }
 
 // ---- Labels
 
-flamec_status flamec_label_keys(flamec_profile *handle, flamec_strings *keys) {
-    dictionary_destroy(&handle->keys);
-    handle->keys = (struct dictionary){0};
-    label_sets_list_keys(&handle->profile.labels, &handle->keys);
-    free(handle->key_list);
-    handle->key_list = array_new(handle->keys.count, sizeof *handle->key_list);
-    if (!handle->key_list || handle->keys.failed)
-        return status_of(report_fail(&handle->report, OUT_OF_MEMORY));
-    for (size_t i = 0; i < handle->keys.count; i++)
-        handle->key_list[i] = handle->keys.entries[i].text;
-    *keys = (flamec_strings){handle->key_list, handle->keys.count};
+flamec_status flamec_label_keys(flamec_profile *profile, flamec_strings *keys) {
+    dictionary_destroy(&profile->keys);
+    profile->keys = (struct dictionary){0};
+    label_sets_list_keys(&profile->profile.labels, &profile->keys);
+    free(profile->key_list);
+    profile->key_list = array_new(profile->keys.count, sizeof *profile->key_list);
+    if (!profile->key_list || profile->keys.failed)
+        return status_of(report_fail(&profile->report, OUT_OF_MEMORY));
+    for (size_t i = 0; i < profile->keys.count; i++)
+        profile->key_list[i] = profile->keys.entries[i].text;
+    *keys = (flamec_strings){profile->key_list, profile->keys.count};
     return FLAMEC_OK;
 }
 
-flamec_status flamec_label_values(flamec_profile *handle, const char *key, const flamec_label_weight **values,
-                                  size_t *count) {
+flamec_status flamec_label_values(flamec_profile *profile, const char *key,
+                                  const flamec_label_weight **values, size_t *count) {
     struct label_weights weights = {0};
     struct choice choice;
-    bool summed = choose(handle, &choice);
+    bool summed = choose(profile, &choice);
     choice_destroy(&choice); // which leaves it its range, and no conditions
-    summed = summed && (sum_by_label(&weights, &choice, &handle->profile, span_of(key)) ||
-                        report_fail(&handle->report, OUT_OF_MEMORY));
-    label_weights_destroy(&handle->label_weights);
-    handle->label_weights = weights;
+    summed = summed && (sum_by_label(&weights, &choice, &profile->profile, span_of(key)) ||
+                        report_fail(&profile->report, OUT_OF_MEMORY));
+    label_weights_destroy(&profile->label_weights);
+    profile->label_weights = weights;
     *values = weights.items;
     *count = summed ? weights.count : 0;
     return status_of(summed);
@@ -147,16 +146,16 @@ static struct shown_part graph_shows(const struct writing *writing) {
         .least_weight = writing_least_weight(writing, (double)selection_size(&writing->selection), 0)};
 }
 
-flamec_status flamec_graph_new(flamec_profile *handle, const flamec_write_options *options,
+flamec_status flamec_graph_new(flamec_profile *profile, const flamec_write_options *options,
                                flamec_graph **graph) {
     static const struct writer any_drawing = {
         .shown_part = graph_shows, .order = ORDER_WIDTH, .shows_reverse = true, .shows_chart = true};
-    struct write_job job = handle_to_show(handle, options);
+    struct write_job job = handle_to_show(profile, options);
     job.writer = &any_drawing;
     guess_owners(job.profile);
     *graph = calloc(1, sizeof **graph);
     if (!*graph)
-        return status_of(report_fail(&handle->report, OUT_OF_MEMORY));
+        return status_of(report_fail(&profile->report, OUT_OF_MEMORY));
     flamec_status status = writing_init(&(*graph)->writing, &job);
     if (status == FLAMEC_OK)
         status = status_of(describe(*graph));

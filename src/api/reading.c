@@ -159,20 +159,19 @@ static struct series *add_metric(flamec_profile *handle, const flamec_metric *gi
     return profile_add_series(&handle->profile, &metric, AFTER, merging_for(&handle->view));
 }
 
-flamec_status flamec_add_sample(flamec_profile *handle, const flamec_metric *metric,
+flamec_status flamec_add_sample(flamec_profile *profile, const flamec_metric *metric,
                                 const flamec_sample *sample) {
     static const flamec_metric unnamed;
-    struct profile *profile = handle_to_change(handle);
-    struct series *series = profile->series_count ? profile->series : NULL;
+    struct profile *facts = handle_to_change(profile);
+    struct series *series = facts->series_count ? facts->series : NULL;
     if (metric) {
-        series = profile_find_series(profile, metric->name ? metric->name : "", AFTER);
-        series =
-            series ? series : profile_find_series(profile, profile_keep_text(profile, metric->name), AFTER);
+        series = profile_find_series(facts, metric->name ? metric->name : "", AFTER);
+        series = series ? series : profile_find_series(facts, profile_keep_text(facts, metric->name), AFTER);
     }
-    series = series ? series : add_metric(handle, metric ? metric : &unnamed);
+    series = series ? series : add_metric(profile, metric ? metric : &unnamed);
     if (series)
-        add_to_series(profile, series, sample);
-    return status_of(profile_check(profile, &handle->report));
+        add_to_series(facts, series, sample);
+    return status_of(profile_check(facts, &profile->report));
 }
 
 flamec_status flamec_add_stack(flamec_profile *profile, const char *const *frames, size_t depth,

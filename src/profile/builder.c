@@ -67,8 +67,8 @@ uint32_t builder_metric_before(struct builder *builder, const struct metric *met
     return declare(builder, metric, BEFORE);
 }
 
-void builder_restate(struct builder *builder, uint32_t id, const struct metric *metric) {
-    struct series *series = series_of(builder, id);
+void builder_restate(struct builder *builder, uint32_t series_id, const struct metric *metric) {
+    struct series *series = series_of(builder, series_id);
     if (!series)
         return;
     struct metric restated = profile_keep_metric(&builder->profile, metric);
@@ -76,8 +76,8 @@ void builder_restate(struct builder *builder, uint32_t id, const struct metric *
     series->metric = restated;
 }
 
-struct metric builder_stated(const struct builder *builder, uint32_t id) {
-    const struct series *series = series_of(builder, id);
+struct metric builder_stated(const struct builder *builder, uint32_t series_id) {
+    const struct series *series = series_of(builder, series_id);
     struct metric metric = series ? series->metric : (struct metric){"", "", "", "", 0, "", "", .rank = 0};
     metric.lost_samples = metric.waiting = 0;
     return metric;
@@ -88,14 +88,14 @@ void builder_withdraw(struct builder *builder, uint32_t series) {
         builder->uses.data[series] = SERIES_WITHDRAWN;
 }
 
-void builder_metric_note(struct builder *builder, uint32_t id, struct span note) {
-    struct series *series = series_of(builder, id);
+void builder_metric_note(struct builder *builder, uint32_t series_id, struct span note) {
+    struct series *series = series_of(builder, series_id);
     if (series)
         notes_add(&series->notes, note);
 }
 
-void builder_waiting(struct builder *builder, uint32_t id, uint64_t weight) {
-    struct series *series = series_of(builder, id);
+void builder_waiting(struct builder *builder, uint32_t series_id, uint64_t weight) {
+    struct series *series = series_of(builder, series_id);
     if (series)
         series->metric.waiting = saturating_add(series->metric.waiting, weight);
 }
@@ -191,8 +191,8 @@ void builder_stored_view(struct builder *builder, const struct stored_view *view
         builder->wants.merging = MERGE_NOTHING;
 }
 
-void builder_stored_rows(struct builder *builder, uint32_t id, struct stored_rows rows) {
-    struct series *series = series_of(builder, id);
+void builder_stored_rows(struct builder *builder, uint32_t series_id, struct stored_rows rows) {
+    struct series *series = series_of(builder, series_id);
     if (!series)
         return;
     series->period_varies = rows.period_varies;
@@ -204,8 +204,8 @@ void builder_stored_rows(struct builder *builder, uint32_t id, struct stored_row
     }
 }
 
-void builder_whole(struct builder *builder, uint32_t id, struct amount whole) {
-    struct series *series = series_of(builder, id);
+void builder_whole(struct builder *builder, uint32_t series_id, struct amount whole) {
+    struct series *series = series_of(builder, series_id);
     if (!series)
         return;
     add_batch(builder);

@@ -62,19 +62,19 @@ static inline bool builder_wants(const struct builder *builder, uint32_t series)
 
 // States anew what a series measures, for what is known only after its samples. The weights stay as they are.
 // Facts that add up (`lost_samples`, `waiting`) are added, and flags once set stay set.
-void builder_restate(struct builder *builder, uint32_t series, const struct metric *metric);
+void builder_restate(struct builder *builder, uint32_t series_id, const struct metric *metric);
 
 // What has been stated of a series so far, less the facts that add up: a start for builder_restate.
-struct metric builder_stated(const struct builder *builder, uint32_t series);
+struct metric builder_stated(const struct builder *builder, uint32_t series_id);
 
 // Takes a series back, for a format that can be read in two ways until its end.
 void builder_withdraw(struct builder *builder, uint32_t series);
 
 // A line that graphs of this series must show, for what `struct metric` has no member.
-void builder_metric_note(struct builder *builder, uint32_t series, struct span note);
+void builder_metric_note(struct builder *builder, uint32_t series_id, struct span note);
 
 // Adds to the weight that a series leaves out because threads only waited.
-void builder_waiting(struct builder *builder, uint32_t series, uint64_t weight);
+void builder_waiting(struct builder *builder, uint32_t series_id, uint64_t weight);
 
 // ---- Labels, frames and samples
 
@@ -126,10 +126,10 @@ struct stored_rows {
 };
 
 // States that, before the series' first sample.
-void builder_stored_rows(struct builder *builder, uint32_t series, struct stored_rows rows);
+void builder_stored_rows(struct builder *builder, uint32_t series_id, struct stored_rows rows);
 
 // States what a series held before it was filtered, after its last sample.
-void builder_whole(struct builder *builder, uint32_t series, struct amount whole);
+void builder_whole(struct builder *builder, uint32_t series_id, struct amount whole);
 
 // ---- Several threads
 

@@ -20,13 +20,13 @@ struct metric {
     // is the samples that are shown.
     bool is_sampled_time;
 
-    uint64_t rank; // the metric with the lowest is the main one; among equals, the first by name
-
     bool is_estimate;      // the weights are scaled up from a part of the events
     bool is_throttled;     // the recorder kept only a part of the events, and nothing tells how large
     bool is_judged;        // if the recording is unfit, the series' notes say so already
     uint64_t lost_samples; // as the profiler reports them
     uint64_t waiting;      // the weight that is left out because threads only waited
+
+    uint64_t rank; // the metric with the lowest is the main one; among equals, the first by name
 };
 
 static inline bool metric_has_counts(const struct metric *metric) {

@@ -115,7 +115,7 @@ static inline struct sample series_row(const struct series *series, size_t row) 
 bool sample_clip(struct sample *sample, struct window window);
 
 // A sample without weight or count adds nothing.
-void series_add(struct series *series, const struct sample *sample);
+void series_add(struct series *series, const struct sample *given);
 
 // Finding a row among millions waits for memory several times. Samples that are added together wait together.
 enum { SAMPLES_A_BATCH = 32 };
