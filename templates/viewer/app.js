@@ -42,8 +42,8 @@ export class App {
   /** @type {Uint8Array | null} The name of the row under the pointer, which outshines the search. */
   lit = null;
   theme = /** @type {Theme} */ ({dark: false});
-  changeCount = 0;
-  darkPreference = matchMedia('(prefers-color-scheme: dark)');
+  #changeCount = 0;
+  #darkPreference = matchMedia('(prefers-color-scheme: dark)');
 
   /**
    * @param {import('./mount.js').Mount} mount
@@ -76,9 +76,9 @@ export class App {
       const keepsFocus = this.popups.isOpen || (root.activeElement && root.activeElement.localName !== 'button');
       if (event.detail && !keepsFocus) this.graph.element.focus({preventScroll: true});
     });
-    if (ownsPage) addEventListener('popstate', () => this.followLink(scene.state));
-    this.darkPreference.onchange = () => this.render();
-    this.followLink();
+    if (ownsPage) addEventListener('popstate', () => this.#followLink(scene.state));
+    this.#darkPreference.onchange = () => this.render();
+    this.#followLink();
   }
 
   /** The frame that the details describe, and that commands act on. */
@@ -89,10 +89,10 @@ export class App {
   /** Whether the page is dark unless the user says otherwise. */
   get prefersDark() {
     const {background} = this.scene.settings;
-    return this.darkPreference.matches || (!!background && isDark(parseColor(background[0])));
+    return this.#darkPreference.matches || (!!background && isDark(parseColor(background[0])));
   }
 
-  renderTheme() {
+  #renderTheme() {
     const {settings: {background}, state} = this.scene;
     const dark = state.theme ? state.theme === 'dark' : this.prefersDark;
     this.scene.cached('theme', [dark], () => {
@@ -110,21 +110,21 @@ export class App {
    * @param {State} state
    * @param {() => void} act
    */
-  whenLoaded(state, act) {
-    const count = ++this.changeCount;
+  #whenLoaded(state, act) {
+    const count = ++this.#changeCount;
     const loading = this.scene.chosen.loading(state);
     if (!loading) return act();
-    loading.then(() => count === this.changeCount && act(), () => this.popups.notify(DAMAGED_METRIC));
+    loading.then(() => count === this.#changeCount && act(), () => this.popups.notify(DAMAGED_METRIC));
   }
 
   /** @param {State} [current] */
-  followLink(current) {
+  #followLink(current) {
     const linked = this.history.follow(current);
-    this.whenLoaded(linked, () => this.showLink(linked));
+    this.#whenLoaded(linked, () => this.#showLink(linked));
   }
 
   /** @param {State} linked */
-  showLink(linked) {
+  #showLink(linked) {
     this.scene.show(linked);
     this.render();
     if (this.scene.selection) this.graph.scrollTo(this.scene.selection);
@@ -140,7 +140,7 @@ export class App {
   update(change, kind = '') {
     const {state} = this.scene;
     const wanted = {...state, ...(change.zoom && {select: []}), ...change};
-    this.whenLoaded(wanted, () => {
+    this.#whenLoaded(wanted, () => {
       this.scene.show(wanted);
       this.history.record(state, this.scene.state, kind);
       const {start, end, diffStart, diffEnd} = this.scene.state;
@@ -155,7 +155,7 @@ export class App {
     this.hovered = this.lit = null;
     this.isStepping = false;
     this.popups.showTooltip(null);
-    this.renderTheme();
+    this.#renderTheme();
     if (this.ownsTitle) document.title = titleOf(this.scene);
     // The graph comes last, because it takes the room that the others leave.
     for (const part of [this.toolbar, this.timeline, this.labels, this.panel, this.details]) part?.render();
@@ -187,7 +187,7 @@ export class App {
 
   /** @param {TreeNode} node */
   zoomTo(node, kind = '') {
-    if (node instanceof Call) return this.zoomToCall(node);
+    if (node instanceof Call) return this.#zoomToCall(node);
     // What only one side of a differential has can be seen only at that side's widths.
     const {before} = this.scene.state;
     // A frame of the call tree stands for many calls, which a chart has nowhere in one piece.
@@ -199,7 +199,7 @@ export class App {
    * A call's time becomes the range. A lane's thread becomes the only one.
    * @param {Call} call
    */
-  zoomToCall(call) {
+  #zoomToCall(call) {
     const {chosen, state} = this.scene;
     if (!(call instanceof Lane)) {
       const range = {from: Math.floor(call.start), to: Math.ceil(call.end)};

@@ -38,7 +38,7 @@ class Track {
     /** For each sample, the depth to which it continues the calls of the one before. */
     this.shared = new Int32Array(rows.length);
     this.measure(source.rows, head);
-    if (!head.exact) this.spreadOverBuckets(source, head.bucket);
+    if (!head.exact) this.#spreadOverBuckets(source, head.bucket);
   }
 
   /**
@@ -59,7 +59,7 @@ class Track {
    * @param {Source} source
    * @param {number} bucket
    */
-  spreadOverBuckets({amounts, rows: {durations}}, bucket) {
+  #spreadOverBuckets({amounts, rows: {durations}}, bucket) {
     const {rows, starts, ends} = this;
     for (let first = 0, end = 0; first < rows.length; first = Math.max(end, first + 1)) {
       let total = 0;
@@ -129,7 +129,7 @@ export class Call extends TreeNode {
 
 export class Lane extends Call {
   /** @type {Track | undefined} */
-  track = undefined;
+  #track = undefined;
 
   /**
    * @param {Calls} calls
@@ -150,11 +150,11 @@ export class Lane extends Call {
   /** @param {Call} call */
   split(call) {
     const {rows, calls: {source, frameOf, cursor, head}} = this;
-    if (!this.track) {
-      this.track = new Track(rows, source, head);
-      this.track.join(cursor, frameOf, source.rows.durations);
+    if (!this.#track) {
+      this.#track = new Track(rows, source, head);
+      this.#track.join(cursor, frameOf, source.rows.durations);
     }
-    const {starts, ends, shared} = this.track;
+    const {starts, ends, shared} = this.#track;
     /** @type {Call[]} */
     const children = [];
     for (let at = call.from, child; at < call.to; at++) {

@@ -68,7 +68,7 @@ export class Chart {
       this.places.clear();
     }
     while (this.rows.length <= rowLimit && this.places.size < this.lanes.length) {
-      this.addLane(this.lanes[this.places.size]);
+      this.#addLane(this.lanes[this.places.size]);
     }
     return this.rows;
   }
@@ -77,11 +77,11 @@ export class Chart {
    * A lane that has too many rows shows those from where its stacks part.
    * @param {Lane} lane
    */
-  addLane(lane) {
+  #addLane(lane) {
     const heading = [{node: lane, x: 0, width: this.width}];
     const all = [];
     let common = 0;
-    for (let row = this.rowUnder(heading); row.length; row = this.rowUnder(row)) {
+    for (let row = this.#rowUnder(heading); row.length; row = this.#rowUnder(row)) {
       if (common === all.length && isCommon(row)) common++;
       if (all.push(row) >= Math.max(0, common - 1) + this.laneRows) break;
     }
@@ -98,7 +98,7 @@ export class Chart {
    * A call that is thinner than a pixel gets one if that is free, so that rare events show.
    * @param {Box[]} row
    */
-  rowUnder(row) {
+  #rowUnder(row) {
     const boxes = [];
     for (const box of row) {
       let free = box.x;

@@ -85,14 +85,14 @@ export class Clock {
     }
     const [, seconds, fraction = ''] = /^@(\d+)(?:\.(\d*))?$/.exec(text) ?? [];
     if (seconds) return Number(BigInt(seconds + fraction.padEnd(9, '0').slice(0, 9)) - this.start);
-    return this.start < EARLIEST_DATE ? NaN : this.parseDate(text);
+    return this.start < EARLIEST_DATE ? NaN : this.#parseDate(text);
   }
 
   /**
    * A date with its time, or a time of day: on the day that puts it nearest to the recording.
    * @param {string} text
    */
-  parseDate(text) {
+  #parseDate(text) {
     /** @param {number} milliseconds */
     const sinceStart = (milliseconds) =>
       (Number.isNaN(milliseconds) ? NaN : Number(BigInt(milliseconds) * 1000000n - this.start));

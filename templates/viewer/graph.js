@@ -24,15 +24,15 @@ const SAVED_ROWS = 500;
 
 export class Graph {
   canvas = element('canvas', '');
-  hoverMark = div('mark');
-  selectionMark = div('mark selection');
+  #hoverMark = div('mark');
+  #selectionMark = div('mark selection');
   divider = div('divider');
-  sheet = div('sheet', this.canvas, this.divider, this.hoverMark, this.selectionMark);
+  sheet = div('sheet', this.canvas, this.divider, this.#hoverMark, this.#selectionMark);
   element = div('graph', this.sheet);
   /** @type {Half[]} */
   halves = [];
   rowLimit = 0;
-  batchTimer = 0;
+  #batchTimer = 0;
   width = 0;
   height = 0;
   /** Where the roots meet, from the top of the sheet. */
@@ -51,8 +51,8 @@ export class Graph {
     this.element.tabIndex = 0;
     this.element.role = 'application';
     this.element.ariaLabel = 'Flame graph. Press ? for the keys.';
-    this.element.onscroll = () => this.onScroll();
-    new ResizeObserver(() => this.resize()).observe(this.element);
+    this.element.onscroll = () => this.#onScroll();
+    new ResizeObserver(() => this.#resize()).observe(this.element);
   }
 
   /** @param {boolean} isSameView Whether only the samples are others, so that the rows should stay where they are. */
@@ -62,25 +62,25 @@ export class Graph {
     const [zoom] = scene.zooms;
     this.element.classList.toggle('diff', scene.isDiff);
     const sameWay = old?.zoom.tree === zoom.tree && old.up === scene.growsUp(zoom.tree);
-    if (sameWay && old.zoom === zoom) return this.resize() || this.paint();
+    if (sameWay && old.zoom === zoom) return this.#resize() || this.paint();
     if (isSameView && old?.up === scene.growsUp(zoom.tree)) {
       const farthest = Math.max(Math.abs(this.anchor), Math.abs(this.anchor - this.height));
-      return this.extend(Math.ceil(farthest / this.rowHeight) + 1 - zoom.depth);
+      return this.#extend(Math.ceil(farthest / this.rowHeight) + 1 - zoom.depth);
     }
     this.rowLimit = 0;
     this.place(sameWay && halves.length === scene.zooms.length && !!zoom.parent);
     // Labels are at the left, which a wide graph may have scrolled away from.
     this.element.scrollLeft = 0;
     // A zoom may reveal deeper frames: bring them into view, but not at the cost of the zoomed frame.
-    if (zoom.parent) this.scrollToRows(zoom, this.halves[0].rows.length, zoom.depth - 2);
+    if (zoom.parent) this.#scrollToRows(zoom, this.halves[0].rows.length, zoom.depth - 2);
     this.paint();
   }
 
   /** Returns whether the size had changed. */
-  resize() {
+  #resize() {
     const {width, height} = this.measure();
     if (!this.halves.length || (width === this.width && height === this.height)) return false;
-    this.anchor += (height - this.height) * this.rootPlace;
+    this.anchor += (height - this.height) * this.#rootPlace;
     // A graph that was hidden had no place on the screen to keep.
     this.place(this.height > 0);
     this.paint();
@@ -94,11 +94,11 @@ export class Graph {
   }
 
   /** How far down the window the roots rest: 0 at the top, 1 at the bottom. */
-  get rootPlace() {
+  get #rootPlace() {
     return this.halves.length > 1 ? 0.5 : +this.halves[0].up;
   }
 
-  get dividerHeight() {
+  get #dividerHeight() {
     return this.halves.length > 1 ? DIVIDER_HEIGHT : 0;
   }
 
@@ -116,20 +116,20 @@ export class Graph {
     });
     const [above, below] = [true, false].map((up) => {
       const rows = this.halves.find((half) => half.up === up)?.rows.length ?? 0;
-      return rows * this.rowHeight + PADDING + this.dividerHeight / 2;
+      return rows * this.rowHeight + PADDING + this.#dividerHeight / 2;
     });
     const spare = Math.max(0, height - above - below);
-    this.baseline = Math.round(above + spare * this.rootPlace);
+    this.baseline = Math.round(above + spare * this.#rootPlace);
     setPixels(this.sheet, {width, height: above + below + spare});
     setPixels(this.canvas, {width, height});
     setPixels(this.divider, {top: this.baseline - DIVIDER_HEIGHT / 2, height: DIVIDER_HEIGHT});
-    this.divider.hidden = !this.dividerHeight;
+    this.divider.hidden = !this.#dividerHeight;
     this.divider.textContent = this.halves[0].up ? '↑ Callees  ·  Callers ↓' : '↑ Callers  ·  Callees ↓';
-    if (!steady) this.anchor = PADDING + (height - 2 * PADDING) * this.rootPlace;
+    if (!steady) this.anchor = PADDING + (height - 2 * PADDING) * this.#rootPlace;
     this.element.scrollTop = this.baseline - this.anchor;
-    clearTimeout(this.batchTimer);
-    if (this.rowLimit < EAGER_ROWS && this.unfinished.length) {
-      this.batchTimer = window.setTimeout(() => this.extend(this.rowLimit + ROW_BATCH), BATCH_MILLISECONDS);
+    clearTimeout(this.#batchTimer);
+    if (this.rowLimit < EAGER_ROWS && this.#unfinished.length) {
+      this.#batchTimer = window.setTimeout(() => this.#extend(this.rowLimit + ROW_BATCH), BATCH_MILLISECONDS);
     }
   }
 
@@ -143,7 +143,7 @@ export class Graph {
   }
 
   /** The halves that have more rows than have been placed. */
-  get unfinished() {
+  get #unfinished() {
     return this.halves.filter(({zoom, rows}) => rows.length > zoom.depth + this.rowLimit);
   }
 
@@ -152,8 +152,8 @@ export class Graph {
    * @param {boolean} up
    * @param {number} depth
    */
-  rowTop(up, depth) {
-    const distance = this.dividerHeight / 2 + depth * this.rowHeight;
+  #rowTop(up, depth) {
+    const distance = this.#dividerHeight / 2 + depth * this.rowHeight;
     return this.baseline + (up ? -distance - this.rowHeight : distance);
   }
 
@@ -162,9 +162,9 @@ export class Graph {
    * @param {TreeNode} node Any node of their tree.
    * @param {number[]} depths
    */
-  scrollToRows(node, ...depths) {
+  #scrollToRows(node, ...depths) {
     for (const depth of depths) {
-      const top = this.rowTop(this.scene.growsUp(node.tree), depth);
+      const top = this.#rowTop(this.scene.growsUp(node.tree), depth);
       const least = top + this.rowHeight + PADDING - this.height;
       this.element.scrollTop = Math.min(top - PADDING, Math.max(least, this.element.scrollTop));
     }
@@ -173,8 +173,8 @@ export class Graph {
   /** @param {TreeNode} node */
   scrollTo(node) {
     const depth = node.depth - this.scene.zooms[0].depth;
-    if (depth >= this.rowLimit) this.extend(depth + ROW_BATCH);
-    this.scrollToRows(node, node.depth);
+    if (depth >= this.rowLimit) this.#extend(depth + ROW_BATCH);
+    this.#scrollToRows(node, node.depth);
     const box = this.findBox(node);
     if (!box) return;
     const {clientWidth, scrollLeft} = this.element;
@@ -185,15 +185,15 @@ export class Graph {
    * @param {Half[]} halves
    * @returns {Row[]} With their places on the sheet.
    */
-  rowsOf(halves, first = 0) {
+  #rowsOf(halves, first = 0) {
     return halves.flatMap(({up, rows}) =>
-      rows.slice(first).flatMap((boxes, index) => (boxes.length ? {boxes, y: this.rowTop(up, first + index)} : [])));
+      rows.slice(first).flatMap((boxes, index) => (boxes.length ? {boxes, y: this.#rowTop(up, first + index)} : [])));
   }
 
   /** The rows that are at least partly in view, with their places in the window; and whether there are no others. */
   rowsInView() {
     const {scrollTop} = this.element;
-    const placed = this.rowsOf(this.halves);
+    const placed = this.#rowsOf(this.halves);
     const rows = placed
       .filter(({y}) => y > scrollTop - this.rowHeight && y < scrollTop + this.height)
       .map(({boxes, y}) => ({boxes, y: y - scrollTop}));
@@ -205,25 +205,25 @@ export class Graph {
     const {depth} = this.scene.zooms[0];
     const halves = this.halves.map((half) => ({...half, rows: this.layOut(half.zoom, half.scale, SAVED_ROWS)}));
     const isWhole = depth <= SAVED_ROWS && halves.every(({rows}) => rows.length <= depth + SAVED_ROWS);
-    return {rows: this.rowsOf(halves, Math.max(0, depth - SAVED_ROWS)), isWhole};
+    return {rows: this.#rowsOf(halves, Math.max(0, depth - SAVED_ROWS)), isWhole};
   }
 
   /** @param {number} rowLimit */
-  extend(rowLimit) {
+  #extend(rowLimit) {
     // The window may have changed before the observer has said so, and placing would hide that from it.
-    this.resize();
+    this.#resize();
     this.rowLimit = rowLimit;
     this.anchor = this.baseline - this.element.scrollTop;
     this.place(true);
     this.paint();
   }
 
-  onScroll() {
+  #onScroll() {
     if (this.anchor === this.baseline - this.element.scrollTop) return;
     this.app.hover(null);
-    const needsMore = this.unfinished.some(({up, rows}) =>
-      Math.abs(this.rowTop(up, rows.length) - this.element.scrollTop) < 2 * this.height);
-    if (needsMore) this.extend(2 * this.rowLimit);
+    const needsMore = this.#unfinished.some(({up, rows}) =>
+      Math.abs(this.#rowTop(up, rows.length) - this.element.scrollTop) < 2 * this.height);
+    if (needsMore) this.#extend(2 * this.rowLimit);
     else this.paint();
   }
 
@@ -233,8 +233,8 @@ export class Graph {
     const lit = app.lit ?? this.scene.hits;
     this.anchor = this.baseline - scrollTop;
     this.painter.paint(this.rowsInView().rows, app.theme, lit, this.width, height);
-    if (this.scene.chart) this.paintClock(this.scene.chart.range);
-    else if (lit) for (const half of this.halves) this.paintRail(half, lit);
+    if (this.scene.chart) this.#paintClock(this.scene.chart.range);
+    else if (lit) for (const half of this.halves) this.#paintRail(half, lit);
     this.renderMarks();
   }
 
@@ -242,7 +242,7 @@ export class Graph {
    * A chart's axis stays at the top, and its ticks go on behind the calls.
    * @param {import('./clock.js').Range} range
    */
-  paintClock(range) {
+  #paintClock(range) {
     const {width, painter: {context}, app: {theme}, scene: {chosen: {clock}}} = this;
     const ticks = clock ? ticksOf(clock, range, width) : [];
     context.globalCompositeOperation = 'destination-over';
@@ -258,7 +258,7 @@ export class Graph {
    * @param {Half} half
    * @param {Uint8Array} lit
    */
-  paintRail({rows, zoom, up}, lit) {
+  #paintRail({rows, zoom, up}, lit) {
     const {context} = this.painter;
     const columns = this.scene.cached(`rail${up}`, [rows, lit], () => {
       const marked = new Uint8Array(this.width);
@@ -287,19 +287,19 @@ export class Graph {
   }
 
   renderMarks() {
-    this.renderMark(this.hoverMark, this.app.hovered);
-    this.renderMark(this.selectionMark, this.app.selected);
+    this.#renderMark(this.#hoverMark, this.app.hovered);
+    this.#renderMark(this.#selectionMark, this.app.selected);
   }
 
   /**
    * @param {HTMLElement} mark
    * @param {TreeNode | null} node
    */
-  renderMark(mark, node) {
+  #renderMark(mark, node) {
     const box = this.findBox(node);
     mark.hidden = !box;
     if (!box) return;
-    const top = this.rowTop(this.scene.growsUp(box.node.tree), box.node.depth);
+    const top = this.#rowTop(this.scene.growsUp(box.node.tree), box.node.depth);
     setPixels(mark, {left: Math.round(box.x), top, width: Math.max(1, box.width - 1), height: this.rowHeight - 1});
   }
 
@@ -308,7 +308,7 @@ export class Graph {
     const point = pointIn(this.sheet, event);
     const x = Math.floor(point.x);
     const y = Math.floor(point.y) + 0.5 - this.baseline;
-    const depth = Math.floor((Math.abs(y) - this.dividerHeight / 2) / this.rowHeight);
+    const depth = Math.floor((Math.abs(y) - this.#dividerHeight / 2) / this.rowHeight);
     const row = this.halves.find(({up}) => up === y < 0)?.rows[depth];
     return row?.find((box) => Math.round(box.x) <= x && x < Math.round(box.x + box.width))?.node ?? null;
   }

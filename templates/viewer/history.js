@@ -12,9 +12,9 @@ const LATE_WRITE_MILLISECONDS = 400;
 export class ViewHistory {
   /** @type {State[]} Each entry of the browser's history has its own copy, so that Back takes Undo along. */
   earlier = [];
-  lastKind = '';
-  recentWrites = 0;
-  lateWrite = 0;
+  #lastKind = '';
+  #recentWrites = 0;
+  #lateWrite = 0;
 
   /**
    * @param {State} defaults
@@ -36,8 +36,8 @@ export class ViewHistory {
     const linked = decodeState(location.hash.slice(1), this.defaults);
     const remembered = history.state?.earlier;
     this.earlier = remembered ?? (current ? [...this.earlier, current] : []);
-    this.lastKind = '';
-    clearTimeout(this.lateWrite);
+    this.#lastKind = '';
+    clearTimeout(this.#lateWrite);
     if (!remembered) this.write('replaceState', location.href);
     // Back is for the view: it should not turn the lights on again.
     return remembered && current ? {...linked, theme: current.theme} : linked;
@@ -57,8 +57,8 @@ export class ViewHistory {
   record(previous, state, kind) {
     if (!encodeState(state, previous)) return;
     const isIncidental = sameView(state, previous);
-    const continues = isIncidental || (kind && kind === this.lastKind);
-    if (!isIncidental) this.lastKind = kind;
+    const continues = isIncidental || (kind && kind === this.#lastKind);
+    if (!isIncidental) this.#lastKind = kind;
     if (!continues && kind !== 'undo') this.earlier = [...this.earlier, previous].slice(-UNDO_STEPS);
     // A frame shares its host's history, where Back should leave the page.
     if (this.usesUrl) this.write(continues || window !== parent ? 'replaceState' : 'pushState', this.linkTo(state));
@@ -70,16 +70,16 @@ export class ViewHistory {
    */
   write(method, url) {
     const writeNow = () => {
-      this.recentWrites++;
-      setTimeout(() => this.recentWrites--, WRITE_WINDOW_MILLISECONDS);
+      this.#recentWrites++;
+      setTimeout(() => this.#recentWrites--, WRITE_WINDOW_MILLISECONDS);
       try {
         history[method]({earlier: this.earlier}, '', url);
       } catch {
         // A sandbox, or a URL that is too long. Undo still works.
       }
     };
-    clearTimeout(this.lateWrite);
-    if (method === 'pushState' || this.recentWrites < PROMPT_WRITES) writeNow();
-    else this.lateWrite = window.setTimeout(writeNow, LATE_WRITE_MILLISECONDS);
+    clearTimeout(this.#lateWrite);
+    if (method === 'pushState' || this.#recentWrites < PROMPT_WRITES) writeNow();
+    else this.#lateWrite = window.setTimeout(writeNow, LATE_WRITE_MILLISECONDS);
   }
 }

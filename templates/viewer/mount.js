@@ -25,7 +25,7 @@ export class Mount {
   root = this.host.attachShadow({mode: 'open'});
   frame = svgElement('foreignObject', {width: '100%', height: '100%'}, this.host);
   /** @type {SVGElement | null} What stands in for the viewer on paper. */
-  substitute = null;
+  #substitute = null;
 
   /**
    * @param {SVGSVGElement} svg
@@ -43,12 +43,12 @@ export class Mount {
       const content = 'width=device-width, initial-scale=1';
       svg.append(Object.assign(element('meta', ''), {name: 'viewport', content}));
     }
-    this.makeRoom(settings);
+    this.#makeRoom(settings);
     this.screenStyle = svg.style.cssText;
   }
 
   /** @param {import('./profile.js').Settings} settings */
-  makeRoom(settings) {
+  #makeRoom(settings) {
     const {svg} = this;
     svg.removeAttribute('viewBox');
     // An <object> without a size takes it from the attributes.
@@ -72,7 +72,7 @@ export class Mount {
    */
   showInstead(picture) {
     this.showViewer();
-    this.substitute = picture;
+    this.#substitute = picture;
     for (const side of ['width', 'height']) picture.setAttribute(side, '100%');
     picture.setAttribute('preserveAspectRatio', 'xMinYMin');
     this.svg.append(picture);
@@ -84,9 +84,9 @@ export class Mount {
   }
 
   showViewer() {
-    if (!this.substitute) return;
-    this.substitute.remove();
-    this.substitute = null;
+    if (!this.#substitute) return;
+    this.#substitute.remove();
+    this.#substitute = null;
     this.host.style.removeProperty('--visibility');
     this.svg.style.cssText = this.screenStyle;
   }

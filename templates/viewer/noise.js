@@ -94,9 +94,9 @@ function runningSums(values) {
 
 export class Noise {
   /** @type {WeakMap<Frames, Float64Array[]>} */
-  knownSums = new WeakMap();
+  #knownSums = new WeakMap();
   /** @type {WeakMap<TreeNode, number>} */
-  knownTotals = new WeakMap();
+  #knownTotals = new WeakMap();
 
   /**
    * @param {NoiseSettings} settings
@@ -127,16 +127,16 @@ export class Noise {
   /** @param {TreeNode} node */
   ofTotal(node) {
     const {frames, walk} = node.tree;
-    let margin = this.knownTotals.get(node);
+    let margin = this.#knownTotals.get(node);
     if (margin !== undefined) return margin;
-    const sums = this.knownSums.get(frames) ?? (frames.evidence ?? []).map(runningSums);
-    this.knownSums.set(frames, sums);
+    const sums = this.#knownSums.get(frames) ?? (frames.evidence ?? []).map(runningSums);
+    this.#knownSums.set(frames, sums);
     const evidence = sums.map(() => 0);
     for (let at = node.from; at < node.to; at++) {
       const [first, end] = walk.stacksOf(walk.members[at]);
       for (let column = 0; column < sums.length; column++) evidence[column] += sums[column][end] - sums[column][first];
     }
-    this.knownTotals.set(node, (margin = this.margin([node.total, node.totalBefore], evidence)));
+    this.#knownTotals.set(node, (margin = this.margin([node.total, node.totalBefore], evidence)));
     return margin;
   }
 

@@ -17,7 +17,7 @@ export class Outline {
   /** @type {Map<TreeNode, number>} How many children each open node lists. */
   open = new Map();
   /** @type {WeakMap<Element, TreeNode>} */
-  nodeOfRow = new WeakMap();
+  #nodeOfRow = new WeakMap();
   /** The focus and the direction of the trees that the open nodes are in. */
   shape = '';
 
@@ -34,12 +34,12 @@ export class Outline {
     const shape = `${scene.state.focus} ${scene.state.reverse}`;
     const wasOpen = shape === this.shape ? [...this.open] : [];
     this.shape = shape;
-    this.open = new Map(wasOpen.map(([node, limit]) => [this.counterpart(node), limit]));
-    for (const zoom of scene.zooms) if (!this.open.has(zoom)) this.openFrom(zoom);
+    this.open = new Map(wasOpen.map(([node, limit]) => [this.#counterpart(node), limit]));
+    for (const zoom of scene.zooms) if (!this.open.has(zoom)) this.#openFrom(zoom);
   }
 
   /** @param {TreeNode} node */
-  counterpart(node) {
+  #counterpart(node) {
     const {scene} = this;
     if (scene.trees.includes(node.tree)) return node;
     if (node.parent) return scene.follow(scene.stepsOf(node)).node;
@@ -50,7 +50,7 @@ export class Outline {
    * Opens a node, and goes on for as long as one child has nearly all the weight.
    * @param {TreeNode} node
    */
-  openFrom(node) {
+  #openFrom(node) {
     for (let count = 0; count < OPEN_DEPTH; count++) {
       this.open.set(node, PAGE_ROWS);
       const main = node.children.find((child) => child.weight >= node.weight * MAIN_SHARE);
@@ -85,7 +85,7 @@ export class Outline {
     const {app, panel} = this;
     const figures = [this.scene.selfOf(node), this.scene.totalOf(node)];
     const toggle = () => {
-      if (!this.open.delete(node)) this.openFrom(node);
+      if (!this.open.delete(node)) this.#openFrom(node);
       app.select(node);
       if (app.graph.findBox(node)) app.graph.scrollTo(node);
       panel.redraw();
@@ -98,7 +98,7 @@ export class Outline {
     zoom.addEventListener('click', (event) => event.stopPropagation());
     label.after(zoom);
     row.dataset.level = String(node.depth);
-    this.nodeOfRow.set(row, node);
+    this.#nodeOfRow.set(row, node);
     return row;
   }
 
@@ -106,7 +106,7 @@ export class Outline {
   indent() {
     const {panel} = this;
     const rows = panel.rowsInView();
-    const nodes = rows.map((row) => /** @type {TreeNode} */ (this.nodeOfRow.get(row)));
+    const nodes = rows.map((row) => /** @type {TreeNode} */ (this.#nodeOfRow.get(row)));
     const depths = [...new Set(nodes.map(({depth}) => depth))].sort((a, b) => a - b);
     const step = Math.min(INDENT, (panel.nameWidth * INDENT_SHARE) / depths.length);
     nodes.forEach((node, index) => {

@@ -102,7 +102,7 @@ export class Painter {
     strip.getContext('2d', {willReadFrequently: true})?.putImageData(image, 0, 0);
     rows.forEach(({boxes, y}, row) => {
       context.drawImage(strip, 0, row, width, 1, 0, y, width, rowHeight - 1);
-      for (const box of boxes) if (box.width >= SEPARABLE_WIDTH) this.decorate(box, y, colors[row], theme.dark);
+      for (const box of boxes) if (box.width >= SEPARABLE_WIDTH) this.#decorate(box, y, colors[row], theme.dark);
     });
   }
 
@@ -113,7 +113,7 @@ export class Painter {
    * @param {(box: Box) => number} colorOf
    * @param {boolean} dark
    */
-  decorate(box, y, colorOf, dark) {
+  #decorate(box, y, colorOf, dark) {
     const {context, scene} = this;
     const {rowHeight} = scene.settings;
     const x = Math.round(box.x);

@@ -20,8 +20,8 @@ export class Panel {
   list = div('list');
   element = element('aside', '', this.caption, this.heading, this.list);
   /** @type {'self' | 'total'} */
-  sortKey = 'self';
-  functionLimit = PAGE_ROWS;
+  #sortKey = 'self';
+  #functionLimit = PAGE_ROWS;
   /** The weight that shares are of. */
   whole = 0;
   nameWidth = 0;
@@ -55,16 +55,16 @@ export class Panel {
     this.element.classList.toggle('tree', isTree);
     // A filter changes the rows, but not the reader's place among them.
     const place = isTree ? [focus, scene.state.reverse, scene.zooms[0].name] : [zoom.length ? zoom : within, search];
-    scene.cached('panelPlace', [panel, String(place)], () => this.startOver());
+    scene.cached('panelPlace', [panel, String(place)], () => this.#startOver());
     scene.cached('panel', [panel, scene.zooms[0], !isTree && scene.hits], () => {
       if (isTree) this.outline.followScene();
       this.redraw();
     });
   }
 
-  startOver() {
+  #startOver() {
     this.list.scrollTop = 0;
-    this.functionLimit = PAGE_ROWS;
+    this.#functionLimit = PAGE_ROWS;
   }
 
   redraw() {
@@ -73,16 +73,16 @@ export class Panel {
     const focused = [...list.children].findIndex((row) => row.contains(this.app.root.activeElement));
     if (scope) this.whole = scope.totalBefore || scope.total;
     else this.whole = scene.isDiff ? scene.wholeBefore : scene.whole(0);
-    this.sizeColumns();
+    this.#sizeColumns();
     this.renderHeadings(isTree);
-    fill(list, isTree ? this.outline.rows() : this.functionRows());
+    fill(list, isTree ? this.outline.rows() : this.#functionRows());
     list.scrollTop = scrollTop;
     list.children[focused]?.querySelector('button')?.focus();
     if (isTree) this.outline.indent();
   }
 
   /** Where the names would have too little room, the weights give way to them. */
-  sizeColumns() {
+  #sizeColumns() {
     const {format, isDiff} = this.scene;
     const room = this.element.clientWidth - 2 * SHARE_WIDTH - ROW_MARGINS;
     const length = this.scene.chosen.noise ? MARGIN_LENGTH : format.briefLength(this.whole) + 2 * +isDiff;
@@ -118,7 +118,7 @@ export class Panel {
     const side = !scene.isDiff ? '' : hasBefore ? 'before, ' : 'after, ';
     const title = element('b', '', isTree ? 'Call tree' : ranking);
     fill(this.caption, [title, ` · shares of ${scene.format.withUnit(this.whole)} ${side}${where}`]);
-    const columns = [this.columnHeading('self', !isTree), this.columnHeading('total', !isTree)];
+    const columns = [this.#columnHeading('self', !isTree), this.#columnHeading('total', !isTree)];
     fill(this.heading, [span('label', 'Function'), ...columns]);
   }
 
@@ -126,15 +126,15 @@ export class Panel {
    * @param {'self' | 'total'} key
    * @param {boolean} sortable
    */
-  columnHeading(key, sortable) {
+  #columnHeading(key, sortable) {
     const label = (this.scene.isDiff ? 'Δ ' : '') + (key === 'self' ? 'Self' : 'Total');
     if (!sortable) return span('cell', label);
     const made = button(label, `Sort by ${key}`, () => {
-      this.sortKey = key;
-      this.startOver();
+      this.#sortKey = key;
+      this.#startOver();
       this.redraw();
     }, 'cell');
-    made.ariaPressed = String(this.sortKey === key);
+    made.ariaPressed = String(this.#sortKey === key);
     return made;
   }
 
@@ -183,18 +183,18 @@ export class Panel {
     }, 'link'));
   }
 
-  functionRows() {
+  #functionRows() {
     const {scene} = this;
     const node = scene.zooms[0].parent ? this.scope : undefined;
     const {functionOf} = scene.profile;
-    const ranked = rankFunctions(scene.tallies(node), this.sortKey, scene.hits, functionOf, scene.margins(node));
+    const ranked = rankFunctions(scene.tallies(node), this.#sortKey, scene.hits, functionOf, scene.margins(node));
     const {focus, zoom, within} = this.scene.state;
-    const rows = ranked.slice(0, this.functionLimit).map((name) => {
+    const rows = ranked.slice(0, this.#functionLimit).map((name) => {
       const figures = [scene.functionWeights(name, 'self', node), scene.functionWeights(name, 'total', node)];
       return this.row(name, figures, 'Click for its callers and callees', () =>
         this.app.focusOn(name, focus ? within : zoom));
     });
-    const more = this.moreRow(ranked.length - rows.length, () => (this.functionLimit += PAGE_ROWS));
+    const more = this.moreRow(ranked.length - rows.length, () => (this.#functionLimit += PAGE_ROWS));
     return rows.length ? [...rows, more] : [div('more', 'No functions')];
   }
 }

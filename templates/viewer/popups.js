@@ -21,7 +21,7 @@ export class Popups {
   notice = div('popup notice');
   backdrop = div('backdrop');
   elements = [this.tooltip, this.notice, this.backdrop, this.toast];
-  toastTimer = 0;
+  #toastTimer = 0;
   /** Whether a press has begun since the popup opened. The end of the long press that opened it must do nothing. */
   isPressed = false;
 
@@ -70,7 +70,7 @@ export class Popups {
    * @param {{clientX: number, clientY: number}} point
    * @param {number} gap
    */
-  placeAt(popup, point, gap) {
+  #placeAt(popup, point, gap) {
     const {offsetWidth, offsetHeight} = this.app.element;
     const {x, y} = pointIn(this.app.element, point);
     const left = Math.min(x + gap, offsetWidth - popup.offsetWidth - 4);
@@ -94,11 +94,11 @@ export class Popups {
    */
   showTip(lines, event) {
     fill(this.tooltip, lines).hidden = false;
-    this.placeAt(this.tooltip, event, 14);
+    this.#placeAt(this.tooltip, event, 14);
   }
 
   /** @param {import('./commands.js').Command[]} commands */
-  menuOf(commands) {
+  #menuOf(commands) {
     const {app} = this;
     const items = commands.filter((command) => isAvailable(app, command)).map(({label, key, hint, run}) =>
       button(span('', label, element('kbd', '', key)), hint, () => this.close() && run(app)));
@@ -108,9 +108,9 @@ export class Popups {
 
   /** @param {MouseEvent & {pointerType?: string}} event */
   showFrameMenu(event) {
-    const menu = this.menuOf([ZOOM_COMMAND, ...FRAME_COMMANDS]);
+    const menu = this.#menuOf([ZOOM_COMMAND, ...FRAME_COMMANDS]);
     this.open(menu, 'menu');
-    this.placeAt(menu, event, event.pointerType === 'touch' ? FINGER_GAP : 2);
+    this.#placeAt(menu, event, event.pointerType === 'touch' ? FINGER_GAP : 2);
   }
 
   /**
@@ -120,32 +120,32 @@ export class Popups {
   openUnder(name, menu) {
     const {left = 0, bottom = 0} = this.app.root.querySelector(`[name=${name}]`)?.getBoundingClientRect() ?? {};
     this.open(menu, 'menu');
-    this.placeAt(menu, {clientX: left, clientY: bottom}, 2);
+    this.#placeAt(menu, {clientX: left, clientY: bottom}, 2);
   }
 
   showSaveMenu() {
-    this.openUnder('save', this.menuOf(SAVE_COMMANDS));
+    this.openUnder('save', this.#menuOf(SAVE_COMMANDS));
   }
 
   /**
    * @param {string} title
    * @param {HTMLElement} content
    */
-  showDialog(title, content) {
+  #showDialog(title, content) {
     const close = button('Close', 'Close (Esc)', () => this.close(), 'link');
     this.open(div('popup dialog', element('h1', '', title, close), content), 'dialog');
   }
 
   showHelp() {
     const keys = [...MOVING_KEYS, ...ALL_COMMANDS.map(({key, hint}) => [key, hint])];
-    this.showDialog('Keys', div('keys', ...keys.map(([key, hint]) => div('', element('kbd', '', key), hint))));
+    this.#showDialog('Keys', div('keys', ...keys.map(([key, hint]) => div('', element('kbd', '', key), hint))));
   }
 
   /** @param {string} message */
   say(message) {
     fill(this.toast, [message]).hidden = false;
-    clearTimeout(this.toastTimer);
-    this.toastTimer = window.setTimeout(() => (this.toast.hidden = true), TOAST_MILLISECONDS);
+    clearTimeout(this.#toastTimer);
+    this.#toastTimer = window.setTimeout(() => (this.toast.hidden = true), TOAST_MILLISECONDS);
   }
 
   /**
@@ -165,7 +165,7 @@ export class Popups {
     } catch {
       // A sandbox, or plain HTTP.
       const field = element('textarea', '', text);
-      this.showDialog('Press Ctrl-C to copy', field);
+      this.#showDialog('Press Ctrl-C to copy', field);
       field.focus();
       field.select();
     }

@@ -70,11 +70,11 @@ export class Profile {
   /** @type {(import('./metric.js').Metric | undefined)[]} Those that have been loaded. */
   metrics = [];
   /** @type {Promise<unknown>[]} */
-  loads = [];
+  #loads = [];
   /** @type {Map<string, number> | undefined} */
   numbers = undefined;
   /** @type {number[]} For each name that a view made, the name whose colour it has. */
-  lookalikes = [];
+  #lookalikes = [];
   /** @type {number[]} */
   knownFunctions = [0];
 
@@ -104,8 +104,8 @@ export class Profile {
 
   /** @param {number} index */
   load(index) {
-    this.loads[index] ??= decodeMetric(this.textOf, this.head, index).then((metric) => (this.metrics[index] = metric));
-    return this.loads[index];
+    this.#loads[index] ??= decodeMetric(this.textOf, this.head, index).then((metric) => (this.metrics[index] = metric));
+    return this.#loads[index];
   }
 
   /**
@@ -122,7 +122,7 @@ export class Profile {
     const known = this.numbers.get(text);
     if (known) return known;
     this.numbers.set(text, names.length);
-    this.lookalikes[names.length] = lookalike;
+    this.#lookalikes[names.length] = lookalike;
     return names.push(text) - 1;
   }
 
@@ -141,7 +141,7 @@ export class Profile {
    * @param {number} name
    */
   lookOf(name) {
-    return this.lookalikes[name] ?? name;
+    return this.#lookalikes[name] ?? name;
   }
 
   /** @param {number} name */

@@ -135,7 +135,7 @@ export class NameFinder {
    * A function that is found is found in all its frames, whatever their marks.
    * @param {Uint8Array} hits
    */
-  withMarked(hits) {
+  #withMarked(hits) {
     return hits.map((hit, name) => hit | hits[this.functionOf[name]]);
   }
 
@@ -149,27 +149,27 @@ export class NameFinder {
     const query = search.trim();
     if (!query) return null;
     const pattern = compilePattern(query, matchCase);
-    if (searchAs === 'pattern') return this.findPattern(pattern);
-    const hits = this.withMarked(findText(this.names, query, matchCase));
+    if (searchAs === 'pattern') return this.#findPattern(pattern);
+    const hits = this.#withMarked(findText(this.names, query, matchCase));
     const isText = searchAs === 'text' || hits.includes(1) || !pattern || !PATTERN_SYNTAX.test(query);
-    return isText ? {hits, takenAs: 'text', problem: ''} : this.findPattern(pattern);
+    return isText ? {hits, takenAs: 'text', problem: ''} : this.#findPattern(pattern);
   }
 
   /** @param {RegExp | null} pattern */
-  findPattern(pattern) {
+  #findPattern(pattern) {
     /** @type {Found} */
     const found = {hits: new Uint8Array(this.names.length), takenAs: 'pattern', problem: ''};
     if (!pattern) return {...found, problem: 'Not a valid pattern'};
     const patterns = (this.patterns ??= new PatternWorker(this.names.map(shownName)));
     if (!MAY_BACKTRACK.test(pattern.source)) {
-      return {...found, hits: this.withMarked(testLabels(patterns.labels, pattern))};
+      return {...found, hits: this.#withMarked(testLabels(patterns.labels, pattern))};
     }
     // A page that forbids workers still gets the patterns that cannot take exponential time.
     const withoutWorker = () => (REPEATED_GROUP.test(pattern.source) ? null : testLabels(patterns.labels, pattern));
     found.problem = 'Searching…';
     found.pending = patterns.test(pattern).catch(withoutWorker).then((hits) => {
       const problem = hits ? '' : TOO_SLOW;
-      Object.assign(found, {hits: this.withMarked(hits ?? found.hits), problem, pending: undefined});
+      Object.assign(found, {hits: this.#withMarked(hits ?? found.hits), problem, pending: undefined});
     });
     return found;
   }

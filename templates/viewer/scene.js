@@ -85,17 +85,17 @@ export class Scene extends Memo {
     state.before &&= this.isDiff;
     this.missing = CHOICES.flatMap((key) => [wanted[key]].flat().filter((text) => ![state[key]].flat().includes(text)));
     if (!this.chosen.has(wanted.event)) this.missing.push(wanted.event);
-    this.applyFilters();
-    this.narrowFocus();
+    this.#applyFilters();
+    this.#narrowFocus();
     const inputs = [this.frames, state.focus, state.reverse, state.before, this.order];
     this.trees = this.cached('trees', inputs, () => (state.focus ? [false, true] : [state.reverse]).map((reversed) =>
-      this.plantTree(this.idOf(state.focus), reversed)));
-    this.chart = this.order === 'time' && this.hasClockChart(state) ? this.makeChart() : null;
+      this.#plantTree(this.idOf(state.focus), reversed)));
+    this.chart = this.order === 'time' && this.#hasClockChart(state) ? this.#makeChart() : null;
     // A chart's zoom is its range. The tree's is kept for when that is back.
-    const zoom = this.chart ? this.trees[0].root : this.reach(this.follow(state.zoom));
+    const zoom = this.chart ? this.trees[0].root : this.#reach(this.follow(state.zoom));
     this.zooms = zoom.parent ? [zoom] : this.trees.map((tree) => tree.root);
-    if (!this.chart) state.zoom = this.restate(state.zoom, zoom);
-    this.findSelection();
+    if (!this.chart) state.zoom = this.#restate(state.zoom, zoom);
+    this.#findSelection();
   }
 
   /**
@@ -106,7 +106,7 @@ export class Scene extends Memo {
     return Math.max(0, name ? this.profile.names.indexOf(name, 1) : 0);
   }
 
-  applyFilters() {
+  #applyFilters() {
     const {state, chosen: {frames}} = this;
     const {functionOf} = this.profile;
     state.focus = functionName(state.focus);
@@ -120,19 +120,19 @@ export class Scene extends Memo {
     }
     this.filters = {keep, drop, hide, fold: state.fold};
     const unfocused = {...state, focus: ''};
-    this.frames = this.orderOf(unfocused) === 'time' && !this.hasClockChart(unfocused)
-      ? this.unrolled()
+    this.frames = this.#orderOf(unfocused) === 'time' && !this.#hasClockChart(unfocused)
+      ? this.#unrolled()
       : this.cached('frames', [frames, JSON.stringify(this.filters)], () => reshape(frames, this.filters, functionOf));
   }
 
   /** The frames of a chart that has no clock. */
-  unrolled() {
+  #unrolled() {
     const {activity: {skeleton, sources}, column, state: {reverse}} = this;
     return this.cached('unrolled', [skeleton, sources], () =>
       unrollChart(skeleton, sources, column, numberLanes(this.profile.labelSets).numberOf, reverse));
   }
 
-  makeChart() {
+  #makeChart() {
     const {activity: {skeleton, sources: [source]}, chosen: {metric, shownRange}} = this;
     const calls = this.cached('calls', [skeleton, source], () =>
       new Calls(this.profile, metric.head, skeleton, source, this.trees[0].root));
@@ -144,7 +144,7 @@ export class Scene extends Memo {
    * @param {string[]} steps
    * @param {TreeNode} node
    */
-  restate(steps, node) {
+  #restate(steps, node) {
     const found = this.stepsOf(node);
     return rowSpanOf(steps) && steps.map(nameOfStep).join('\n') === found.join('\n') ? steps : found;
   }
@@ -153,21 +153,21 @@ export class Scene extends Memo {
    * @param {number} focus
    * @param {boolean} reversed
    */
-  plantTree(focus, reversed, order = this.order) {
+  #plantTree(focus, reversed, order = this.order) {
     const {names, functionOf} = this.profile;
     const inward = reversed !== !!this.frames.reversed;
     return new CallTree(this.frames, inward, {names, functionOf, focus, reversed, column: this.column, order});
   }
 
   /** Leaves only the stacks through the zoom from which the focus was entered. */
-  narrowFocus() {
+  #narrowFocus() {
     const {state} = this;
     this.within = undefined;
     if (state.focus && state.within.length) {
-      const order = this.orderOf({...state, focus: ''});
+      const order = this.#orderOf({...state, focus: ''});
       const tree = this.cached('outerTree', [this.frames, state.reverse, state.before, order], () =>
-        this.plantTree(0, state.reverse, order));
-      const node = this.reach(this.followFrom(tree.root, state.within));
+        this.#plantTree(0, state.reverse, order));
+      const node = this.#reach(this.#followFrom(tree.root, state.within));
       if (node.parent) {
         this.within = node;
         this.frames = this.cached('within', [node], () => framesThrough(node));
@@ -177,20 +177,20 @@ export class Scene extends Memo {
   }
 
   /** The selection lasts for as long as its frame is there. */
-  findSelection() {
+  #findSelection() {
     const {state} = this;
     const lane = this.chart?.laneOf(rowSpanOf(state.select) ?? []);
-    const node = this.reach(lane ? this.followFrom(lane, state.select) : this.follow(state.select));
+    const node = this.#reach(lane ? this.#followFrom(lane, state.select) : this.follow(state.select));
     const isThere = node.parent && this.profile.names[node.name] === nameOfStep(state.select.at(-1) ?? '');
     this.selection = isThere && node !== this.zooms[0] ? node : null;
-    state.select = this.selection ? this.restate(state.select, node) : [];
+    state.select = this.selection ? this.#restate(state.select, node) : [];
   }
 
   /**
    * Notes where a path gave out.
    * @param {{node: TreeNode, missing: string}} end
    */
-  reach({node, missing}) {
+  #reach({node, missing}) {
     if (missing) this.missing.push(missing);
     return node;
   }
@@ -200,15 +200,15 @@ export class Scene extends Memo {
    * @param {string[]} steps
    */
   follow(steps) {
-    if (!this.state.focus) return this.followFrom(this.trees[0].root, steps);
-    return this.followFrom(this.trees[+(steps[0] === 'callers')].root, steps.slice(1));
+    if (!this.state.focus) return this.#followFrom(this.trees[0].root, steps);
+    return this.#followFrom(this.trees[+(steps[0] === 'callers')].root, steps.slice(1));
   }
 
   /**
    * @param {TreeNode} root
    * @param {string[]} steps
    */
-  followFrom(root, steps) {
+  #followFrom(root, steps) {
     const {hide, fold} = this.state;
     return followSteps(root, steps, (name, at) => hide.includes(functionName(name))
       || (fold && at.name > 0 && functionName(name) === functionName(this.profile.names[at.name])));
@@ -230,7 +230,7 @@ export class Scene extends Memo {
    * Whether the samples can be drawn along the recording's clock.
    * @param {State} state
    */
-  hasClockChart({reverse, focus}) {
+  #hasClockChart({reverse, focus}) {
     return this.chosen.isTimed && !reverse && !focus && !this.isDiff;
   }
 
@@ -238,20 +238,20 @@ export class Scene extends Memo {
    * Without a clock, only a chart's own samples, direction and widths have an order in time.
    * @param {State} state
    */
-  orderOf(state) {
+  #orderOf(state) {
     const {order, reverse, focus, before} = state;
     const {initial, chosen: {metric, range, baseline}} = this;
     const isAsStored = reverse === initial.reverse && before === initial.before && !focus && !range && !baseline;
-    const hasTime = this.hasClockChart(state) || (metric.head.ordered && isAsStored);
+    const hasTime = this.#hasClockChart(state) || (metric.head.ordered && isAsStored);
     return order === 'name' || (order === 'time' && hasTime) ? order : 'width';
   }
 
   get hasTime() {
-    return this.orderOf({...this.state, order: 'time'}) === 'time';
+    return this.#orderOf({...this.state, order: 'time'}) === 'time';
   }
 
   get order() {
-    return this.orderOf(this.state);
+    return this.#orderOf(this.state);
   }
 
   /** The weight that --total gave the graph's width, which holds for the first view's samples only. */
@@ -378,14 +378,14 @@ export class Scene extends Memo {
     if (isNoise(change)) return NOISE_COLOR;
     const [after, before] = change;
     const {reversed, focus} = node.tree.shape;
-    return changeColor(after - before, this.changeScale(reversed || focus > 0));
+    return changeColor(after - before, this.#changeScale(reversed || focus > 0));
   }
 
   /**
    * The change that gets the strongest colour. Zooms and filters leave it alone, so that a shade keeps its meaning.
    * @param {boolean} merged Whether a box may hold all of a function's self weight.
    */
-  changeScale(merged) {
+  #changeScale(merged) {
     const {frames} = this.chosen;
     return this.cached('changeScale', [frames, merged], () => {
       const columns = merged ? tallyFunctions(this.profile.functionOf, frames).map(({self}) => self) : frames.self;

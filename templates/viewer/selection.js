@@ -42,7 +42,7 @@ export class Selection extends Memo {
     this.profile = profile;
     this.negate = settings.negate;
     this.measures = listMeasures(head, settings);
-    this.measure = this.measureFor({event: head.metrics[0].name, weight: head.view.counts ? 'count' : ''});
+    this.measure = this.#measureFor({event: head.metrics[0].name, weight: head.view.counts ? 'count' : ''});
     this.firstMeasure = this.measure;
     // Samples that were all taken at one moment have no course to show.
     this.clock = head.clock && lengthOf(head.clock) > 1 ? new Clock(head.clock) : undefined;
@@ -55,7 +55,7 @@ export class Selection extends Memo {
   }
 
   /** @param {{event: string, weight: string}} state */
-  measureFor(state) {
+  #measureFor(state) {
     return findMeasure(this.profile.head, this.measures, state);
   }
 
@@ -72,7 +72,7 @@ export class Selection extends Memo {
    * @param {State} state
    */
   loading(state) {
-    const {metric} = this.measureFor(state);
+    const {metric} = this.#measureFor(state);
     return this.profile.metrics[metric] ? null : this.profile.load(metric);
   }
 
@@ -82,7 +82,7 @@ export class Selection extends Memo {
    */
   choose(state) {
     const {keys} = this;
-    const {event, weight} = (this.measure = this.measureFor(state));
+    const {event, weight} = (this.measure = this.#measureFor(state));
     const clock = this.isTimed ? this.clock : undefined;
     this.range = clock?.parseRange(state.start, state.end) ?? null;
     this.baseline = clock?.parseRange(state.diffStart, state.diffEnd) ?? null;
@@ -190,7 +190,7 @@ export class Selection extends Memo {
   }
 
   /** @param {Range | null} range */
-  sum(range) {
+  #sum(range) {
     const {tree, frameOf} = this.skeleton;
     return this.sources.map((source) => sumRows(source, range, frameOf, tree.name.length));
   }
@@ -198,8 +198,8 @@ export class Selection extends Memo {
   /** The frames of the whole recording, whatever the ranges. */
   get allTime() {
     return this.cached('allTime', [this.skeleton, this.sources], () => {
-      const frames = makeFrames(this.skeleton.tree, this.sum(null));
-      return this.measure.noise ? {...frames, evidence: this.storedEvidence(this.measure.noise, frames.self)} : frames;
+      const frames = makeFrames(this.skeleton.tree, this.#sum(null));
+      return this.measure.noise ? {...frames, evidence: this.#storedEvidence(this.measure.noise, frames.self)} : frames;
     });
   }
 
@@ -207,7 +207,7 @@ export class Selection extends Memo {
    * @param {import('./noise.js').NoiseSettings} noise
    * @param {Float64Array[]} self
    */
-  storedEvidence({hasCounts, runs}, self) {
+  #storedEvidence({hasCounts, runs}, self) {
     const {metric: {rows, noise}, skeleton: {tree, frameOf}} = this;
     const section = new Varints(noise);
     const nextColumn = (scale = 1) => {
@@ -223,7 +223,7 @@ export class Selection extends Memo {
    * How many samples end in each frame within a range.
    * @param {Range | null} range
    */
-  countsIn(range) {
+  #countsIn(range) {
     const {sources: [{rows, amounts}], skeleton: {tree, frameOf}} = this;
     const counts = this.cached('counts', [amounts], () => rows.counts.map((count, row) => (amounts[row] ? count : 0)));
     return sumRows({rows, amounts: counts, counts: true}, range, frameOf, tree.name.length);
@@ -235,7 +235,7 @@ export class Selection extends Memo {
     return this.cached('noise', [frames], () => {
       if (!frames.evidence) return null;
       if (measure.noise) return new Noise(measure.noise, frames);
-      const counts = [range, baseline].map((part) => sumOf(this.countsIn(part)));
+      const counts = [range, baseline].map((part) => sumOf(this.#countsIn(part)));
       return new Noise(noiseOfRanges(frames, tallyFunctions(profile.functionOf, frames), counts), frames);
     });
   }
@@ -255,7 +255,7 @@ export class Selection extends Memo {
     const {skeleton, sources, range, baseline} = this;
     if (!range && !baseline) return this.allTime;
     return this.cached('frames', [skeleton, sources, range?.from, range?.to, baseline?.from, baseline?.to], () =>
-      baseline ? this.compare(baseline) : makeFrames(skeleton.tree, this.sum(range)));
+      baseline ? this.compare(baseline) : makeFrames(skeleton.tree, this.#sum(range)));
   }
 
   /**
@@ -264,13 +264,13 @@ export class Selection extends Memo {
    */
   compare(baseline) {
     const unit = 10 ** this.addedDecimals;
-    const [after] = this.sum(this.range);
-    const [before] = this.sum(baseline);
+    const [after] = this.#sum(this.range);
+    const [before] = this.#sum(baseline);
     const self = [scaleWeights(after, unit), scaleWeights(before, unit * this.baselineScale)];
     const frames = makeFrames(this.skeleton.tree, self);
     if (!SAMPLED_UNITS.includes(this.metric.head.countUnit)) return frames;
     const evidence = [this.range, baseline].map((range, column) =>
-      samplingVariances(self[column], this.countsIn(range)));
+      samplingVariances(self[column], this.#countsIn(range)));
     return {...frames, evidence};
   }
 }

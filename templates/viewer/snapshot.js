@@ -118,7 +118,7 @@ class Snapshot {
     const labels = svgElement('g', {'font-family': fontFamily, 'font-size': fontSize});
     /** @type {Map<number, string>} */
     const paths = new Map();
-    for (const row of rows) this.addRow(row, paths, labels);
+    for (const row of rows) this.#addRow(row, paths, labels);
     if (scene.isDiff) group.append(svgElement('rect', {y: first, width, height, fill: DIFF_BACKGROUND}));
     for (const [color, d] of paths) group.append(svgElement('path', {d, fill: cssColor(color)}));
     const belowDivider = ys.find((y, index) => y - ys[index - 1] > rowHeight);
@@ -135,7 +135,7 @@ class Snapshot {
    * @param {Map<number, string>} paths The outline of all boxes of each colour.
    * @param {SVGElement} labels What goes over the boxes.
    */
-  addRow({boxes, y}, paths, labels) {
+  #addRow({boxes, y}, paths, labels) {
     const {scene} = this;
     const height = scene.settings.rowHeight - 1;
     const colorOf = boxColors(scene, PAPER, scene.hits, boxes);

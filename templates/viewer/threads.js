@@ -12,10 +12,10 @@ import {sparkGrid, sparkline} from './sparkline.js';
 const PAGE_ROWS = 50;
 
 export class LabelPanel extends Memo {
-  tabs = div('bar');
+  #tabs = div('bar');
   caption = div('caption');
   rows = div('list');
-  element = element('aside', 'labels', this.tabs, this.caption, this.rows);
+  element = element('aside', 'labels', this.#tabs, this.caption, this.rows);
   /** @type {Set<string>} The pools that are unfolded. */
   open = new Set();
   rowLimit = PAGE_ROWS;
@@ -54,9 +54,9 @@ export class LabelPanel extends Memo {
     const focused = controls().findIndex((control) => control === this.app.root.activeElement);
     const weights = list.weigh(range);
     const when = range && clock ? clock.formatRange(range) : 'all';
-    fill(this.tabs, [this.keyTabs(), this.rootButtons()]);
+    fill(this.#tabs, [this.#keyTabs(), this.#rootButtons()]);
     fill(this.caption, [`Click to pick · shares of ${measureFormat.withUnit(sumOf(weights))} in ${when}`]);
-    fill(rows, this.makeRows(weights));
+    fill(rows, this.#makeRows(weights));
     rows.scrollTop = scrollTop;
     controls()[focused]?.focus({preventScroll: true});
   }
@@ -67,18 +67,18 @@ export class LabelPanel extends Memo {
    * @param {boolean} isPressed
    * @param {Partial<import('./state.js').State>} change
    */
-  switch(label, title, isPressed, change) {
+  #switch(label, title, isPressed, change) {
     return Object.assign(button(label, title, () => this.app.update(change)), {ariaPressed: String(isPressed)});
   }
 
-  keyTabs() {
+  #keyTabs() {
     const keys = listedKeys(this.scene.chosen);
     if (keys.length === 1) return element('b', '', keys[0] === 'thread' ? 'Threads' : capitalized(keys[0]));
     return div('group', ...keys.map((key) =>
-      this.switch(capitalized(key), `List each ${key}`, key === this.key, {label: key === keys[0] ? '' : key})));
+      this.#switch(capitalized(key), `List each ${key}`, key === this.key, {label: key === keys[0] ? '' : key})));
   }
 
-  rootButtons() {
+  #rootButtons() {
     const rootKeys = this.scene.chosen.keysAtRoot();
     const keys = this.key === 'thread' ? ['pool', 'thread'] : [this.key];
     return div('roots', span('muted', 'At the root'), div('group', ...keys.map((key) => {
@@ -87,12 +87,12 @@ export class LabelPanel extends Memo {
       // A pool holds its threads, whichever was pressed first.
       if (key === 'pool' && !isRoot) wanted.unshift(...wanted.splice(-1));
       const change = {groupBy: this.scene.chosen.groupingFor(wanted), zoom: []};
-      return this.switch(capitalized(key), `Give each ${key} a frame at the root`, isRoot, change);
+      return this.#switch(capitalized(key), `Give each ${key} a frame at the root`, isRoot, change);
     })));
   }
 
   /** @param {Float64Array} weights For each set of labels. */
-  makeRows(weights) {
+  #makeRows(weights) {
     const {list: {entries}, open} = this;
     /** @param {Entry} entry */
     const weightOf = ({sets}) => sets.reduce((sum, set) => sum + weights[set], 0);
@@ -101,11 +101,11 @@ export class LabelPanel extends Memo {
     const all = sorted(entries).flatMap((entry) => [entry, ...(open.has(entry.text) ? sorted(entry.members) : [])]);
     const shown = all.slice(0, this.rowLimit);
     const tops = new Set(entries);
-    const sparklines = this.sparklines(shown, tops);
+    const sparklines = this.#sparklines(shown, tops);
     const whole = sumOf(weights);
     const rows = shown.map((entry) => {
       const className = tops.has(entry) ? 'row' : 'row member';
-      return div(className, ...this.controls(entry), sparklines(entry), this.cell(weightOf(entry), whole));
+      return div(className, ...this.#controls(entry), sparklines(entry), this.cell(weightOf(entry), whole));
     });
     const more = button(`Show more (${groupDigits(all.length - shown.length)} left)`, '', () => {
       this.rowLimit += 2 * PAGE_ROWS;
@@ -119,7 +119,7 @@ export class LabelPanel extends Memo {
    * @param {Set<Entry>} tops Those that are not inside a pool.
    * @returns {(entry: Entry) => HTMLElement | false}
    */
-  sparklines(shown, tops) {
+  #sparklines(shown, tops) {
     const {list, scene: {chosen}} = this;
     if (!chosen.isTimed) return () => false;
     const grid = sparkGrid(chosen, chosen.metric.head);
@@ -130,7 +130,7 @@ export class LabelPanel extends Memo {
   }
 
   /** @param {Entry} entry */
-  controls(entry) {
+  #controls(entry) {
     const {list, open} = this;
     const {text, members} = entry;
     const name = text || `[no ${list.key}]`;

@@ -65,11 +65,11 @@ export class Timeline extends Memo {
     // Asking costs a layout, so it is left to the observer once the width is known.
     this.width ||= this.plot.clientWidth;
     if (!this.width) return;
-    fill(this.summary, [...this.describeRanges(), ...this.legend()]);
+    fill(this.summary, [...this.#describeRanges(), ...this.legend()]);
     const {width, height, bars, chosen: {window}} = this;
     setPixels(this.plot, {height});
-    this.cached('painted', [bars, width, height, window.from, window.to, devicePixelRatio], () => this.paintWeights());
-    this.paintRanges();
+    this.cached('painted', [bars, width, height, window.from, window.to, devicePixelRatio], () => this.#paintWeights());
+    this.#paintRanges();
   }
 
   get height() {
@@ -93,7 +93,7 @@ export class Timeline extends Memo {
    * @param {string} slot
    * @param {import('./rows.js').Grid} grid
    */
-  binsOn(slot, grid) {
+  #binsOn(slot, grid) {
     const {layers} = this;
     const [source] = this.scene.activity.sources;
     const inputs = [source, grid.from, grid.step, grid.count, layers[0]?.source, layers[1]?.source, this.app.theme];
@@ -101,13 +101,13 @@ export class Timeline extends Memo {
   }
 
   get bars() {
-    return this.binsOn('bars', gridOver(this.chosen.window, barStep(this.chosen, this.width)));
+    return this.#binsOn('bars', gridOver(this.chosen.window, barStep(this.chosen, this.width)));
   }
 
   get cells() {
     const {column, rows} = heatShape(this.chosen, this.width);
     const {from, count} = gridOver(this.chosen.window, column);
-    return {column, rows, ...this.binsOn('cells', {from, step: column / rows, count: count * rows})};
+    return {column, rows, ...this.#binsOn('cells', {from, step: column / rows, count: count * rows})};
   }
 
   /** The ranges in force, the baseline first. */
@@ -123,7 +123,7 @@ export class Timeline extends Memo {
    * Clears a canvas, and gives it the plot's size.
    * @param {HTMLCanvasElement} canvas
    */
-  painterFor(canvas) {
+  #painterFor(canvas) {
     const {width, height} = this;
     Object.assign(canvas, {width: width * devicePixelRatio, height: height * devicePixelRatio});
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
@@ -131,18 +131,18 @@ export class Timeline extends Memo {
     return new StripPainter(context, this.chosen.window, width, this.app.theme);
   }
 
-  paintWeights() {
+  #paintWeights() {
     const {width, chosen: {clock, window}} = this;
-    const painter = this.painterFor(this.backdrop);
+    const painter = this.#painterFor(this.backdrop);
     painter.bars(this.bars);
     if (clock) paintAxis(painter.context, ticksOf(clock, window, width), {top: BARS_HEIGHT + 1, width}, painter.colors);
     painter.pauses(this.scene.profile.pauses);
     if (this.scene.state.heat) painter.heat(this.cells, this.cells.rows, HEAT_TOP);
   }
 
-  paintRanges() {
+  #paintRanges() {
     const {ranges, scene: {state: {heat}}} = this;
-    const painter = this.painterFor(this.canvas);
+    const painter = this.#painterFor(this.canvas);
     if (!ranges.length) return;
     const framed = ranges.map((range) => ({...range, path: painter.barsShape(range)}));
     painter.veil(framed, {top: 0, height: BARS_HEIGHT});
@@ -152,7 +152,7 @@ export class Timeline extends Memo {
     painter.veil(shapes, {top: HEAT_TOP, height: HEAT_HEIGHT});
   }
 
-  describeRanges() {
+  #describeRanges() {
     const {clock, range, baseline, shownRange, span: whole, baselineScale, storedTotal, frames} = this.chosen;
     if (!clock) return [];
     if (!range && !baseline) {

@@ -72,7 +72,7 @@ export class Toolbar {
     const order = this.group('group', 'byTime', 'byWidth', 'byName');
     this.element = element('header', '',
       div('bar', this.heading, search, this.group('group', 'functions', 'callTree', 'labels'),
-        this.group('plain', 'theme', 'help'), this.moreButton()),
+        this.group('plain', 'theme', 'help'), this.#moreButton()),
       div('bar', this.group('group metric', 'metric'), this.group('group', 'reverse', 'icicle', 'fold', 'before'),
         order, this.group('group', 'own', 'granularity'), this.chips, this.matches,
         this.group('plain', 'undo', 'reset', 'link', 'save')),
@@ -94,7 +94,7 @@ export class Toolbar {
   }
 
   /** A phone has no room for all the buttons, and shows most of them only on request. */
-  moreButton() {
+  #moreButton() {
     const made = button('More', 'Show or hide the other buttons', () => {
       made.ariaExpanded = String(this.element.classList.toggle('expanded'));
     });
@@ -120,7 +120,7 @@ export class Toolbar {
     this.renderMatches();
     const isZoomed = state.zoom.length > 0 && !app.scene.chart;
     fill(this.chips, [
-      ...state.where.map((condition) => this.conditionChip(condition)),
+      ...state.where.map((condition) => this.#conditionChip(condition)),
       !!state.focus && this.chip('Callers & callees of', state.focus, {focus: '', zoom: state.within}),
       !!within && this.chip('Only under', app.scene.profile.names[within.name], {within: []}),
       ...FILTER_LABELS.flatMap(([list, label]) =>
@@ -148,7 +148,7 @@ export class Toolbar {
   }
 
   /** @param {string} condition */
-  conditionChip(condition) {
+  #conditionChip(condition) {
     const where = this.app.scene.state.where.filter((other) => other !== condition);
     const [label, values] = describeCondition(condition);
     const text = span('', `${label} `, element('b', '', values));

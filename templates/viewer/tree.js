@@ -135,11 +135,11 @@ export class CallTree {
       child.to = child.from;
     }
     for (let index = 0; index < onward.length; index++) walk.members[owners[index].to++] = onward[index];
-    return start || children.length < 2 ? children : this.arrange(children);
+    return start || children.length < 2 ? children : this.#arrange(children);
   }
 
   /** @param {TreeNode[]} children */
-  arrange(children) {
+  #arrange(children) {
     const {names, order} = this.shape;
     children.sort((a, b) => (order === 'width' && b.weight - a.weight) || compareNames(names[a.name], names[b.name]));
     let offset = 0;
