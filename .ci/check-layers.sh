@@ -13,7 +13,7 @@ check io base
 check symbols base io
 check profile base
 check view base profile
-check reshape base profile view
+check reshape base profile view compare
 check layout base profile view
 check compare base profile view layout
 check stored base io profile view layout

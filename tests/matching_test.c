@@ -40,6 +40,13 @@ Test(matching, keeps_numbers_that_a_programmer_wrote) {
     expect_match("migrate_20240101", "migrate_20250101", NULL);
 }
 
+Test(matching, a_filter_takes_a_java_name_on_both_sides) {
+    const char *before = "m;a/B.hash_[j] 10\nm;a/B.put 5\n", *after = "m;a.B.hash 11\nm;a.B.put 6\n";
+    cr_expect_str_eq(compared(before, after, "-f diff --include '^a\\.B\\.hash$'"), "m;a.B.hash 10 11\n");
+    cr_expect_str_eq(compared(before, after, "-f diff --exclude 'a\\.B\\.hash'"), "m;a.B.put 5 6\n");
+    cr_expect_str_eq(compared(before, before, "-f diff --include a/B.put"), "m;a/B.put 5 5\n");
+}
+
 Test(matching, leaves_alone_what_both_sides_have) {
     cr_expect_str_eq(compared("w-1;0x1000 1\nw-2;0x2000 1\n", "w-1;0x1000 2\nw-2;0x3000 2\n", "-f diff"),
                      "w-1;0x1000 1 2\nw-2;0x* 1 2\n");

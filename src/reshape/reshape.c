@@ -4,6 +4,7 @@
 #include "profile/function_names.h"
 #include "profile/java_package.h"
 #include "profile/rebuild.h"
+#include "reshape/both_sides.h"
 #include "reshape/fix_view.h"
 #include "reshape/idle.h"
 #include "reshape/withhold.h"
@@ -145,6 +146,8 @@ static void apply_matches(const struct reshaping *reshaping, struct pattern *pat
     if (!matches || scratch.failed)
         profile_fail(profile, OUT_OF_MEMORY);
     buffer_destroy(&scratch);
+    if (matches && profile->has_separate_sides && !reshaping->view->no_matching)
+        match_both_sides_alike(profile, matches);
     if (matches && !pattern->failed && !profile_fault(profile)) {
         if (prepare_for_step(reshaping, &root_names, matches, count) || step == include || step == focus)
             step(reshaping, matches);
