@@ -18,7 +18,7 @@ static void expect_finding(const char *words) {
 }
 
 Test(fitness, good_recordings_say_nothing) {
-    static const char *const stacks[] = {WORK MAIN, MAIN, "\t1 [unknown] (/lib/libc.so.6)\n" MAIN,
+    static const char *const stacks[] = {(WORK MAIN), MAIN, ("\t1 [unknown] (/lib/libc.so.6)\n" MAIN),
                                          "\tffffffff81000000 idle ([kernel.kallsyms])\n"};
     for (size_t i = 0; i < COUNT_OF(stacks); i++) {
         record(stacks[i], 100);

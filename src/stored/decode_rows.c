@@ -12,7 +12,7 @@ struct row_decoding {
 
 void add_to_sides(struct decoder *decoder, const struct decoded_metric *metric, struct sample sample,
                   const uint64_t weights[SIDES]) {
-    for (unsigned column = 0; column < metric->head->column_count; column++) {
+    for (unsigned column = 0; column < SIDES && column < metric->head->column_count; column++) {
         sample.weight = weights[column];
         if (metric->head->sample_time) {
             sample.count = sample.weight;

@@ -9,8 +9,8 @@
 enum { MOST_STORED_ROWS = 2500000, LEAST_ROWS_A_METRIC = 100000 };
 
 void encoder_destroy(struct encoder *encoder) {
-    for (struct stored_metric *metric = encoder->metrics; metric < encoder->metrics + encoder->metric_count;
-         metric++) {
+    for (size_t i = 0; i < encoder->metric_count; i++) {
+        struct stored_metric *metric = &encoder->metrics[i];
         outline_destroy(&metric->pooled);
         free(metric->pooled_frames);
         free(metric->row_nodes);
