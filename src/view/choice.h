@@ -24,7 +24,7 @@ struct choice {
 };
 
 // Returns the view, with what a stored graph had wherever the user has made no choice.
-flamec_view view_for_profile(const flamec_view *view, const struct profile *profile);
+flamec_view view_for_profile(const flamec_view *given, const struct profile *profile);
 
 // Returns the series that a view shows, or NULL if the profile has none of that name.
 const struct series *view_series(const flamec_view *view, const struct profile *profile);

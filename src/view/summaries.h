@@ -19,6 +19,6 @@ bool sum_by_label(struct label_weights *weights, const struct choice *choice, co
                   struct span key);
 
 // Sums the after side in `count` equal parts of a span of time, whatever the choice's own range.
-void sum_over_time(uint64_t *sums, size_t count, const struct choice *choice, struct window span);
+void sum_over_time(uint64_t *sums, size_t count, const struct choice *whole, struct window span);
 
 #endif
