@@ -45,7 +45,7 @@ Test(samples, survive_truncation_and_flipped_bytes) {
         for (int copy = 0; copy < DAMAGED_COPIES; copy++) {
             exercise("detect", span_head(whole, random_below(&seed, whole.length)));
             buffer_add(buffer_clear(&damaged), whole);
-            for (int flip = 0; flip <= copy % 4; flip++)
+            for (int flip = 0; damaged.data && flip <= copy % 4; flip++)
                 ((uint8_t *)damaged.data)[random_below(&seed, whole.length)] ^= 1 << random_below(&seed, 8);
             exercise("detect", buffer_span(&damaged));
         }

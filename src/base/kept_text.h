@@ -9,7 +9,7 @@ static inline const char *keep_text(struct dictionary *texts, struct span text) 
     uint32_t entry = dictionary_find(texts, text);
     if (entry == NO_ITEM)
         entry = dictionary_add(texts, text, 0);
-    return entry == NO_ITEM ? "" : texts->entries[entry].text;
+    return entry < texts->count ? texts->entries[entry].text : "";
 }
 
 // The same for a string that may be NULL, which stays NULL.

@@ -78,7 +78,9 @@ void builder_restate(struct builder *builder, uint32_t series_id, const struct m
 
 struct metric builder_stated(const struct builder *builder, uint32_t series_id) {
     const struct series *series = series_of(builder, series_id);
-    struct metric metric = series ? series->metric : (struct metric){"", "", "", "", 0, "", "", .rank = 0};
+    static const struct metric blank = {
+        .name = "", .alias = "", .title = "", .unit = "", .count_unit = "", .count_title = ""};
+    struct metric metric = series ? series->metric : blank;
     metric.lost_samples = metric.waiting = 0;
     return metric;
 }

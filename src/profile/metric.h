@@ -10,11 +10,12 @@ struct metric {
     const char *alias; // another name that --event takes
     const char *title; // of the weights: "allocated bytes"
     const char *unit;  // "samples", "bytes", "ns"
-    unsigned decimals; // a weight of 1 is 10^-decimals of the unit
 
     // Only where the format tells how many samples or events lie behind a weight:
     const char *count_unit;  // "samples", "events", "calls"
     const char *count_title; // "allocations"; `title` serves if there is none
+
+    unsigned decimals; // a weight of 1 is 10^-decimals of the unit
 
     // The weights are the nanoseconds that samples stand for. While those are the same for every sample, it
     // is the samples that are shown.

@@ -20,7 +20,7 @@ void match_both_sides_alike(struct profile *profile, bool *matches) {
         if (!(steady.removed & (UNSTEADY_SLASHES | UNSTEADY_LAMBDA)))
             continue;
         uint32_t shown = dictionary_find(&texts, buffer_span(&steady.text));
-        if (shown != NO_ITEM)
+        if (shown < texts.count)
             matches[name] = matches[texts.entries[shown].value];
     }
     if (texts.failed || steady.text.failed || steady.scratch.failed)
