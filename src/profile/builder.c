@@ -78,9 +78,7 @@ void builder_restate(struct builder *builder, uint32_t series_id, const struct m
 
 struct metric builder_stated(const struct builder *builder, uint32_t series_id) {
     const struct series *series = series_of(builder, series_id);
-    static const struct metric blank = {
-        .name = "", .alias = "", .title = "", .unit = "", .count_unit = "", .count_title = ""};
-    struct metric metric = series ? series->metric : blank;
+    struct metric metric = series ? series->metric : (struct metric)BLANK_METRIC;
     metric.lost_samples = metric.waiting = 0;
     return metric;
 }

@@ -30,6 +30,9 @@ struct metric {
     uint64_t rank; // the metric with the lowest is the main one; among equals, the first by name
 };
 
+#define BLANK_METRIC                                                                                         \
+    { .name = "", .alias = "", .title = "", .unit = "", .count_unit = "", .count_title = "" }
+
 static inline bool metric_has_counts(const struct metric *metric) {
     return metric->count_unit[0];
 }

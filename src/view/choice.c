@@ -50,7 +50,7 @@ static bool fail_without_metric(const struct profile *profile, const char *name,
 
 static bool choose_series(struct choice *choice, const struct profile *profile, const flamec_view *view,
                           struct report *report) {
-    static const struct series nothing = {.metric = {"", "", "", "", 0, "", "", .rank = 0}};
+    static const struct series nothing = {.metric = BLANK_METRIC};
     const struct series *after = view_series(view, profile);
     if (!after && profile->series_count)
         return fail_without_metric(profile, metric_asked_for(view), report);
