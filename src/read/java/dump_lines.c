@@ -2,6 +2,7 @@
 
 #include "read/amount.h"
 
+#include <pthread.h>
 #include <time.h>
 
 bool parse_thread_header(struct span line, struct thread_header *header) {
@@ -73,6 +74,15 @@ static bool take_date_part(struct span *text, size_t digits, const char *marks_a
     return true;
 }
 
+// glibc's mktime loads the time zone anew under a lock of its own, which ThreadSanitizer cannot see.
+static time_t from_local_time(struct tm *date) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    time_t time = mktime(date);
+    pthread_mutex_unlock(&lock);
+    return time;
+}
+
 bool parse_dump_time(struct span text, int64_t *time) {
     enum { LAST_YEAR = 2066, FIRST_YEAR = 1970, MOST_SECONDS = 60 };
     struct tm date = {.tm_isdst = -1};
@@ -85,7 +95,7 @@ bool parse_dump_time(struct span text, int64_t *time) {
         return false;
     date.tm_year -= 1900;
     date.tm_mon--;
-    time_t minute = is_utc ? timegm(&date) : mktime(&date);
+    time_t minute = is_utc ? timegm(&date) : from_local_time(&date);
     *time = ((int64_t)minute + (int64_t)seconds.whole) * BILLION + seconds.billionths;
     return true;
 }
