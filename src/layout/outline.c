@@ -3,15 +3,14 @@
 #include "layout/chart.h"
 #include "layout/siblings.h"
 
-// Adds a frame's totals to its parent's. Returns whether it has any weight.
-static inline bool pass_totals_up(const struct outline *outline, uint32_t frame, uint32_t parent) {
-    uint64_t any_weight = outline->totals[AFTER][frame];
-    outline->totals[AFTER][parent] += any_weight;
-    for (size_t column = AFTER + 1; column < outline->column_count; column++) {
-        any_weight |= outline->totals[column][frame];
-        outline->totals[column][parent] += outline->totals[column][frame];
-    }
-    return any_weight;
+static inline bool has_weight(const struct outline *outline, uint32_t frame) {
+    return outline->totals[AFTER][frame] || (outline->column_count > 1 && outline->totals[BEFORE][frame]);
+}
+
+static inline void pass_totals_up(const struct outline *outline, uint32_t frame, uint32_t parent) {
+    outline->totals[AFTER][parent] += outline->totals[AFTER][frame];
+    if (outline->column_count > 1)
+        outline->totals[BEFORE][parent] += outline->totals[BEFORE][frame];
 }
 
 // From the last node to the first: by a node's turn, all its children have added themselves to it.
@@ -28,8 +27,16 @@ static struct families link_frames(const struct outline outline, bool lists_fami
             id_list_push(&families.parents, frame);
             families.child_count += links[frame].child_count;
         }
-        if (frame == ROOT || !pass_totals_up(&outline, frame, parent))
+        if (!has_weight(&outline, frame))
             continue;
+        // Until a frame has a child, its totals are its self weights.
+        if (links[frame].child_count == 0)
+            links[frame].has_self = true;
+        if (frame == ROOT)
+            break;
+        if (links[parent].child_count == 0 && has_weight(&outline, parent))
+            links[parent].has_self = true;
+        pass_totals_up(&outline, frame, parent);
         links[frame].next_sibling = links[parent].first_child;
         if ((links[frame].next_sibling != ROOT || parent != frame - 1) && lists_families)
             id_list_push(&families.children, frame);

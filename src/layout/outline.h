@@ -13,7 +13,9 @@ enum order {
 
 struct links {
     uint32_t first_child, next_sibling; // ROOT for none
-    uint32_t child_count, descendants;
+    uint32_t child_count;
+    uint32_t descendants : 31;
+    uint32_t has_self : 1; // some stack ends in the frame
 };
 
 // A frame is an index into these arrays. Frame 0 is the root, and a parent comes before its children.

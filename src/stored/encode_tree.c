@@ -2,7 +2,7 @@
 // remembers is the front of what the decoder remembers, so its codes are right.
 #include "stored/encode_tree.h"
 
-enum { FRAMES_A_RUN = 150000 };
+enum { FRAMES_A_RUN = 150000, LEAVES_A_BATCH = 256 };
 
 // Each run costs a table and some bytes of output, so their number grows more slowly than the frames.
 size_t run_count(const struct outline *outline) {
@@ -26,21 +26,17 @@ static inline unsigned encode_name(struct encoded_run *run, struct recent_callee
     return code;
 }
 
-// Returns whether the frame is a leaf, and adds its weights, or itself, to the run if so.
-static inline bool encode_leaf(struct encoded_run *run, const struct outline *outline, uint32_t frame,
-                               bool lists_leaves) {
-    uint64_t after = frame_self(outline, frame, AFTER);
-    uint64_t before = outline->column_count > 1 ? frame_self(outline, frame, BEFORE) : 0;
-    if (!after && !before)
-        return false;
-    if (lists_leaves) {
-        id_list_push(&run->leaves, frame);
-        return true;
-    }
-    buffer_add_varint(&run->weights, after);
-    if (outline->column_count > 1)
-        buffer_add_varint(&run->weights, before);
-    return true;
+// A loop of its own can look ahead, where the walk would wait for each weight.
+static void weigh_leaves(struct encoded_run *run, const struct outline *outline) {
+    enum { LOOK_AHEAD = 12 };
+    const struct id_list *leaves = &run->leaves;
+    for (size_t i = 0; i < leaves->count; i++)
+        for (unsigned column = 0; column < outline->column_count; column++) {
+            if (i + LOOK_AHEAD < leaves->count)
+                __builtin_prefetch(&outline->totals[column][leaves->ids[i + LOOK_AHEAD]]);
+            buffer_add_varint(&run->weights, frame_self(outline, leaves->ids[i], column));
+        }
+    run->leaves.count = 0;
 }
 
 // The siblings still to come are kept in pairs, with their caller's name, instead of climbing back to them.
@@ -49,7 +45,6 @@ static inline void push_sibling(struct id_list *pending, const struct outline *o
     uint32_t sibling = outline->links[frame].next_sibling;
     if (sibling != ROOT) {
         prefetch_frame(outline, sibling);
-        __builtin_prefetch(&outline->totals[AFTER][sibling]);
         id_list_push(pending, sibling);
         id_list_push(pending, caller);
     }
@@ -84,10 +79,13 @@ void run_encode(struct encoded_run *finished, size_t number, const struct outlin
         const struct links links = outline.links[frame];
         __builtin_prefetch(&recent[node.name]);
         push_sibling(&pending, &outline, frame, caller);
-        bool is_leaf = encode_leaf(&run, &outline, frame, lists_leaves);
+        if (links.has_self)
+            id_list_push(&run.leaves, frame);
+        if (!lists_leaves && run.leaves.count == LEAVES_A_BATCH)
+            weigh_leaves(&run, &outline);
         unsigned code = frame == ROOT ? CODE_NEW_NAME : encode_name(&run, &recent[caller], node.name);
         buffer_add_varint(&run.tree,
-                          (uint64_t)links.child_count << CHILDREN_SHIFT | (is_leaf ? IS_LEAF : 0) | code);
+                          (uint64_t)links.child_count << CHILDREN_SHIFT | (links.has_self ? IS_LEAF : 0) | code);
         frame = links.first_child;
         caller = node.name;
         if (frame == ROOT && pending.count >= 2) {
@@ -95,6 +93,8 @@ void run_encode(struct encoded_run *finished, size_t number, const struct outlin
             frame = pending.ids[--pending.count];
         }
     }
+    if (!lists_leaves)
+        weigh_leaves(&run, &outline);
     run.failed = !recent || pending.failed || run.leaves.failed || run.tree.failed || run.weights.failed ||
                  run.spelled.failed;
     *finished = run;

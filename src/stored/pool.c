@@ -100,6 +100,9 @@ static void copy_frames(struct pooling *pooling) {
     free(pending.ids);
     for (size_t frame = tree->node_count; frame-- > 1;)
         pooled->links[tree->nodes[frame].parent].descendants += pooled->links[frame].descendants + 1;
+    for (uint32_t frame = ROOT; frame < tree->node_count; frame++)
+        pooled->links[frame].has_self =
+            pooling->origins[frame] == DROPPED || pooling->outline->links[pooling->origins[frame]].has_self;
     pooled->nodes = tree->nodes;
     pooled->node_count = pooled->frame_count = tree->node_count;
 }
