@@ -7,7 +7,7 @@ OBJCOPY ?= objcopy
 
 VERSION := $(shell sed -n 's/^\#define FLAMEC_VERSION "\(.*\)"/\1/p' include/flamec.h)
 ABI := 1
-LIBS := -lz -lcsv -lpcre2-8 -lutf8proc -ljansson -lm -pthread
+LIBS := -lz -ldeflate -lcsv -lpcre2-8 -lutf8proc -ljansson -lm -pthread
 # These are opened when an input needs them, or linked with LINK_ALL_LIBRARIES=1. See src/base/library.h.
 HEAVY_LIBS := -larchive -lisal
 # Likewise, for the program alone.

@@ -5,7 +5,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 
 BUILD_PACKAGES := gcc libc6-dev zlib1g-dev libcsv-dev libpcre2-dev libxxhash-dev libutf8proc-dev libjansson-dev \
-	libarchive-dev libisal-dev libdw-dev libiberty-dev libzstd-dev liblzma-dev libncurses-dev
+	libdeflate-dev libarchive-dev libisal-dev libdw-dev libiberty-dev libzstd-dev liblzma-dev libncurses-dev
 # The release archive has the viewer ready-made.
 BUILD_PACKAGES += $(if $(wildcard templates/bundle),,esbuild)
 TEST_PACKAGES := esbuild pkg-config libcriterion-dev libxml2-dev graphviz nodejs npm ca-certificates fonts-dejavu-core \

@@ -244,12 +244,11 @@ static void add_metric_sections(struct encoder *encoder, size_t number, uint32_t
     struct stored_metric *metric = &encoder->metrics[number];
     struct joined_runs joined = {0};
     runs_join(&joined, metric->runs, metric->run_count, name_numbers, &encoder->used_names);
-    sections_add(&encoder->sections, number, "tree", PACK_NUMBERS, &joined.tree);
-    sections_add(&encoder->sections, number, "references", PACK_NOISE, &joined.references);
-    sections_add(&encoder->sections, number, "weights", PACK_NUMBERS, &joined.weights);
+    sections_add(&encoder->sections, number, "tree", &joined.tree);
+    sections_add(&encoder->sections, number, "references", &joined.references);
+    sections_add(&encoder->sections, number, "weights", &joined.weights);
     for (enum row_section section = 0; section < ROW_SECTION_COUNT; section++)
-        sections_add(&encoder->sections, number, row_section_name(section), PACK_NUMBERS,
-                     &metric->rows.sections[section]);
+        sections_add(&encoder->sections, number, row_section_name(section), &metric->rows.sections[section]);
 }
 
 static int compare_pauses(const void *left, const void *right) {
@@ -274,7 +273,7 @@ static void add_pauses(struct encoder *encoder, const struct head *head) {
         buffer_add_step(&bytes, &last, pauses[i].start - head->span.start);
         buffer_add_varint(&bytes, (uint64_t)(pauses[i].end - pauses[i].start));
     }
-    sections_add(&encoder->sections, NO_METRIC, "pauses", PACK_NUMBERS, &bytes);
+    sections_add(&encoder->sections, NO_METRIC, "pauses", &bytes);
     free(pauses);
 }
 
@@ -303,6 +302,6 @@ const char *encoder_finish(struct encoder *encoder, struct head *head, unsigned 
     describe_clock(head, encoder);
     add_pauses(encoder, head);
     add_lane_sets(&encoder->labels, encoder->metrics[0].lane_count);
-    sections_add(&encoder->sections, NO_METRIC, "labels", PACK_TEXT, &encoder->labels);
+    sections_add(&encoder->sections, NO_METRIC, "labels", &encoder->labels);
     return encoder->sections.failed || encoder->used_names.failed ? OUT_OF_MEMORY : NULL;
 }

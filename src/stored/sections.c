@@ -29,14 +29,13 @@ struct section *sections_find(const struct sections *sections, size_t metric, co
     return number == NO_ITEM ? NULL : &sections->items[number];
 }
 
-void sections_add(struct sections *sections, size_t metric, const char *name, enum packing packing,
-                  struct buffer *bytes) {
+void sections_add(struct sections *sections, size_t metric, const char *name, struct buffer *bytes) {
     struct section_name full = full_name(metric, name);
     size_t count = sections->names.count;
     sections->failed |= bytes->failed;
     if (bytes->length && ARRAY_RESERVE(sections->items, sections->capacity, count + 1) &&
         dictionary_add(&sections->names, span_of(full.text), 0) != NO_ITEM) {
-        sections->items[count] = (struct section){packing, *bytes};
+        sections->items[count] = (struct section){*bytes};
     } else {
         sections->failed |= bytes->length > 0;
         buffer_destroy(bytes);

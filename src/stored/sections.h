@@ -5,16 +5,7 @@
 #include "base/dictionary.h"
 #include "base/report.h"
 
-// What a section holds, which decides how hard deflate should try.
-enum packing {
-    PACK_TEXT,
-    PACK_SHORT_NAMES, // a long list of them is mostly addresses, in which a search for repeats does not pay
-    PACK_NUMBERS,     // already coded tightly
-    PACK_NOISE        // close to random
-};
-
 struct section {
-    enum packing packing;
     struct buffer bytes;
 };
 
@@ -32,8 +23,7 @@ void sections_destroy(struct sections *sections);
 #define NO_METRIC SIZE_MAX
 
 // Adds a section, unless it is empty, and takes over its bytes.
-void sections_add(struct sections *sections, size_t metric, const char *name, enum packing packing,
-                  struct buffer *bytes);
+void sections_add(struct sections *sections, size_t metric, const char *name, struct buffer *bytes);
 
 // Returns the section, or NULL if it is absent.
 struct section *sections_find(const struct sections *sections, size_t metric, const char *name);

@@ -50,7 +50,7 @@ static bool add_element(struct sections *sections, struct span name, struct span
     struct buffer bytes = {0};
     add_from_base64(section ? &section->bytes : &bytes, text);
     if (!section)
-        sections_add(sections, NO_METRIC, known_name, PACK_TEXT, &bytes);
+        sections_add(sections, NO_METRIC, known_name, &bytes);
     return (!sections->failed && !(section && section->bytes.failed)) || report_fail(report, OUT_OF_MEMORY);
 }
 

@@ -114,7 +114,7 @@ static void exercise_sections(struct sections *sections, char version) {
 static void add_section(struct sections *sections, const char *name, struct span bytes) {
     struct buffer copy = {0};
     buffer_add(&copy, bytes);
-    sections_add(sections, NO_METRIC, name, PACK_TEXT, &copy);
+    sections_add(sections, NO_METRIC, name, &copy);
 }
 
 // The bytes are the sections of the tree, with 0xff between them.
@@ -128,7 +128,7 @@ static void exercise_stored_version_1(struct span bytes) {
                   "\"columns\":%s,\"chart\":%s,\"reversed\":%s}",
                   bytes.length % 2 ? "[1]" : "[1,2]", bytes.length / 2 % 2 ? "true" : "false",
                   choose(&choices, 2) ? "true" : "false");
-    sections_add(&sections, NO_METRIC, "head", PACK_TEXT, &head);
+    sections_add(&sections, NO_METRIC, "head", &head);
     add_section(&sections, "names", SPAN("all\na\nb_[k]\na\nc\n"));
     add_section(&sections, "kinds", SPAN("\0\1\6\3\0"));
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -178,7 +178,7 @@ static void exercise_stored(struct span bytes) {
         buffer_add(&new, span_head(buffer_span(&old), kept));
         buffer_add(&new, i == picked ? patch : SPAN(""));
         buffer_add(&new, span_from(buffer_span(&old), new.length));
-        sections_add(&changed, NO_METRIC, sound.names.entries[i].text, PACK_TEXT, &new);
+        sections_add(&changed, NO_METRIC, sound.names.entries[i].text, &new);
         buffer_destroy(&old);
     }
     sections_destroy(&sound);

@@ -153,7 +153,7 @@ static const char *add_sections(struct store *store, struct head *head, unsigned
     head->name_count = encoder->used_names.count;
     describe_profile(store, head);
     head_encode(head, &text);
-    sections_add(&encoder->sections, NO_METRIC, "head", PACK_TEXT, &text);
+    sections_add(&encoder->sections, NO_METRIC, "head", &text);
     store->settings = json_array();
     for (size_t i = 0; i < encoder->metric_count; i++)
         store->settings = json_with_item(store->settings, metric_settings(store, i));

@@ -6,7 +6,7 @@
 #include "write/escape.h"
 #include "write/svg/nameattr.h"
 
-enum { POOL_COLOR = 0xd4d0c8, NAMES_A_TASK = 8192, LOOK_AHEAD = 8, SHORT_NAME_BYTES = 20 };
+enum { POOL_COLOR = 0xd4d0c8, NAMES_A_TASK = 8192, LOOK_AHEAD = 8 };
 
 // What one task makes of its share of the names.
 struct name_part {
@@ -124,11 +124,9 @@ bool add_name_sections(struct encoder *encoder, const struct graph *graph, bool 
         all.attributes.data[0] = '{';
         buffer_add_byte(&all.attributes, '}');
     }
-    bool are_short = all.names.length < name_count * SHORT_NAME_BYTES;
-    sections_add(&encoder->sections, NO_METRIC, "names", are_short ? PACK_SHORT_NAMES : PACK_TEXT,
-                 &all.names);
-    sections_add(&encoder->sections, NO_METRIC, "kinds", PACK_NUMBERS, &all.kinds);
-    sections_add(&encoder->sections, NO_METRIC, "colors", PACK_NOISE, &all.colors);
-    sections_add(&encoder->sections, NO_METRIC, "attributes", PACK_TEXT, &all.attributes);
+    sections_add(&encoder->sections, NO_METRIC, "names", &all.names);
+    sections_add(&encoder->sections, NO_METRIC, "kinds", &all.kinds);
+    sections_add(&encoder->sections, NO_METRIC, "colors", &all.colors);
+    sections_add(&encoder->sections, NO_METRIC, "attributes", &all.attributes);
     return !encoder->sections.failed;
 }

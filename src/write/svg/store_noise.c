@@ -77,6 +77,6 @@ json_t *store_noise(struct encoder *encoder, size_t metric, const struct writing
     }
     add_runs(&bytes, &leaves, stored->selection);
     free(leaves.ids);
-    sections_add(&encoder->sections, metric, "noise", PACK_NUMBERS, &bytes);
+    sections_add(&encoder->sections, metric, "noise", &bytes);
     return describe_noise(writing, evidence);
 }
