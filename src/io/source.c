@@ -102,7 +102,12 @@ size_t source_read(struct source *source, void *into, size_t size) {
 size_t source_append(struct source *source, struct buffer *out, size_t size) {
     size_t done = 0;
     while (done < size) {
-        size_t step = out->capacity > FIRST_APPEND_BYTES ? out->capacity : FIRST_APPEND_BYTES;
+        // An empty buffer is not outgrown only to find that the input has ended. One byte is its NUL's.
+        size_t step = out->capacity > FIRST_APPEND_BYTES ? out->capacity - 1 : FIRST_APPEND_BYTES;
+        // Doubling could take a small file's buffer to a huge page, which on a cold machine costs
+        // milliseconds.
+        uint64_t file_left = source_file_left(source);
+        step = file_left && file_left < size ? (size_t)file_left + 1 : step;
         step = step < size - done ? step : size - done;
         char *room = buffer_reserve(out, step);
         size_t got = room ? source_read(source, room, step) : source_fail(source, OUT_OF_MEMORY);

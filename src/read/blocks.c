@@ -115,7 +115,7 @@ static enum taken take_block(void *shared, void *argument) {
     if (!worker->has_block)
         return TAKEN_NOTHING;
     // A short block is most likely the last.
-    return length >= BLOCK_BYTES / 2 ? TAKEN_WANTS_HELP : TAKEN;
+    return length >= BLOCK_BYTES / 4 * 3 ? TAKEN_WANTS_HELP : TAKEN;
 }
 
 static bool parse_block(void *shared, void *argument) {
