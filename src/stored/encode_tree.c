@@ -84,8 +84,8 @@ void run_encode(struct encoded_run *finished, size_t number, const struct outlin
         if (!lists_leaves && run.leaves.count == LEAVES_A_BATCH)
             weigh_leaves(&run, &outline);
         unsigned code = frame == ROOT ? CODE_NEW_NAME : encode_name(&run, &recent[caller], node.name);
-        buffer_add_varint(&run.tree,
-                          (uint64_t)links.child_count << CHILDREN_SHIFT | (links.has_self ? IS_LEAF : 0) | code);
+        buffer_add_varint(&run.tree, (uint64_t)links.child_count << CHILDREN_SHIFT |
+                                         (links.has_self ? IS_LEAF : 0) | code);
         frame = links.first_child;
         caller = node.name;
         if (frame == ROOT && pending.count >= 2) {
