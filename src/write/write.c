@@ -149,13 +149,14 @@ static bool write_content(struct content content, struct target target) {
 }
 
 static bool write_slices(const struct write_job *job, struct target target) {
-    if (!target.path && job->writer != &json_writer)
+    bool is_one_file = job->writer == &json_writer;
+    if (!target.path && !is_one_file)
         return report_fail(job->report,
                            "--interval gives a graph for each slice: name the files with -o, or use -f json");
     struct slices slices = {0};
     bool written = slices_find(&slices, job->profile, &job->view, job->options->interval, job->report) &&
-                   (job->writer == &json_writer ? write_content((struct content){job, NULL, &slices}, target)
-                                                : write_slice_files(job, &slices, target.path));
+                   (is_one_file ? write_content((struct content){job, NULL, &slices}, target)
+                                : write_slice_files(job, &slices, target.path));
     free(slices.starts);
     return written;
 }
