@@ -68,7 +68,8 @@ async function overWebDriver(send, close) {
   return {
     visit: (url) => send('Navigate', {url}),
     evaluate: (code, ...args) => send('ExecuteScript', {script: `return (${code})(...arguments)`, args}),
-    move: (x, y) => act('pointer', [moveTo(x, y)]),
+    // Firefox's driver can fail to reach a page that has only just loaded, and a move does no harm twice.
+    move: (x, y) => eventually(() => act('pointer', [moveTo(x, y)])),
     dragTo: (x, y) => act('pointer', [{type: 'pointerDown', button: 0}, moveTo(x, y), {type: 'pointerUp', button: 0}]),
     click(name) {
       const button = name === 'right' ? 2 : 0;
