@@ -18,18 +18,20 @@ function installStopwatch() {
     return performance.now();
   });
   const next = (type) => new Promise((done) => addEventListener(type, done, {capture: true, once: true}));
-  window.startStopwatch = async (types) => {
+  window.startStopwatch = async (type) => {
     await drawn();
-    window.elapsed = Promise.all(types.map(next)).then(([event]) =>
-      drawn().then(() => performance.now() - event.timeStamp),
-    );
+    window.elapsed = next(type).then(async (event) => {
+      // For a page that goes on drawing after the event, whoever drives it sets this promise.
+      await window.rowsDrawn;
+      await drawn();
+      return performance.now() - event.timeStamp;
+    });
   };
 }
 
-/** An action of two events is timed from the first through the last. */
-async function time(page, eventType, act, lastType = eventType) {
+async function time(page, eventType, act) {
   await page.waitForTimeout(200);
-  await page.evaluate((types) => window.startStopwatch(types), [eventType, lastType]);
+  await page.evaluate((type) => window.startStopwatch(type), eventType);
   await act();
   return page.evaluate(() => window.elapsed);
 }

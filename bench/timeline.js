@@ -3,8 +3,9 @@
 //   node bench/timeline.js FLAMEC INPUT.jfr [RUNS]
 //
 // The converter is looked for in $JFRCONV, then on PATH. Both tools select the middle half of the recording by one
-// drag on their heat map, timed from the move through the release. flamec's `load` is of a graph of the
-// allocations alone, as the converter's is; the second row is of the graph of every metric, opened on the first.
+// drag on their heat map, timed until the rows that are in the window have been drawn. flamec draws at the move, and
+// the converter at the release. flamec's `load` is of a graph of the allocations alone, as the converter's is; the
+// second row is of the graph of every metric, opened on the first.
 const assert = require('node:assert/strict');
 const {execFileSync} = require('node:child_process');
 const {join} = require('node:path');
@@ -13,19 +14,23 @@ const {compare, scratchFolder, time} = require('./stopwatch.js');
 const MEASURES = ['load', 'range', 'move range', 'thread', 'metric'];
 /** The converter draws each second as a column of this many pixels. */
 const PEER_COLUMN = 5;
+/** In percent. A drag that was taken for a click would select less. */
+const LEAST_SHARE = 10;
 
-async function timeDrag(page, left, width, y) {
+/** Presses at a quarter of the width, and returns the move to three quarters. */
+async function beginDrag(page, left, width, y) {
   await page.mouse.move(left + width / 4, y);
   await page.mouse.down();
-  const drag = () => Promise.all([page.mouse.move(left + (3 * width) / 4, y), page.mouse.up()]);
-  return time(page, 'pointermove', drag, 'pointerup');
+  return () => page.mouse.move(left + (3 * width) / 4, y);
 }
 
 async function timeFlamecRanges(page) {
   await page.keyboard.press('H');
   const {x, y, width, height} = await page.locator('.timeline .plot').boundingBox();
-  const range = await timeDrag(page, x, width, y + height / 2);
-  assert.match(page.url(), /start=.*end=/);
+  const range = await time(page, 'pointermove', await beginDrag(page, x, width, y + height / 2));
+  const [, share] = /([\d.]+)% of the whole/.exec(await page.locator('.timeline .summary').textContent());
+  assert.ok(share > LEAST_SHARE, `the range has only ${share}% of the weight`);
+  await page.mouse.up();
   const moved = await time(page, 'keydown', () => page.keyboard.press(']'));
   await page.keyboard.press('0');
   return {range, 'move range': moved};
@@ -58,6 +63,20 @@ async function driveEveryMetric(page) {
   return {metric, ...(await driveAllocations(page))};
 }
 
+/** Runs in the page. The converter draws row by row on a timer, which it clears after the last. */
+function awaitRowsInWindow(graph) {
+  const context = graph.getContext('2d');
+  const {clearInterval} = window;
+  const bottom = innerHeight - graph.getBoundingClientRect().top;
+  window.rowsDrawn = new Promise((done) => {
+    window.clearInterval = (timer) => done(clearInterval(timer));
+    context.fillRect = (x, y, width, height) => {
+      CanvasRenderingContext2D.prototype.fillRect.call(context, x, y, width, height);
+      if (y > 0 && y + height >= bottom) done();
+    };
+  });
+}
+
 async function drivePeer(page) {
   const canvas = page.locator('#heatmap-canvas');
   const {x, y, height} = await canvas.boundingBox();
@@ -67,9 +86,15 @@ async function drivePeer(page) {
     const lefts = Array.from({length: Math.floor(heat.width / step)}, (unused, column) => column * step + 2);
     return lefts.filter((left) => data[4 * left] !== data[4 * left + 2]);
   }, PEER_COLUMN);
-  const picture = () => page.locator('#canvas').evaluate((graph) => graph.toDataURL());
+  const move = await beginDrag(page, x + columns[0], columns.at(-1) - columns[0], y + height / 2);
+  await move();
+  // The press has the graph of one cell drawn.
+  await page.waitForTimeout(500);
+  const graph = page.locator('#canvas');
+  const picture = () => graph.evaluate((drawn) => drawn.toDataURL());
   const before = await picture();
-  const range = await timeDrag(page, x + columns[0], columns.at(-1) - columns[0], y + height / 2);
+  await graph.evaluate(awaitRowsInWindow);
+  const range = await time(page, 'pointerup', () => page.mouse.up());
   assert.notEqual(await picture(), before);
   return {range};
 }
