@@ -82,9 +82,10 @@ static:
 dist:
 	rm -rf $(BUILD)/bundle && mkdir -p $(BUILD)/bundle
 	git archive HEAD templates | tar -x -f - -C $(BUILD)/bundle
-	set -e; for part in script style; do sh $(BUILD)/bundle/templates/embed.sh $$part > $(BUILD)/bundle/$$part; done
+	set -e; for part in script early style; do sh $(BUILD)/bundle/templates/embed.sh $$part > $(BUILD)/bundle/$$part; done
 	git archive --prefix=flamec-$(VERSION)/templates/bundle/ --add-file=$(BUILD)/bundle/script \
-		--add-file=$(BUILD)/bundle/style --prefix=flamec-$(VERSION)/ -o $(BUILD)/flamec-$(VERSION).tar.gz HEAD
+		--add-file=$(BUILD)/bundle/early --add-file=$(BUILD)/bundle/style \
+		--prefix=flamec-$(VERSION)/ -o $(BUILD)/flamec-$(VERSION).tar.gz HEAD
 
 deb:
 	rm -rf $(BUILD)/deb

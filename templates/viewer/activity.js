@@ -1,6 +1,6 @@
 // The rows behind what a scene shows, over the whole recording: when the selected frame and the matches ran, and
 // on which lines a function spent its time.
-import {translate} from './frames.js';
+import {flagStacks, translate} from './frames.js';
 import {Memo} from './memo.js';
 import {framesThrough, reshape} from './reshape.js';
 import {narrow, sumRows} from './rows.js';
@@ -21,31 +21,41 @@ export class Activity extends Memo {
     const {tree, frameOf} = this.scene.chosen.skeleton;
     const {filters: {hide, fold}, profile: {functionOf}} = this.scene;
     return this.cached('skeleton', [frameOf, tree, hide.join(), fold], () => {
-      const frames = reshape({...tree, self: [], total: []}, {keep: [], drop: [], hide, fold}, functionOf);
+      const frames = reshape({...tree, self: [], total: []}, {hide, fold}, functionOf);
       return {tree: frames, frameOf: frames.moved ? translate(frameOf, frames.moved) : frameOf};
     });
   }
 
   /**
-   * Leaves out the rows that Keep only and Drop do.
-   * @param {Source} source
+   * For each row, 1 if Keep only or Drop leaves it out. They look at its stack as it is stored too, so that they go
+   * on holding once My code or a granularity has taken their functions out of the graph.
    */
-  filter(source) {
-    const {tree, frameOf} = this.scene.chosen.skeleton;
-    const {filters: {keep, drop}, profile: {functionOf}} = this.scene;
-    if (!keep.length && !drop.length) return source;
-    const flags = this.cached('kept', [tree, keep.join(), drop.join()], () => {
-      const ones = [new Float64Array(tree.name.length).fill(1)];
-      return reshape({...tree, self: ones, total: ones}, {keep, drop, hide: [], fold: false}, functionOf).self[0];
+  get #leftOut() {
+    const {chosen, profile, filters: {keep, drop}} = this.scene;
+    const skeletons = [chosen.skeleton, chosen.plainSkeleton];
+    return this.cached('leftOut', [...skeletons, keep.join(), drop.join()], () => {
+      const flags = new Int32Array(chosen.metric.rows.frame.length);
+      [...keep, ...drop].forEach((wanted, index) => {
+        const names = profile.functionOf.map((id) => +(id === wanted));
+        const [drawn, stored] = skeletons.map(({tree, frameOf}) => translate(frameOf, flagStacks(tree, names)));
+        const isKeep = +(index < keep.length);
+        for (let row = 0; row < flags.length; row++) flags[row] |= (drawn[row] | stored[row]) ^ isKeep;
+      });
+      return flags;
     });
-    return narrow(source, frameOf, flags);
   }
+
+  /** @type {import('./selection.js').Filter} */
+  filter = (source) => {
+    const {keep, drop} = this.scene.filters;
+    return keep.length + drop.length ? narrow(source, this.#leftOut, [1, 0]) : source;
+  };
 
   /** The rows that the label filters and the live filters leave, for each stored column. */
   get sources() {
     const {chosen: {sources, skeleton}, filters: {keep, drop}} = this.scene;
     return this.cached('sources', [sources, skeleton, keep.join(), drop.join()], () =>
-      sources.map((source) => this.filter(source)));
+      sources.map(this.filter));
   }
 
   /**
@@ -54,12 +64,8 @@ export class Activity extends Memo {
    */
   matching(hits) {
     const {sources: [source], skeleton} = this;
-    return this.cached('matching', [source, skeleton, hits], () => {
-      const {name, parent} = skeleton.tree;
-      const hasHit = new Uint8Array(name.length);
-      for (let frame = 1; frame < name.length; frame++) hasHit[frame] = hasHit[parent[frame]] || hits[name[frame]];
-      return narrow(source, skeleton.frameOf, hasHit);
-    });
+    return this.cached('matching', [source, skeleton, hits], () =>
+      narrow(source, skeleton.frameOf, flagStacks(skeleton.tree, hits)));
   }
 
   /**
@@ -71,7 +77,7 @@ export class Activity extends Memo {
     const {shape} = node.tree;
     const steps = namesTo(node);
     const {allTime} = scene.chosen;
-    const whole = this.cached('whole', [allTime, JSON.stringify(scene.filters)], () =>
+    const whole = this.cached('whole', [allTime, scene.filters.hide.join(), scene.filters.fold], () =>
       reshape(allTime, scene.filters, scene.profile.functionOf));
     const tree = this.cached('tree', [whole, shape.reversed, shape.focus], () =>
       new CallTree(whole, shape.reversed, {...shape, column: 0, order: 'width'}));

@@ -30,7 +30,7 @@ function isCommon(row) {
 
 export class Chart {
   /** @type {Map<Lane, {top: number, skipped: number, count: number}>} The rows of the lanes that have been placed. */
-  places = new Map();
+  #places = new Map();
   /** @type {Box[][]} */
   rows = [];
   width = 0;
@@ -65,10 +65,10 @@ export class Chart {
     if (width !== this.width) {
       this.width = width;
       this.rows = Array.from({length: AXIS_ROWS}, () => []);
-      this.places.clear();
+      this.#places.clear();
     }
-    while (this.rows.length <= rowLimit && this.places.size < this.lanes.length) {
-      this.#addLane(this.lanes[this.places.size]);
+    while (this.rows.length <= rowLimit && this.#places.size < this.lanes.length) {
+      this.#addLane(this.lanes[this.#places.size]);
     }
     return this.rows;
   }
@@ -87,7 +87,7 @@ export class Chart {
     }
     const skipped = Math.max(0, all.length - this.laneRows);
     const rows = all.slice(skipped);
-    this.places.set(lane, {top: this.rows.length, skipped, count: rows.length});
+    this.#places.set(lane, {top: this.rows.length, skipped, count: rows.length});
     for (const row of [heading, ...rows, []]) {
       for (const {node} of row) node.depth = this.rows.length;
       this.rows.push(row);
@@ -121,7 +121,7 @@ export class Chart {
    * @returns {Box | null}
    */
   boxOf(node) {
-    const place = node instanceof Call && this.places.get(node.lane);
+    const place = node instanceof Call && this.#places.get(node.lane);
     if (!place || node.level > place.skipped + place.count) return null;
     // A frame that its lane leaves out is marked on the lane's heading.
     node.depth = place.top + Math.max(0, node.level - place.skipped);

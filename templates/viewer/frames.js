@@ -76,6 +76,17 @@ export function pruneTree(tree, stays) {
 }
 
 /**
+ * A flag for each frame: whether it or one of its callers has a name that is flagged.
+ * @param {Tree} tree
+ * @param {ArrayLike<number>} flags One for each name.
+ */
+export function flagStacks({name, parent}, flags) {
+  const found = new Uint8Array(name.length);
+  for (let frame = 1; frame < name.length; frame++) found[frame] = found[parent[frame]] || flags[name[frame]];
+  return found;
+}
+
+/**
  * Looks each of the indexes up in a table.
  * @param {Int32Array} indexes
  * @param {ArrayLike<number>} table

@@ -27,11 +27,11 @@ export class Graph {
   #hoverMark = div('mark');
   #selectionMark = div('mark selection');
   divider = div('divider');
-  sheet = div('sheet', this.canvas, this.divider, this.#hoverMark, this.#selectionMark);
-  element = div('graph', this.sheet);
+  #sheet = div('sheet', this.canvas, this.divider, this.#hoverMark, this.#selectionMark);
+  element = div('graph', this.#sheet);
   /** @type {Half[]} */
   halves = [];
-  rowLimit = 0;
+  #rowLimit = 0;
   #batchTimer = 0;
   width = 0;
   height = 0;
@@ -67,7 +67,7 @@ export class Graph {
       const farthest = Math.max(Math.abs(this.anchor), Math.abs(this.anchor - this.height));
       return this.#extend(Math.ceil(farthest / this.rowHeight) + 1 - zoom.depth);
     }
-    this.rowLimit = 0;
+    this.#rowLimit = 0;
     this.place(sameWay && halves.length === scene.zooms.length && !!zoom.parent);
     // Labels are at the left, which a wide graph may have scrolled away from.
     this.element.scrollLeft = 0;
@@ -109,10 +109,10 @@ export class Graph {
   place(steady) {
     const {scene} = this;
     const {width, height} = Object.assign(this, this.measure());
-    this.rowLimit = Math.max(this.rowLimit, Math.ceil(height / this.rowHeight) + 1);
+    this.#rowLimit = Math.max(this.#rowLimit, Math.ceil(height / this.rowHeight) + 1);
     this.halves = scene.zooms.map((zoom) => {
       const scale = width / scene.widthOf(zoom);
-      return {zoom, scale, up: scene.growsUp(zoom.tree), rows: this.layOut(zoom, scale, this.rowLimit)};
+      return {zoom, scale, up: scene.growsUp(zoom.tree), rows: this.layOut(zoom, scale, this.#rowLimit)};
     });
     const [above, below] = [true, false].map((up) => {
       const rows = this.halves.find((half) => half.up === up)?.rows.length ?? 0;
@@ -120,7 +120,7 @@ export class Graph {
     });
     const spare = Math.max(0, height - above - below);
     this.baseline = Math.round(above + spare * this.#rootPlace);
-    setPixels(this.sheet, {width, height: above + below + spare});
+    setPixels(this.#sheet, {width, height: above + below + spare});
     setPixels(this.canvas, {width, height});
     setPixels(this.divider, {top: this.baseline - DIVIDER_HEIGHT / 2, height: DIVIDER_HEIGHT});
     this.divider.hidden = !this.#dividerHeight;
@@ -128,8 +128,8 @@ export class Graph {
     if (!steady) this.anchor = PADDING + (height - 2 * PADDING) * this.#rootPlace;
     this.element.scrollTop = this.baseline - this.anchor;
     clearTimeout(this.#batchTimer);
-    if (this.rowLimit < EAGER_ROWS && this.#unfinished.length) {
-      this.#batchTimer = window.setTimeout(() => this.#extend(this.rowLimit + ROW_BATCH), BATCH_MILLISECONDS);
+    if (this.#rowLimit < EAGER_ROWS && this.#unfinished.length) {
+      this.#batchTimer = window.setTimeout(() => this.#extend(this.#rowLimit + ROW_BATCH), BATCH_MILLISECONDS);
     }
   }
 
@@ -144,7 +144,7 @@ export class Graph {
 
   /** The halves that have more rows than have been placed. */
   get #unfinished() {
-    return this.halves.filter(({zoom, rows}) => rows.length > zoom.depth + this.rowLimit);
+    return this.halves.filter(({zoom, rows}) => rows.length > zoom.depth + this.#rowLimit);
   }
 
   /**
@@ -173,7 +173,7 @@ export class Graph {
   /** @param {TreeNode} node */
   scrollTo(node) {
     const depth = node.depth - this.scene.zooms[0].depth;
-    if (depth >= this.rowLimit) this.#extend(depth + ROW_BATCH);
+    if (depth >= this.#rowLimit) this.#extend(depth + ROW_BATCH);
     this.#scrollToRows(node, node.depth);
     const box = this.findBox(node);
     if (!box) return;
@@ -212,7 +212,7 @@ export class Graph {
   #extend(rowLimit) {
     // The window may have changed before the observer has said so, and placing would hide that from it.
     this.#resize();
-    this.rowLimit = rowLimit;
+    this.#rowLimit = rowLimit;
     this.anchor = this.baseline - this.element.scrollTop;
     this.place(true);
     this.paint();
@@ -223,7 +223,7 @@ export class Graph {
     this.app.hover(null);
     const needsMore = this.#unfinished.some(({up, rows}) =>
       Math.abs(this.#rowTop(up, rows.length) - this.element.scrollTop) < 2 * this.height);
-    if (needsMore) this.#extend(2 * this.rowLimit);
+    if (needsMore) this.#extend(2 * this.#rowLimit);
     else this.paint();
   }
 
@@ -305,7 +305,7 @@ export class Graph {
 
   /** @param {MouseEvent} event */
   nodeAt(event) {
-    const point = pointIn(this.sheet, event);
+    const point = pointIn(this.#sheet, event);
     const x = Math.floor(point.x);
     const y = Math.floor(point.y) + 0.5 - this.baseline;
     const depth = Math.floor((Math.abs(y) - this.#dividerHeight / 2) / this.rowHeight);

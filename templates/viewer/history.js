@@ -38,7 +38,7 @@ export class ViewHistory {
     this.earlier = remembered ?? (current ? [...this.earlier, current] : []);
     this.#lastKind = '';
     clearTimeout(this.#lateWrite);
-    if (!remembered) this.write('replaceState', location.href);
+    if (!remembered) this.#write('replaceState', location.href);
     // Back is for the view: it should not turn the lights on again.
     return remembered && current ? {...linked, theme: current.theme} : linked;
   }
@@ -61,14 +61,14 @@ export class ViewHistory {
     if (!isIncidental) this.#lastKind = kind;
     if (!continues && kind !== 'undo') this.earlier = [...this.earlier, previous].slice(-UNDO_STEPS);
     // A frame shares its host's history, where Back should leave the page.
-    if (this.usesUrl) this.write(continues || window !== parent ? 'replaceState' : 'pushState', this.linkTo(state));
+    if (this.usesUrl) this.#write(continues || window !== parent ? 'replaceState' : 'pushState', this.linkTo(state));
   }
 
   /**
    * @param {'pushState' | 'replaceState'} method
    * @param {string} url
    */
-  write(method, url) {
+  #write(method, url) {
     const writeNow = () => {
       this.#recentWrites++;
       setTimeout(() => this.#recentWrites--, WRITE_WINDOW_MILLISECONDS);

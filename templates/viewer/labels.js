@@ -56,6 +56,14 @@ export function parseCondition(text) {
 }
 
 /**
+ * Whether a condition has a repeat, or several groups. Those that the viewer writes have neither.
+ * @param {string} text
+ */
+export function mayBeSlow(text) {
+  return /[*+?{]|\(.*\(/s.test(text.replace(/\\./gs, ''));
+}
+
+/**
  * The condition that only these values pass.
  * @param {string} key
  * @param {string[]} values

@@ -32,6 +32,8 @@
 //   outline                  the rows of the panel's call tree
 //   popups                   and those over it
 //   app                      ties them together
+//
+// early.js is no part of this script.
 import {App} from './app.js';
 import {Mount} from './mount.js';
 import {decodeProfile} from './profile.js';

@@ -2,7 +2,7 @@
 
 export class Memo {
   /** @type {Map<string, {inputs: unknown[], value: any}>} */
-  cache = new Map();
+  #cache = new Map();
 
   /**
    * @template T
@@ -12,9 +12,9 @@ export class Memo {
    * @returns {T}
    */
   cached(slot, inputs, compute) {
-    let entry = this.cache.get(slot);
+    let entry = this.#cache.get(slot);
     if (!entry?.inputs.every((input, index) => input === inputs[index])) {
-      this.cache.set(slot, (entry = {inputs, value: compute()}));
+      this.#cache.set(slot, (entry = {inputs, value: compute()}));
     }
     return entry.value;
   }

@@ -116,17 +116,17 @@ function readTimes(head, sections) {
  * @param {Record<string, Varints>} sections
  */
 function readAmounts(head, count, sections) {
-  const {period} = head;
+  const {period, columns} = head;
   const counts = sections.counts.fill(new Float64Array(count));
-  const columns = head.columns.length;
-  const stored = period ? counts : sections.weights.fill(new Float64Array(count * columns));
-  const unit = period || (head.rows ? head.grain : 1);
-  if (columns === 1 && unit === 1) return {weights: [stored], counts};
-  const weights = head.columns.map((name, column) => {
-    const scaled = new Float64Array(count);
-    for (let row = 0; row < count; row++) scaled[row] = stored[row * columns + column] * unit;
-    return scaled;
-  });
+  if (period) return {weights: [period === 1 ? counts : counts.map((samples) => samples * period)], counts};
+  const grain = head.rows ? head.grain : 1;
+  const weights = columns.map(() => new Float64Array(count));
+  const [after, before] = weights;
+  const section = sections.weights;
+  for (let row = 0; row < count && !section.isEmpty; row++) {
+    after[row] = section.next() * grain;
+    if (before) before[row] = section.next() * grain;
+  }
   return {weights, counts};
 }
 

@@ -21,9 +21,9 @@ function ownsPage(svg) {
 
 /** Replaces the picture with a shadow root, which keeps our styles and the page's apart. */
 export class Mount {
-  host = div('');
-  root = this.host.attachShadow({mode: 'open'});
-  frame = svgElement('foreignObject', {width: '100%', height: '100%'}, this.host);
+  #host = div('');
+  root = this.#host.attachShadow({mode: 'open'});
+  frame = svgElement('foreignObject', {width: '100%', height: '100%'}, this.#host);
   /** @type {SVGElement | null} What stands in for the viewer on paper. */
   #substitute = null;
 
@@ -56,7 +56,7 @@ export class Mount {
     svg.setAttribute('height', String(pixels));
     const height = this.ownsPage ? '100dvh' : `min(${pixels}px, max(${MIN_HEIGHT}px, 90vh))`;
     // In WebKit a percentage of a foreignObject's height is 0.
-    this.host.style.setProperty('--height', height);
+    this.#host.style.setProperty('--height', height);
     if (svg.parentNode === document && window !== parent) {
       svg.style.cssText += 'min-width:100vw;max-width:100vw;min-height:100vh;max-height:100vh';
     } else if (this.ownsPage) {
@@ -77,7 +77,7 @@ export class Mount {
     picture.setAttribute('preserveAspectRatio', 'xMinYMin');
     this.svg.append(picture);
     // Without its box the viewer would lose its place in the graph.
-    this.host.style.setProperty('--visibility', 'hidden');
+    this.#host.style.setProperty('--visibility', 'hidden');
     const {width, height} = /** @type {SVGSVGElement} */ (picture).viewBox.baseVal;
     if (!this.ownsPage) this.svg.style.cssText += `height:auto;aspect-ratio:${width}/${height};max-height:90vh`;
     this.svg.style.maxWidth = '100%';
@@ -87,7 +87,7 @@ export class Mount {
     if (!this.#substitute) return;
     this.#substitute.remove();
     this.#substitute = null;
-    this.host.style.removeProperty('--visibility');
+    this.#host.style.removeProperty('--visibility');
     this.svg.style.cssText = this.screenStyle;
   }
 }

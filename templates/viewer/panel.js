@@ -74,7 +74,7 @@ export class Panel {
     if (scope) this.whole = scope.totalBefore || scope.total;
     else this.whole = scene.isDiff ? scene.wholeBefore : scene.whole(0);
     this.#sizeColumns();
-    this.renderHeadings(isTree);
+    this.#renderHeadings(isTree);
     fill(list, isTree ? this.outline.rows() : this.#functionRows());
     list.scrollTop = scrollTop;
     list.children[focused]?.querySelector('button')?.focus();
@@ -110,7 +110,7 @@ export class Panel {
   }
 
   /** @param {boolean} isTree */
-  renderHeadings(isTree) {
+  #renderHeadings(isTree) {
     const {scene, scope} = this;
     const ranking = scene.hits ? 'Matching functions' : scene.isDiff ? 'Biggest movers' : 'Hot functions';
     const where = scope ? `under ${scene.label(scope.name)}` : 'in all';

@@ -16,37 +16,37 @@ const MOVING_KEYS = [
 ];
 
 export class Popups {
-  tooltip = div('popup tooltip');
-  toast = div('popup toast');
-  notice = div('popup notice');
-  backdrop = div('backdrop');
-  elements = [this.tooltip, this.notice, this.backdrop, this.toast];
+  #tooltip = div('popup tooltip');
+  #toast = div('popup toast');
+  #notice = div('popup notice');
+  #backdrop = div('backdrop');
+  elements = [this.#tooltip, this.#notice, this.#backdrop, this.#toast];
   #toastTimer = 0;
   /** Whether a press has begun since the popup opened. The end of the long press that opened it must do nothing. */
-  isPressed = false;
+  #isPressed = false;
 
   /** @param {import('./app.js').App} app */
   constructor(app) {
     this.app = app;
-    this.toast.role = 'status';
-    this.notice.role = 'alert';
+    this.#toast.role = 'status';
+    this.#notice.role = 'alert';
     for (const popup of this.elements) popup.hidden = true;
-    this.backdrop.onclick = this.backdrop.oncontextmenu = (event) => {
-      if (event.target !== this.backdrop) return;
+    this.#backdrop.onclick = this.#backdrop.oncontextmenu = (event) => {
+      if (event.target !== this.#backdrop) return;
       event.preventDefault();
-      if (this.isPressed) this.close();
+      if (this.#isPressed) this.close();
     };
-    this.backdrop.onpointerdown = () => (this.isPressed = true);
+    this.#backdrop.onpointerdown = () => (this.#isPressed = true);
   }
 
   get isOpen() {
-    return !this.backdrop.hidden;
+    return !this.#backdrop.hidden;
   }
 
   /** Returns whether a menu or a dialog was open. */
   close() {
     if (!this.isOpen) return false;
-    this.backdrop.hidden = true;
+    this.#backdrop.hidden = true;
     this.app.graph.element.focus();
     return true;
   }
@@ -57,8 +57,8 @@ export class Popups {
    */
   open(popup, role) {
     this.app.hover(null);
-    this.isPressed = false;
-    fill(this.backdrop, [popup]).hidden = false;
+    this.#isPressed = false;
+    fill(this.#backdrop, [popup]).hidden = false;
     popup.role = role;
     popup.tabIndex = -1;
     popup.focus({preventScroll: true});
@@ -84,7 +84,7 @@ export class Popups {
    */
   showTooltip(node, event) {
     const {scene} = this.app;
-    this.tooltip.hidden = true;
+    this.#tooltip.hidden = true;
     if (node && event) this.showTip([frameName(scene, node), ...frameFigures(scene, node)], event);
   }
 
@@ -93,8 +93,8 @@ export class Popups {
    * @param {MouseEvent} event
    */
   showTip(lines, event) {
-    fill(this.tooltip, lines).hidden = false;
-    this.#placeAt(this.tooltip, event, 14);
+    fill(this.#tooltip, lines).hidden = false;
+    this.#placeAt(this.#tooltip, event, 14);
   }
 
   /** @param {import('./commands.js').Command[]} commands */
@@ -143,9 +143,9 @@ export class Popups {
 
   /** @param {string} message */
   say(message) {
-    fill(this.toast, [message]).hidden = false;
+    fill(this.#toast, [message]).hidden = false;
     clearTimeout(this.#toastTimer);
-    this.#toastTimer = window.setTimeout(() => (this.toast.hidden = true), TOAST_MILLISECONDS);
+    this.#toastTimer = window.setTimeout(() => (this.#toast.hidden = true), TOAST_MILLISECONDS);
   }
 
   /**
@@ -154,7 +154,7 @@ export class Popups {
    */
   notify(message) {
     const close = button('Close', 'Close this message', () => this.notify(''), 'link');
-    fill(this.notice, message ? [span('', message), close] : []).hidden = !message;
+    fill(this.#notice, message ? [span('', message), close] : []).hidden = !message;
   }
 
   /** @param {string} text */

@@ -72,7 +72,7 @@ export class Profile {
   /** @type {Promise<unknown>[]} */
   #loads = [];
   /** @type {Map<string, number> | undefined} */
-  numbers = undefined;
+  #numbers = undefined;
   /** @type {number[]} For each name that a view made, the name whose colour it has. */
   #lookalikes = [];
   /** @type {number[]} */
@@ -115,13 +115,13 @@ export class Profile {
    */
   intern(text, lookalike = 0) {
     const {names} = this;
-    if (!this.numbers) {
-      this.numbers = new Map();
-      for (let name = names.length - 1; name > 0; name--) this.numbers.set(names[name], name);
+    if (!this.#numbers) {
+      this.#numbers = new Map();
+      for (let name = names.length - 1; name > 0; name--) this.#numbers.set(names[name], name);
     }
-    const known = this.numbers.get(text);
+    const known = this.#numbers.get(text);
     if (known) return known;
-    this.numbers.set(text, names.length);
+    this.#numbers.set(text, names.length);
     this.#lookalikes[names.length] = lookalike;
     return names.push(text) - 1;
   }

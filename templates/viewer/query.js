@@ -68,7 +68,7 @@ function compilePattern(query, matchCase) {
 /** Runs patterns off the page's thread, since only a worker can be stopped in the middle of a match. */
 class PatternWorker {
   /** @type {Worker | null} */
-  worker = null;
+  #worker = null;
   /** Runs while the worker is busy. */
   timer = 0;
 
@@ -77,7 +77,7 @@ class PatternWorker {
     this.labels = labels;
   }
 
-  start() {
+  #start() {
     const source = `let labels;
       onmessage = ({data}) => Array.isArray(data) ? labels = data : postMessage((${testLabels})(labels, data));`;
     const worker = new Worker('data:text/javascript,' + encodeURIComponent(source));
@@ -87,18 +87,27 @@ class PatternWorker {
 
   stop() {
     clearTimeout(this.timer);
-    this.worker?.terminate();
-    [this.worker, this.timer] = [null, 0];
+    this.#worker?.terminate();
+    [this.#worker, this.timer] = [null, 0];
   }
 
   /**
-   * Gives null if the pattern takes too long, and rejects where workers are forbidden.
+   * Gives null if the pattern takes too long.
+   * @param {RegExp} pattern
+   */
+  test(pattern) {
+    // A page that forbids workers still gets the patterns that cannot take exponential time.
+    const withoutWorker = () => (REPEATED_GROUP.test(pattern.source) ? null : testLabels(this.labels, pattern));
+    return this.#ask(pattern).catch(withoutWorker);
+  }
+
+  /**
    * @param {RegExp} pattern
    * @returns {Promise<Uint8Array | null>}
    */
-  test(pattern) {
+  #ask(pattern) {
     return new Promise((resolve, reject) => {
-      const worker = (this.worker ??= this.start());
+      const worker = (this.#worker ??= this.#start());
       this.timer = window.setTimeout(() => {
         this.stop();
         resolve(null);
@@ -118,9 +127,21 @@ class PatternWorker {
   }
 }
 
+/**
+ * Whether the page's own thread can afford to try a pattern on some texts.
+ * @param {RegExp} pattern
+ * @param {string[]} texts
+ */
+export async function endsInTime(pattern, texts) {
+  const worker = new PatternWorker(['', ...texts]);
+  const hits = await worker.test(pattern);
+  worker.stop();
+  return !!hits;
+}
+
 export class NameFinder {
   /** @type {PatternWorker | undefined} */
-  patterns;
+  #patterns;
 
   /**
    * @param {string[]} names
@@ -145,7 +166,7 @@ export class NameFinder {
    * @returns {Found | null}
    */
   find({search, searchAs, matchCase}) {
-    if (this.patterns?.timer) this.patterns.stop();
+    if (this.#patterns?.timer) this.#patterns.stop();
     const query = search.trim();
     if (!query) return null;
     const pattern = compilePattern(query, matchCase);
@@ -160,14 +181,12 @@ export class NameFinder {
     /** @type {Found} */
     const found = {hits: new Uint8Array(this.names.length), takenAs: 'pattern', problem: ''};
     if (!pattern) return {...found, problem: 'Not a valid pattern'};
-    const patterns = (this.patterns ??= new PatternWorker(this.names.map(shownName)));
+    const patterns = (this.#patterns ??= new PatternWorker(this.names.map(shownName)));
     if (!MAY_BACKTRACK.test(pattern.source)) {
       return {...found, hits: this.#withMarked(testLabels(patterns.labels, pattern))};
     }
-    // A page that forbids workers still gets the patterns that cannot take exponential time.
-    const withoutWorker = () => (REPEATED_GROUP.test(pattern.source) ? null : testLabels(patterns.labels, pattern));
     found.problem = 'Searching…';
-    found.pending = patterns.test(pattern).catch(withoutWorker).then((hits) => {
+    found.pending = patterns.test(pattern).then((hits) => {
       const problem = hits ? '' : TOO_SLOW;
       Object.assign(found, {hits: this.#withMarked(hits ?? found.hits), problem, pending: undefined});
     });

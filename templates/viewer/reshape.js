@@ -1,4 +1,5 @@
-// The live filters. Siblings that become equal stay apart here: a CallTree merges those that come into view.
+// The live filters that change frames. Siblings that become equal stay apart here: a CallTree merges those that
+// come into view.
 import {makeFrames, pruneTree, translate} from './frames.js';
 
 /** @typedef {import('./frames.js').Frames} Frames */
@@ -12,26 +13,6 @@ import {makeFrames, pruneTree, translate} from './frames.js';
  */
 function changeColumns({self, evidence}, tree, change) {
   return {...makeFrames(tree, self.map(change)), evidence: evidence?.map(change)};
-}
-
-/**
- * Keeps either the stacks that have a frame of this function, or the others.
- * @param {Frames} frames
- * @param {number} wanted
- * @param {boolean} keep
- * @param {number[]} functionOf
- */
-function selectStacks(frames, wanted, keep, functionOf) {
-  const {name, end} = frames;
-  const found = outermostFrames(translate(name, functionOf), end, wanted);
-  return changeColumns(frames, frames, (weights) => {
-    const kept = keep ? new Float64Array(name.length) : weights.slice();
-    for (const frame of found) {
-      if (keep) kept.set(weights.subarray(frame, end[frame]), frame);
-      else kept.fill(0, frame, end[frame]);
-    }
-    return kept;
-  });
 }
 
 /**
@@ -65,31 +46,19 @@ export function outermostFrames(name, end, wanted) {
 /**
  * Takes frames out, and leaves their children and self weight to the nearest ancestor that stays.
  * @param {Frames} frames
- * @param {number[]} hidden
- * @param {boolean} fold Whether a frame goes when that ancestor is of the same function.
+ * @param {{hide: number[], fold: boolean}} filters With `fold`, a frame goes if that ancestor is of its function.
  * @param {number[]} functionOf
  * @returns {Frames}
  */
-function removeFrames(frames, hidden, fold, functionOf) {
+export function reshape(frames, {hide, fold}, functionOf) {
+  if (!hide.length && !fold) return frames;
   const name = translate(frames.name, functionOf);
   const {tree, moved} = pruneTree(frames, (frame, callerName) =>
-    !hidden.includes(name[frame]) && !(fold && name[frame] === functionOf[callerName]));
+    !hide.includes(name[frame]) && !(fold && name[frame] === functionOf[callerName]));
   const pruned = changeColumns(frames, tree, (weights) => {
     const merged = new Float64Array(tree.name.length);
     for (let frame = 0; frame < moved.length; frame++) merged[moved[frame]] += weights[frame];
     return merged;
   });
   return {...pruned, moved};
-}
-
-/**
- * Applies the filters in the order of --include, --exclude, --hide and --fold-recursion.
- * @param {Frames} frames
- * @param {{keep: number[], drop: number[], hide: number[], fold: boolean}} filters
- * @param {number[]} functionOf
- */
-export function reshape(frames, {keep, drop, hide, fold}, functionOf) {
-  for (const name of keep) frames = selectStacks(frames, name, true, functionOf);
-  for (const name of drop) frames = selectStacks(frames, name, false, functionOf);
-  return hide.length || fold ? removeFrames(frames, hide, fold, functionOf) : frames;
 }

@@ -107,7 +107,7 @@ export class Scene extends Memo {
   }
 
   #applyFilters() {
-    const {state, chosen: {frames}} = this;
+    const {state, chosen} = this;
     const {functionOf} = this.profile;
     state.focus = functionName(state.focus);
     const named = [...state.keep, ...state.drop, ...state.hide, state.focus];
@@ -122,7 +122,10 @@ export class Scene extends Memo {
     const unfocused = {...state, focus: ''};
     this.frames = this.#orderOf(unfocused) === 'time' && !this.#hasClockChart(unfocused)
       ? this.#unrolled()
-      : this.cached('frames', [frames, JSON.stringify(this.filters)], () => reshape(frames, this.filters, functionOf));
+      : this.cached('frames', [chosen.frames, JSON.stringify(this.filters)], () => {
+        const kept = keep.length + drop.length ? chosen.weigh(this.activity.filter) : chosen.frames;
+        return reshape(kept, this.filters, functionOf);
+      });
   }
 
   /** The frames of a chart that has no clock. */

@@ -43,6 +43,7 @@ export class Varints {
 
   next() {
     let byte = this.bytes[this.at++];
+    if (byte < 128) return byte;
     let value = byte & 127;
     for (let scale = 128; byte > 127; scale *= 128) {
       byte = this.bytes[this.at++];

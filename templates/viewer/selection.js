@@ -4,23 +4,29 @@ import {Clock, lengthOf} from './clock.js';
 import {WeightFormat} from './format.js';
 import {makeFrames} from './frames.js';
 import {tallyFunctions} from './functions.js';
-import {labelKeys, parseCondition, passingSets, rootKeys} from './labels.js';
+import {labelKeys, mayBeSlow, parseCondition, passingSets, rootKeys} from './labels.js';
 import {amountsOf, findMeasure, findMetric, listMeasures} from './measures.js';
 import {Memo} from './memo.js';
+import {functionName} from './names.js';
 import {Noise, SAMPLED_UNITS, noiseOfRanges, samplingVariances} from './noise.js';
+import {endsInTime} from './query.js';
 import {Varints} from './sections.js';
-import {GRANULARITIES, addRoots, coarsen} from './skeleton.js';
+import {GRANULARITIES, addRoots, byFunction, coarsen} from './skeleton.js';
 import {narrow, sumOf, sumRows} from './rows.js';
 
 /**
  * @typedef {import('./clock.js').Range} Range
  * @typedef {import('./state.js').State} State
  * @typedef {import('./measures.js').Measure} Measure
+ * @typedef {import('./rows.js').Source} Source
+ * @typedef {(source: Source) => Source} Filter Leaves some rows out.
  */
 
 /** A baseline of another length is scaled, and gets decimals unless its weights are too large to need them. */
 const SCALED_DECIMALS = 3;
 const LARGE_TOTAL = 1e9;
+/** @type {Filter} */
+const KEEP_ALL = (source) => source;
 
 export class Selection extends Memo {
   /** @type {Range | null} */
@@ -31,6 +37,10 @@ export class Selection extends Memo {
   zoomed = null;
   /** @type {string[]} */
   where = [];
+  /** @type {string[]} Hide comes before My code and a granularity, which would leave it other frames. */
+  #hidden = [];
+  /** @type {Map<string, boolean>} For the conditions that might have frozen the page, whether they do not. */
+  #isQuick = new Map();
 
   /**
    * @param {import('./profile.js').Profile} profile
@@ -73,7 +83,16 @@ export class Selection extends Memo {
    */
   loading(state) {
     const {metric} = this.#measureFor(state);
-    return this.profile.metrics[metric] ? null : this.profile.load(metric);
+    const untried = state.where.filter((text) => !this.#isQuick.has(text) && mayBeSlow(text));
+    if (this.profile.metrics[metric] && !untried.length) return null;
+    return Promise.all([this.profile.load(metric), ...untried.map((text) => this.#tryOut(text))]);
+  }
+
+  /** @param {string} text A condition. */
+  async #tryOut(text) {
+    const condition = parseCondition(text);
+    const values = this.profile.labelSets.map((set) => set.values.get(condition?.key ?? '') ?? '');
+    this.#isQuick.set(text, !!condition && (await endsInTime(condition.pattern, values)));
   }
 
   /**
@@ -87,13 +106,15 @@ export class Selection extends Memo {
     this.range = clock?.parseRange(state.start, state.end) ?? null;
     this.baseline = clock?.parseRange(state.diffStart, state.diffEnd) ?? null;
     this.zoomed = clock?.parseRange(state.window[0] ?? '', state.window[1] ?? '') ?? null;
-    this.where = state.where.filter((text) => keys.includes(parseCondition(text)?.key ?? ''));
+    this.where = state.where.filter((text) =>
+      keys.includes(parseCondition(text)?.key ?? '') && this.#isQuick.get(text) !== false);
     const canGroup = this.keysAtRoot(state.groupBy).every((key) => keys.includes(key));
     this.shape = {
       granularity: GRANULARITIES.includes(state.granularity) ? state.granularity : 'function',
       own: state.own && this.hasLibraries,
       groupBy: canGroup ? state.groupBy : '',
     };
+    this.#hidden = state.hide.map(functionName);
     return {
       event,
       weight,
@@ -144,10 +165,17 @@ export class Selection extends Memo {
     return keys.join() === this.keysAtRoot('').join() ? '' : keys.join() || 'none';
   }
 
+  /** The stored frames, by function. */
+  get plainSkeleton() {
+    return this.cached('plain', [this.metric], () => byFunction(this.profile, this.metric));
+  }
+
   get skeleton() {
     const {profile, metric, shape} = this;
-    const coarse = this.cached('coarse', [metric, shape.granularity, shape.own && shape.groupBy], () =>
-      coarsen(profile, metric, shape));
+    const inputs = [metric, shape.granularity, shape.own && shape.groupBy, this.#hidden.join('\n')];
+    const coarse = shape.own || shape.granularity !== 'function'
+      ? this.cached('coarse', inputs, () => coarsen(profile, metric, shape, this.#hidden))
+      : this.plainSkeleton;
     return this.cached('skeleton', [coarse, shape.groupBy], () =>
       addRoots(profile, coarse, metric.rows.labels, shape.groupBy));
   }
@@ -156,7 +184,7 @@ export class Selection extends Memo {
    * A loaded measure's rows that pass some conditions, for each stored column.
    * @param {Measure} measure
    * @param {string[]} where
-   * @returns {import('./rows.js').Source[]}
+   * @returns {Source[]}
    */
   sourcesOf(measure, where) {
     const metric = /** @type {import('./metric.js').Metric} */ (this.profile.metrics[measure.metric]);
@@ -189,30 +217,43 @@ export class Selection extends Memo {
     return this.cached('format', [this.measure], () => new WeightFormat(this.measure.decimals, this.measure));
   }
 
-  /** @param {Range | null} range */
-  #sum(range) {
+  /**
+   * @param {Source} source
+   * @param {Range | null} range
+   */
+  #sum(source, range) {
     const {tree, frameOf} = this.skeleton;
-    return this.sources.map((source) => sumRows(source, range, frameOf, tree.name.length));
+    return sumRows(source, range, frameOf, tree.name.length);
+  }
+
+  /**
+   * Sums the rows that a filter leaves into frames.
+   * @param {Filter} filter
+   * @returns {import('./frames.js').Frames}
+   */
+  weigh(filter, range = this.range, baseline = this.baseline) {
+    if (baseline) return this.#compare(filter, baseline);
+    const frames = makeFrames(this.skeleton.tree, this.sources.map((source) => this.#sum(filter(source), range)));
+    const {noise} = this.measure;
+    return noise ? {...frames, evidence: this.#storedEvidence(filter, noise, frames.self)} : frames;
   }
 
   /** The frames of the whole recording, whatever the ranges. */
   get allTime() {
-    return this.cached('allTime', [this.skeleton, this.sources], () => {
-      const frames = makeFrames(this.skeleton.tree, this.#sum(null));
-      return this.measure.noise ? {...frames, evidence: this.#storedEvidence(this.measure.noise, frames.self)} : frames;
-    });
+    return this.cached('allTime', [this.skeleton, this.sources], () => this.weigh(KEEP_ALL, null, null));
   }
 
   /**
+   * @param {Filter} filter
    * @param {import('./noise.js').NoiseSettings} noise
    * @param {Float64Array[]} self
    */
-  #storedEvidence({hasCounts, runs}, self) {
-    const {metric: {rows, noise}, skeleton: {tree, frameOf}} = this;
+  #storedEvidence(filter, {hasCounts, runs}, self) {
+    const {rows, noise} = this.metric;
     const section = new Varints(noise);
     const nextColumn = (scale = 1) => {
       const amounts = new Float64Array(rows.frame.length).map(() => section.next() * scale);
-      return sumRows({rows, amounts, counts: false}, null, frameOf, tree.name.length);
+      return this.#sum(filter({rows, amounts, counts: false}), null);
     };
     const variances = self.map((weights) =>
       hasCounts ? samplingVariances(weights, nextColumn()) : new Float64Array(weights.length));
@@ -221,12 +262,13 @@ export class Selection extends Memo {
 
   /**
    * How many samples end in each frame within a range.
+   * @param {Filter} filter
    * @param {Range | null} range
    */
-  #countsIn(range) {
-    const {sources: [{rows, amounts}], skeleton: {tree, frameOf}} = this;
+  #countsIn(filter, range) {
+    const [{rows, amounts}] = this.sources;
     const counts = this.cached('counts', [amounts], () => rows.counts.map((count, row) => (amounts[row] ? count : 0)));
-    return sumRows({rows, amounts: counts, counts: true}, range, frameOf, tree.name.length);
+    return this.#sum(filter({rows, amounts: counts, counts: true}), range);
   }
 
   /** Null where nothing is known of it. */
@@ -235,7 +277,7 @@ export class Selection extends Memo {
     return this.cached('noise', [frames], () => {
       if (!frames.evidence) return null;
       if (measure.noise) return new Noise(measure.noise, frames);
-      const counts = [range, baseline].map((part) => sumOf(this.#countsIn(part)));
+      const counts = [range, baseline].map((part) => sumOf(this.#countsIn(KEEP_ALL, part)));
       return new Noise(noiseOfRanges(frames, tallyFunctions(profile.functionOf, frames), counts), frames);
     });
   }
@@ -255,22 +297,23 @@ export class Selection extends Memo {
     const {skeleton, sources, range, baseline} = this;
     if (!range && !baseline) return this.allTime;
     return this.cached('frames', [skeleton, sources, range?.from, range?.to, baseline?.from, baseline?.to], () =>
-      baseline ? this.compare(baseline) : makeFrames(skeleton.tree, this.#sum(range)));
+      this.weigh(KEEP_ALL));
   }
 
   /**
+   * @param {Filter} filter
    * @param {Range} baseline
    * @returns {import('./frames.js').Frames}
    */
-  compare(baseline) {
+  #compare(filter, baseline) {
     const unit = 10 ** this.addedDecimals;
-    const [after] = this.#sum(this.range);
-    const [before] = this.#sum(baseline);
+    const source = filter(this.sources[0]);
+    const [after, before] = [this.range, baseline].map((range) => this.#sum(source, range));
     const self = [scaleWeights(after, unit), scaleWeights(before, unit * this.baselineScale)];
     const frames = makeFrames(this.skeleton.tree, self);
     if (!SAMPLED_UNITS.includes(this.metric.head.countUnit)) return frames;
     const evidence = [this.range, baseline].map((range, column) =>
-      samplingVariances(self[column], this.#countsIn(range)));
+      samplingVariances(self[column], this.#countsIn(filter, range)));
     return {...frames, evidence};
   }
 }

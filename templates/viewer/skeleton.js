@@ -2,7 +2,7 @@
 // labels at its root. It does not depend on the range, so moving that costs only a sum.
 import {makeTree, orderBy, pruneTree, translate} from './frames.js';
 import {numberSets, rootNames} from './labels.js';
-import {coarseName, liesInCaller, shownName} from './names.js';
+import {coarseName, functionName, liesInCaller, shownName} from './names.js';
 import {StackCursor, TreeBuilder} from './stacks.js';
 
 /**
@@ -63,19 +63,43 @@ function hideLibraries(profile, {tree: stored, frameOf}, hasRootLabels) {
 }
 
 /**
- * Applies --hide-libraries and --granularity.
+ * The stored frames, less the lines that tell some of a function's apart.
+ * @param {Profile} profile
+ * @param {import('./metric.js').Metric} metric
+ * @returns {Skeleton}
+ */
+export function byFunction(profile, {tree, rows}) {
+  const name = profile.hasOrigins ? translate(tree.name, shownNames(profile, 'function')) : tree.name;
+  return {tree: {...tree, name}, frameOf: rows.frame};
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Skeleton} skeleton
+ * @param {string[]} hidden
+ * @returns {Skeleton}
+ */
+function hideFunctions(profile, {tree: stored, frameOf}, hidden) {
+  const isHidden = profile.names.map((text) => hidden.includes(functionName(text)));
+  const {tree, moved} = pruneTree(stored, (frame) => !isHidden[stored.name[frame]]);
+  return {tree, frameOf: translate(frameOf, moved)};
+}
+
+/**
+ * Applies --hide, --hide-libraries and --granularity.
  * @param {Profile} profile
  * @param {import('./metric.js').Metric} metric
  * @param {{granularity: string, own: boolean, groupBy: string}} choice
+ * @param {string[]} hidden
  * @returns {Skeleton}
  */
-export function coarsen(profile, metric, {granularity, own, groupBy}) {
+export function coarsen(profile, metric, {granularity, own, groupBy}, hidden) {
   const whole = {tree: metric.tree, frameOf: metric.rows.frame};
+  const shown = hidden.length ? hideFunctions(profile, whole, hidden) : whole;
   const hasRootLabels = own && profile.labelSets.some((set) => rootNames(set, groupBy, profile.head.view).length);
-  const {tree: left, frameOf} = own ? hideLibraries(profile, whole, hasRootLabels) : whole;
-  const merges = granularity === 'module' || granularity === 'file';
-  const name = profile.hasOrigins || merges ? translate(left.name, shownNames(profile, granularity)) : left.name;
-  if (!merges) return {tree: {...left, name}, frameOf};
+  const {tree: left, frameOf} = own ? hideLibraries(profile, shown, hasRootLabels) : shown;
+  const name = translate(left.name, shownNames(profile, granularity));
+  if (granularity !== 'module' && granularity !== 'file') return {tree: {...left, name}, frameOf};
   const joins = profile.lines.map((line, stored) =>
     granularity === 'module' && liesInCaller(profile.names[stored], profile.kindOf(stored), profile.originOf(stored)));
   const {tree, moved} = pruneTree({...left, name}, (frame, callerName) =>

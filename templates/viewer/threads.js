@@ -18,7 +18,7 @@ export class LabelPanel extends Memo {
   element = element('aside', 'labels', this.#tabs, this.caption, this.rows);
   /** @type {Set<string>} The pools that are unfolded. */
   open = new Set();
-  rowLimit = PAGE_ROWS;
+  #rowLimit = PAGE_ROWS;
 
   /** @param {import('./app.js').App} app */
   constructor(app) {
@@ -99,7 +99,7 @@ export class LabelPanel extends Memo {
     /** @param {Entry[]} some */
     const sorted = (some) => some.toSorted((a, b) => weightOf(b) - weightOf(a));
     const all = sorted(entries).flatMap((entry) => [entry, ...(open.has(entry.text) ? sorted(entry.members) : [])]);
-    const shown = all.slice(0, this.rowLimit);
+    const shown = all.slice(0, this.#rowLimit);
     const tops = new Set(entries);
     const sparklines = this.#sparklines(shown, tops);
     const whole = sumOf(weights);
@@ -108,7 +108,7 @@ export class LabelPanel extends Memo {
       return div(className, ...this.#controls(entry), sparklines(entry), this.cell(weightOf(entry), whole));
     });
     const more = button(`Show more (${groupDigits(all.length - shown.length)} left)`, '', () => {
-      this.rowLimit += 2 * PAGE_ROWS;
+      this.#rowLimit += 2 * PAGE_ROWS;
       this.redraw();
     }, 'link');
     return [...rows, all.length > shown.length && div('more', more)];

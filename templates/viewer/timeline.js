@@ -34,9 +34,9 @@ function describePauses(pauses, range) {
 
 export class Timeline extends Memo {
   /** The weights, and over them the ranges, which are all that a drag has to draw again. */
-  backdrop = element('canvas', '');
+  #backdrop = element('canvas', '');
   canvas = element('canvas', 'ranges');
-  summary = div('summary');
+  #summary = div('summary');
   cursor = div('cursor');
   width = 0;
 
@@ -47,8 +47,8 @@ export class Timeline extends Memo {
     this.scene = app.scene;
     this.chosen = app.scene.chosen;
     const buttons = app.toolbar.group('plain', 'compare', 'zoomTime', 'heat');
-    this.plot = div('plot', this.backdrop, this.canvas, this.cursor);
-    this.element = element('section', 'timeline', div('bar', this.summary, buttons), this.plot);
+    this.plot = div('plot', this.#backdrop, this.canvas, this.cursor);
+    this.element = element('section', 'timeline', div('bar', this.#summary, buttons), this.plot);
     this.element.ariaLabel = 'Timeline';
     listenToDragging(this);
     new ResizeObserver(() => {
@@ -65,7 +65,7 @@ export class Timeline extends Memo {
     // Asking costs a layout, so it is left to the observer once the width is known.
     this.width ||= this.plot.clientWidth;
     if (!this.width) return;
-    fill(this.summary, [...this.#describeRanges(), ...this.legend()]);
+    fill(this.#summary, [...this.#describeRanges(), ...this.#legend()]);
     const {width, height, bars, chosen: {window}} = this;
     setPixels(this.plot, {height});
     this.cached('painted', [bars, width, height, window.from, window.to, devicePixelRatio], () => this.#paintWeights());
@@ -104,7 +104,7 @@ export class Timeline extends Memo {
     return this.#binsOn('bars', gridOver(this.chosen.window, barStep(this.chosen, this.width)));
   }
 
-  get cells() {
+  get #cells() {
     const {column, rows} = heatShape(this.chosen, this.width);
     const {from, count} = gridOver(this.chosen.window, column);
     return {column, rows, ...this.#binsOn('cells', {from, step: column / rows, count: count * rows})};
@@ -133,11 +133,11 @@ export class Timeline extends Memo {
 
   #paintWeights() {
     const {width, chosen: {clock, window}} = this;
-    const painter = this.#painterFor(this.backdrop);
+    const painter = this.#painterFor(this.#backdrop);
     painter.bars(this.bars);
     if (clock) paintAxis(painter.context, ticksOf(clock, window, width), {top: BARS_HEIGHT + 1, width}, painter.colors);
     painter.pauses(this.scene.profile.pauses);
-    if (this.scene.state.heat) painter.heat(this.cells, this.cells.rows, HEAT_TOP);
+    if (this.scene.state.heat) painter.heat(this.#cells, this.#cells.rows, HEAT_TOP);
   }
 
   #paintRanges() {
@@ -148,19 +148,19 @@ export class Timeline extends Memo {
     painter.veil(framed, {top: 0, height: BARS_HEIGHT});
     for (const range of ranges) painter.grips(range, range.color);
     if (!heat) return;
-    const shapes = ranges.map((range) => ({...range, path: painter.heatShape(range, this.cells.column, HEAT_TOP)}));
+    const shapes = ranges.map((range) => ({...range, path: painter.heatShape(range, this.#cells.column, HEAT_TOP)}));
     painter.veil(shapes, {top: HEAT_TOP, height: HEAT_HEIGHT});
   }
 
   #describeRanges() {
-    const {clock, range, baseline, shownRange, span: whole, baselineScale, storedTotal, frames} = this.chosen;
+    const {clock, range, baseline, shownRange, span: whole, baselineScale, frames} = this.chosen;
     if (!clock) return [];
     if (!range && !baseline) {
       const since = clock.timeOfDay(whole.from);
       const length = span('', element('b', '', formatDuration(lengthOf(whole))), since && ` from ${since}`);
       return [length, span('advice', 'Drag to select a range')];
     }
-    const share = formatShare(frames.total[0][0], storedTotal);
+    const share = formatShare(frames.total[0][0], this.chosen.storedTotal);
     const scaled = `scaled by ${+baselineScale.toPrecision(3)} to compare by rate`;
     return [
       range ? this.chip('range', clock.formatRange(range)) : span('', 'The whole'),
@@ -181,7 +181,7 @@ export class Timeline extends Memo {
     return button(element('b', '', text), title, () => this.app.update(change), `chip ${role}`);
   }
 
-  legend() {
+  #legend() {
     const pauses = describePauses(this.scene.profile.pauses, this.chosen.shownRange);
     const {all, lit} = this.bars;
     const keys = this.layers.map(({label, color}, layer) => {
@@ -204,7 +204,7 @@ export class Timeline extends Memo {
    */
   binAt({x, y}, inHeat = this.scene.state.heat && y >= HEAT_TOP) {
     const {window} = this.chosen;
-    const {grid, all, lit, rows} = inHeat ? this.cells : {...this.bars, rows: 1};
+    const {grid, all, lit, rows} = inHeat ? this.#cells : {...this.bars, rows: 1};
     const time = window.from + (Math.max(0, Math.min(this.width - 0.5, x)) * lengthOf(window)) / this.width;
     const row = Math.max(0, Math.min(rows - 1, Math.floor(((y - HEAT_TOP) * rows) / HEAT_HEIGHT)));
     const column = Math.floor((time - grid.from) / (grid.step * rows));

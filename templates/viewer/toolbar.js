@@ -50,9 +50,9 @@ export class Toolbar {
   place = span('place');
   chips = div('chips');
   title = element('h1', '');
-  notes = div('notes');
+  #notes = div('notes');
   /** @type {[HTMLButtonElement, Command][]} */
-  buttons = [];
+  #buttons = [];
 
   /** @param {App} app */
   constructor(app) {
@@ -76,7 +76,7 @@ export class Toolbar {
       div('bar', this.group('group metric', 'metric'), this.group('group', 'reverse', 'icicle', 'fold', 'before'),
         order, this.group('group', 'own', 'granularity'), this.chips, this.matches,
         this.group('plain', 'undo', 'reset', 'link', 'save')),
-      this.notes);
+      this.#notes);
   }
 
   /**
@@ -88,7 +88,7 @@ export class Toolbar {
       const made = commandButton(this.app, COMMANDS[id]);
       made.name = id;
       if (made.textContent.length < 3) made.ariaLabel = COMMANDS[id].hint;
-      this.buttons.push([made, COMMANDS[id]]);
+      this.#buttons.push([made, COMMANDS[id]]);
       return made;
     }));
   }
@@ -109,14 +109,14 @@ export class Toolbar {
   render() {
     const {app} = this;
     const {state, found, within} = app.scene;
-    for (const [made, command] of this.buttons) {
+    for (const [made, command] of this.#buttons) {
       made.disabled = !isAvailable(app, command);
       if (command.labelNow) made.textContent = command.labelNow(app);
       if (command.pressed) made.ariaPressed = String(command.pressed(app));
     }
     if (this.input.value !== state.search) this.input.value = state.search;
     this.searchAs.textContent = `as ${found?.takenAs}`;
-    this.renderHeadings();
+    this.#renderHeadings();
     this.renderMatches();
     const isZoomed = state.zoom.length > 0 && !app.scene.chart;
     fill(this.chips, [
@@ -129,14 +129,14 @@ export class Toolbar {
     ]);
   }
 
-  renderHeadings() {
+  #renderHeadings() {
     const {scene} = this.app;
     const {subtitle} = scene.settings;
     this.title.textContent = titleOf(scene);
     this.heading.title = `${this.title.textContent}\n${subtitle}`;
     const keys = legendOf(scene).map(([label, color]) =>
       span(BAR_COLORS.includes(parseColor(color)) ? 'change-bar' : '', swatch(color), label));
-    fill(this.notes, [...keys, ...captionsOf(scene).map((text) => span('', text))]);
+    fill(this.#notes, [...keys, ...captionsOf(scene).map((text) => span('', text))]);
   }
 
   renderMatches() {

@@ -18,10 +18,11 @@ function embedWith(line, part) {
 }
 
 test('the viewer takes less than 130,000 bytes, and is what flamec writes', () => {
-  const [script, style] = [embed('script'), embed('style')];
-  assert.ok(Buffer.byteLength(script + style) < 130000, `${Buffer.byteLength(script + style)} bytes`);
+  const parts = ['script', 'early', 'style'].map(embed);
+  const size = Buffer.byteLength(parts.join(''));
+  assert.ok(size < 130000, `${size} bytes`);
   const svg = flamec(['main 1']);
-  assert.ok(svg.includes(script.trim()) && svg.includes(style.trim()), 'flamec is older than templates/');
+  assert.ok(parts.every((part) => svg.includes(part.trim())), 'flamec is older than templates/');
 });
 
 test('a comparison does not end the CDATA section', () => {

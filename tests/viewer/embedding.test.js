@@ -136,7 +136,15 @@ test('a page that forbids workers still has patterns, except those that might ne
 test('a damaged profile leaves the static picture', async () => {
   const page = await visit(save('svg', flamec(LOCKS).replace(/(data-section="0.tree">)[^<]{8}/, '$1AAAAAAAA')));
   await page.locator('[data-viewer=failed]').waitFor();
-  assert.ok(await page.locator('#frames').isVisible());
+  await page.locator('#frames').waitFor();
+});
+
+test('the picture waits for the viewer, and shows if that never starts', async () => {
+  const page = await visit(save('svg', flamec(LOCKS).replace(/<\/style>.*<\/script>/s, '</style>')));
+  await page.locator('#frames').waitFor();
+  const probe = "<script>window.width = document.getElementById('frames').getBoundingClientRect().width</script>";
+  const early = await visit(save('svg', flamec(LOCKS).replace('<metadata', `${probe}$&`)));
+  assert.equal(await early.evaluate(() => window.width), 0);
 });
 
 const MARKUP = `</script><img src=x onerror=alert(1)>]]><!--"'&`;
@@ -147,7 +155,7 @@ for (const format of ['svg', 'html']) {
     const viewer = await open([`app;${MARKUP};leaf 5`], {options, viewport: {width: 2400, height: 700}});
     const assertOnlyText = async (selector) => {
       assert.ok((await viewer.text(selector)).includes(selector === '.chip' ? '<' : MARKUP), selector);
-      assert.deepEqual([await viewer.locate('img').count(), await viewer.locate('script').count()], [0, 1]);
+      assert.deepEqual([await viewer.locate('img').count(), await viewer.locate('script').count()], [0, 2]);
     };
     assert.deepEqual([await viewer.page.title(), await viewer.hover(2, 0.5)], [MARKUP, MARKUP]);
     await viewer.click(2, 0.5);

@@ -25,20 +25,24 @@ async function follow(svg, link) {
   return sceneOf(svg, decodeState(link, initial));
 }
 
+const FILTER_OPTIONS = {keep: '--include', drop: '--exclude', hide: '--hide'};
+
 /** A link's fields have the names and the values of options. */
 function optionsOf(link) {
   return link.split('&').flatMap((field) => {
     const [key, value] = field.split(/=(.*)/);
     if (key === 'own') return ['--hide-libraries'];
+    if (key === 'fold') return ['--fold-recursion'];
+    if (key in FILTER_OPTIONS) return value.split('/').flatMap((name) => [FILTER_OPTIONS[key], `^${name}$`]);
     return [`--${key.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)}`, decodeURIComponent(value)];
   });
 }
 
-async function assertSameStacks(input, svg, link) {
+async function assertSameStacks(input, svg, link, options = optionsOf(link)) {
   const scene = await follow(svg, link);
   assert.deepEqual(scene.missing, []);
   const columns = scene.isDiff ? 2 : 1;
-  const expected = parseFolded(flamec([], input, ...optionsOf(link), '-f', scene.isDiff ? 'diff' : 'folded'), columns);
+  const expected = parseFolded(flamec([], input, ...options, '-f', scene.isDiff ? 'diff' : 'folded'), columns);
   const actual = parseFolded(foldedLines(scene).join(''), columns);
   assert.ok(expected.size > 0);
   if (scene.chosen.baselineScale === 1) return assert.deepEqual(actual, expected);
@@ -69,6 +73,14 @@ const PERF_LINKS = [
   'own=true',
   'own=true&groupBy=none',
   'own=true&granularity=module',
+  'own=true&drop=memcpy',
+  'own=true&keep=inflate&drop=a',
+  'own=true&hide=a&groupBy=none',
+  'own=true&fold=true',
+  'granularity=module&drop=libc.so.6',
+  'granularity=module&hide=libc.so.6',
+  'keep=worker-2&drop=b&start=3',
+  'own=true&drop=malloc&start=4&end=6&diffStart=1&diffEnd=3',
   'start=4&end=6&diffStart=1&diffEnd=3',
   'start=4&end=5&diffStart=6&diffEnd=9&where=thread=worker',
   'diffEnd=7&groupBy=pool',
@@ -80,6 +92,16 @@ for (const [name, input] of Object.entries({'exact times': EXACT, buckets: BUCKE
     for (const link of PERF_LINKS) await t.test(link, () => assertSameStacks(input, svg, link));
   });
 }
+
+test('a filter on a function goes on holding at a granularity that has no such frame', async () => {
+  const svg = flamec([], EXACT);
+  for (const filters of ['keep=a&drop=malloc', 'hide=memcpy/a']) {
+    const filtered = save('svg', flamec([], EXACT, ...optionsOf(filters)));
+    for (const shape of ['granularity=module', 'granularity=file&groupBy=none&own=true']) {
+      await assertSameStacks(filtered, svg, `${filters}&${shape}`, optionsOf(shape));
+    }
+  }
+});
 
 test('every metric of a JFR recording, weighed or counted, is selected as its options select it', async (t) => {
   const svg = flamec([], SHOP_JFR);

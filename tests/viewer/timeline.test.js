@@ -4,7 +4,7 @@ import {test} from 'node:test';
 import {deflateSync} from 'node:zlib';
 import {Viewer, open, visit} from './driver.js';
 import {flamec, save} from './flamec.js';
-import {SHOP_JFR, SLOW_PHASE} from './recordings.js';
+import {SHOP_JFR, SLOW_PHASE, sample} from './recordings.js';
 
 const CHOSEN = '15,118,110';
 const HIGHLIGHT = '139,47,214';
@@ -217,4 +217,11 @@ test('in a chart idle time is empty, matches are stepped through, and a lane can
   assert.deepEqual([await viewer.hover(-15, 0.2), await viewer.hover(-15, 0.5)], ['', 'flush']);
   await viewer.click(-13, 0.5);
   assert.equal(await viewer.hover(-2, 0.5), 'flusher (103)');
+});
+
+test('a link whose condition would freeze the page opens without it, and one that is quick holds', async () => {
+  const lines = [...SLOW_PHASE, sample(0, 'w'.repeat(60), 104, 'main')];
+  const viewer = await open(lines, {suffix: '#where=thread=(w%2B)%2Bx&where=thread=^flu.*r$'});
+  assert.match(await viewer.text('.notice'), /Not found here: thread=\(w\+\)\+x/);
+  assert.equal(await viewer.hover(1, 0.5), 'flusher');
 });

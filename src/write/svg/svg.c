@@ -5,7 +5,7 @@
 #include "write/svg/store.h"
 
 // From templates/embed.sh.
-extern const unsigned char viewer_script[], viewer_style[];
+extern const unsigned char viewer_script[], viewer_early[], viewer_style[];
 
 #define XML_DECLARATION "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 
@@ -47,6 +47,10 @@ static void open_root(struct buffer *out, unsigned width, uint64_t height) {
                   width, (unsigned long long)height, width, (unsigned long long)height);
 }
 
+static void add_script(struct buffer *out, const unsigned char *script) {
+    buffer_printf(out, "<script><![CDATA[\n%s]]></script>\n", (const char *)script);
+}
+
 static void add_opening(struct buffer *out, const struct document *document) {
     const struct graph *graph = &document->graph;
     const flamec_write_options *options = graph->writing->options;
@@ -68,6 +72,8 @@ static void add_opening(struct buffer *out, const struct document *document) {
     add_attribute(out, "font-family", buffer_span(&graph->font_family));
     add_pixels(out, "font-size", graph->font_size);
     buffer_add_string(out, ">\n");
+    if (!options->picture_only)
+        add_script(out, viewer_early);
     out->failed |= text.failed;
     buffer_destroy(&text);
 }
@@ -80,9 +86,8 @@ static void add_root_element(struct writing *writing, const struct document *doc
         sink_write(writing->sink, buffer_span(&document->stored));
         buffer_add_string(writing->out, "<style class=\"flamec-style\" media=\"not all\"><![CDATA[\n");
         buffer_add_string(writing->out, (const char *)viewer_style);
-        buffer_add_string(writing->out, "]]></style>\n<script><![CDATA[\n");
-        buffer_add_string(writing->out, (const char *)viewer_script);
-        buffer_add_string(writing->out, "]]></script>\n");
+        buffer_add_string(writing->out, "]]></style>\n");
+        add_script(writing->out, viewer_script);
     }
     buffer_add_string(writing->out, "</svg>\n");
 }
