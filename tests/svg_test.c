@@ -76,7 +76,7 @@ Test(svg, a_very_deep_picture_is_cut_and_says_so) {
 
 Test(svg, static_has_no_script_and_no_profile) {
     cr_expect_str_eq(xpath(run_on(STACKS, "--static"), "count(//s:script | //s:metadata | //s:style)"), "0");
-    cr_expect_str_eq(xpath(run_on(STACKS, ""), "count(//s:script)"), "1");
+    cr_expect_str_eq(xpath(run_on(STACKS, ""), "count(//s:script)"), "2");
 }
 
 Test(svg, users_text_stays_text) {

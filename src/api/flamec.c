@@ -54,7 +54,7 @@ void flamec_on_warning(flamec_profile *profile, void (*warn)(void *context, cons
 }
 
 struct profile *handle_to_change(flamec_profile *handle) {
-    profile_restore_indexes(&handle->profile);
+    profile_restore_name_index(&handle->profile);
     return &handle->profile;
 }
 

@@ -48,7 +48,7 @@ static void sum_matches(const struct search *search, const struct outline *outli
         search->counts[parent] += search->counts[frame];
         for (unsigned side = 0; side < outline->column_count; side++) {
             if (is_hit)
-                search->totals[side][frame] = outline->totals[side][frame];
+                search->totals[side][frame] = frame_total(outline, frame, side);
             search->totals[side][parent] += search->totals[side][frame];
         }
     }
@@ -103,14 +103,14 @@ flamec_matches flamec_graph_matches(const flamec_graph *graph, uint32_t frame) {
 }
 
 uint32_t flamec_graph_match_at(const flamec_graph *graph, uint32_t index) {
-    const struct links *links = graph->writing.outline.links;
+    const struct outline *outline = &graph->writing.outline;
     if (index >= flamec_graph_matches(graph, ROOT).count)
         return ROOT;
     uint32_t frame = ROOT;
     while (index > 0 || !is_match(graph, frame)) {
         index -= is_match(graph, frame);
-        frame = links[frame].first_child;
-        for (; index >= graph->search.counts[frame]; frame = links[frame].next_sibling)
+        frame = frame_first_child(outline, frame);
+        for (; index >= graph->search.counts[frame]; frame = frame_next_sibling(outline, frame))
             index -= graph->search.counts[frame];
     }
     return frame;

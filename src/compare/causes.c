@@ -119,8 +119,8 @@ static bool build_small_tree(struct search *search) {
     for (size_t i = 0; built && i < entries->count; i++) {
         uint32_t frame = entries->ids[i], place = search->places[frame];
         for (enum side side = AFTER; side <= BEFORE; side++) {
-            search->self[place].of[side] += outline->totals[side][frame];
-            search->self[search->tree.nodes[place].parent].of[side] -= outline->totals[side][frame];
+            search->self[place].of[side] += frame_total(outline, frame, side);
+            search->self[search->tree.nodes[place].parent].of[side] -= frame_total(outline, frame, side);
         }
     }
     return built;
@@ -270,7 +270,7 @@ static bool name_caller(const struct search *search, uint32_t suspect, struct ca
             continue;
         struct id_map_entry *entry = id_map_insert(&changes, caller_of(search, frame), 0);
         if (entry)
-            entry->value += outline->totals[AFTER][frame] - outline->totals[BEFORE][frame];
+            entry->value += frame_total(outline, frame, AFTER) - frame_total(outline, frame, BEFORE);
     }
     double most = CALLER_SHARE;
     for (size_t i = 0; i < changes.count; i++) {

@@ -34,22 +34,10 @@ bool compare_functions(struct comparison *comparison, const struct selection *se
                        const struct outline *outline) {
     if (outline)
         return compare_outlined(comparison, selection, outline);
-    // An outline takes over the weights that it is made from, so it gets copies.
-    struct selection copy = *selection;
-    bool compared = true;
-    for (enum side side = AFTER; side < selection_side_count(selection); side++) {
-        copy.self[side] = array_new(selection->node_count, sizeof *copy.self[side]);
-        if (copy.self[side])
-            memcpy(copy.self[side], selection->self[side], selection->node_count * sizeof *copy.self[side]);
-        else
-            compared = false;
-    }
-    struct outline own = {0};
-    compared =
-        compared && !outline_init(&own, &copy, ORDER_ANY, 1) && compare_outlined(comparison, selection, &own);
+    struct outline own;
+    bool compared =
+        !outline_init(&own, selection, ORDER_ANY, 1) && compare_outlined(comparison, selection, &own);
     outline_destroy(&own);
-    free(copy.self[AFTER]);
-    free(copy.self[BEFORE]);
     return compared;
 }
 

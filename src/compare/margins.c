@@ -162,9 +162,10 @@ struct forks {
 };
 
 static bool passes_all_on(const struct outline *outline, uint32_t frame) {
-    uint32_t child = outline->links[frame].first_child;
-    return frame != ROOT && child != ROOT && outline->totals[AFTER][child] == outline->totals[AFTER][frame] &&
-           outline->totals[BEFORE][child] == outline->totals[BEFORE][frame];
+    uint32_t child = frame_first_child(outline, frame);
+    return frame != ROOT && child != ROOT &&
+           frame_total(outline, child, AFTER) == frame_total(outline, frame, AFTER) &&
+           frame_total(outline, child, BEFORE) == frame_total(outline, frame, BEFORE);
 }
 
 static bool list_forks(struct forks *forks, const struct outline *outline) {
@@ -182,7 +183,7 @@ static bool list_forks(struct forks *forks, const struct outline *outline) {
             (struct fork){.frame = frame,
                           .parent = parent,
                           .self = {frame_self(outline, frame, AFTER), frame_self(outline, frame, BEFORE)},
-                          .total = {outline->totals[AFTER][frame], outline->totals[BEFORE][frame]}};
+                          .total = {frame_total(outline, frame, AFTER), frame_total(outline, frame, BEFORE)}};
     }
     free(nearest);
     return listed;
@@ -213,7 +214,7 @@ struct margins *margins_of_frames(struct measured measured) {
                                                 margin_of(measured.noise, fork->scatters.total, fork->total)};
     for (uint32_t frame = (uint32_t)outline->node_count - 1; margins && frame > ROOT; frame--)
         if (passes_all_on(outline, frame))
-            margins[frame].total = margins[outline->links[frame].first_child].total;
+            margins[frame].total = margins[frame_first_child(outline, frame)].total;
     free(forks.items);
     return margins;
 }

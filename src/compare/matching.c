@@ -233,8 +233,10 @@ static bool describe_mismatch(const struct matching *matching) {
     if (!root_of && has_lone_root(presence))
         return false;
     uint64_t shared[SIDES] = {0};
-    for (size_t node = ROOT + 1; node < selection->node_count; node++) {
-        uint64_t after = selection->self[AFTER][node], before = selection->self[BEFORE][node];
+    const struct stacks *stacks = &selection->stacks;
+    for (size_t stack = 0; stack < stacks->count; stack++) {
+        uint32_t node = stacks->leaves[stack];
+        uint64_t after = stacks->weights[AFTER][stack], before = stacks->weights[BEFORE][stack];
         if ((after | before) && presence->of_name[selection->nodes[node].name] == ON_BOTH &&
             (!root_of || presence->of_node[root_of[node]] == ON_BOTH)) {
             shared[AFTER] += after;

@@ -16,10 +16,12 @@ bool presence_find(struct presence *presence, const struct selection *selection)
     if (!of_node || !of_name)
         return false;
     const struct node *nodes = selection->nodes;
-    const uint64_t *after = selection->self[AFTER], *before = selection->self[BEFORE];
+    const struct stacks *stacks = &selection->stacks;
+    for (size_t stack = 0; stack < stacks->count; stack++)
+        of_node[stacks->leaves[stack]] =
+            (stacks->weights[AFTER][stack] ? ON_AFTER : 0) | (stacks->weights[BEFORE][stack] ? ON_BEFORE : 0);
     for (uint32_t node = (uint32_t)selection->node_count - 1; node > ROOT; node--) {
-        uint8_t sides = of_node[node] | (after[node] ? ON_AFTER : 0) | (before[node] ? ON_BEFORE : 0);
-        of_node[node] = sides;
+        uint8_t sides = of_node[node];
         of_node[nodes[node].parent] |= sides;
         of_name[nodes[node].name] |= sides;
         if (nodes[node].parent == ROOT && sides)

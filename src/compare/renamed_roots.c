@@ -60,8 +60,8 @@ static bool list_lone_roots(struct search *search, enum side side) {
     uint64_t *weights = array_new(selection->node_count, sizeof *weights);
     if (!weights)
         return false;
-    for (size_t node = ROOT + 1; node < selection->node_count; node++)
-        weights[search->root_of[node]] += selection->self[side][node];
+    for (size_t stack = 0; stack < selection->stacks.count; stack++)
+        weights[search->root_of[selection->stacks.leaves[stack]]] += selection->stacks.weights[side][stack];
     for (size_t i = 0; i < presence->roots.count; i++) {
         uint32_t frame = presence->roots.ids[i];
         if (presence->of_name[selection->nodes[frame].name] == 1 << side)
@@ -92,11 +92,13 @@ static bool weigh_shared(struct search *search, enum side side, enum side other_
         if (place < other->count)
             others_with_name[selection->nodes[node].name] |= 1 << place;
     }
-    for (uint32_t node = ROOT + 1; node < selection->node_count; node++) {
-        size_t place = selection->self[side][node] ? lone_root_above(search, side, node) : own->count;
+    for (size_t stack = 0; stack < selection->stacks.count; stack++) {
+        uint32_t node = selection->stacks.leaves[stack];
+        uint64_t weight = selection->stacks.weights[side][stack];
+        size_t place = weight ? lone_root_above(search, side, node) : own->count;
         for (size_t i = 0; place < own->count && i < other->count; i++)
             if (others_with_name[selection->nodes[node].name] >> i & 1)
-                own->shared[place][i] += selection->self[side][node];
+                own->shared[place][i] += weight;
     }
     free(others_with_name);
     return true;

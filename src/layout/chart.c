@@ -42,23 +42,24 @@ static bool open_stack(struct unrolling *unrolling, uint32_t node, bool same_lan
 }
 
 static bool unroll(struct unrolling *unrolling) {
-    const struct chart_samples *samples = &unrolling->selection->chart;
+    const struct stacks *samples = &unrolling->selection->chart;
+    const uint32_t *lanes = unrolling->selection->chart_lanes;
     struct tree *chart = &unrolling->outline->own_nodes;
     if (!unrolling->depths || !unrolling->leaves ||
         !ARRAY_RESERVE(unrolling->open, unrolling->open_capacity, 1))
         return false;
     uint64_t most_frames = 1;
     for (size_t sample = 0; sample < samples->count; sample++)
-        most_frames += unrolling->depths[samples->nodes[sample]];
+        most_frames += unrolling->depths[samples->leaves[sample]];
     tree_expect_nodes(chart, most_frames);
     if (!ARRAY_RESERVE(unrolling->outline->gaps, unrolling->gap_capacity, chart->node_capacity))
         return false;
     unrolling->open[unrolling->open_count++] = (struct open_frame){ROOT, ROOT, 0};
     for (size_t sample = 0; sample < samples->count && !chart->fault; sample++) {
         if (sample + LOOK_AHEAD < samples->count)
-            prefetch_stack(unrolling->selection->nodes, samples->nodes[sample + LOOK_AHEAD]);
-        bool same_lane = sample > 0 && samples->lanes[sample] == samples->lanes[sample - 1];
-        if (!open_stack(unrolling, samples->nodes[sample], same_lane))
+            prefetch_stack(unrolling->selection->nodes, samples->leaves[sample + LOOK_AHEAD]);
+        bool same_lane = sample > 0 && lanes[sample] == lanes[sample - 1];
+        if (!open_stack(unrolling, samples->leaves[sample], same_lane))
             return false;
         struct open_frame *leaf = &unrolling->open[unrolling->open_count - 1];
         leaf->gap += samples->weights[AFTER][sample];
@@ -67,29 +68,17 @@ static bool unroll(struct unrolling *unrolling) {
     return true;
 }
 
-static bool weigh_frames(const struct unrolling *unrolling) {
-    const struct chart_samples *samples = &unrolling->selection->chart;
-    struct outline *outline = unrolling->outline;
-    outline->nodes = outline->own_nodes.nodes;
-    outline->node_count = outline->own_nodes.node_count;
-    for (unsigned column = 0; column < outline->column_count; column++) {
-        uint64_t *self = outline->totals[column] = array_new(outline->node_count, sizeof *self);
-        if (!self)
-            return false;
-        for (size_t sample = 0; sample < samples->count; sample++)
-            self[unrolling->leaves[sample]] += samples->weights[column][sample];
-    }
-    return true;
-}
-
-void chart_unroll(struct outline *outline, const struct selection *selection) {
+const char *chart_unroll(struct outline *outline, const struct selection *selection) {
     struct unrolling unrolling = {.outline = outline,
                                   .selection = selection,
                                   .depths = node_depths(selection->nodes, selection->node_count),
                                   .leaves = array_new(selection->chart.count, sizeof *unrolling.leaves)};
-    if (tree_init(&outline->own_nodes) && !(unroll(&unrolling) && weigh_frames(&unrolling)))
-        outline->own_nodes.fault = OUT_OF_MEMORY;
+    bool unrolled = tree_init(&outline->own_nodes) && unroll(&unrolling) && !outline->own_nodes.fault;
     free(unrolling.depths);
-    free(unrolling.leaves);
     free(unrolling.open);
+    struct stacks samples = selection->chart;
+    samples.leaves = unrolling.leaves;
+    bool linked = unrolled && outline_link_own_nodes(outline, &samples, NULL);
+    free(unrolling.leaves);
+    return linked ? NULL : outline->own_nodes.fault ? outline->own_nodes.fault : OUT_OF_MEMORY;
 }

@@ -4,8 +4,8 @@
 
 #include "layout/outline.h"
 
-// Gives the outline its own nodes, in time order, with their gaps and with their self weights as totals.
-// Failure shows as the fault of `own_nodes`.
-void chart_unroll(struct outline *outline, const struct selection *selection);
+// Gives the outline its own nodes, in time order, with their gaps, and links them. Returns NULL, or why it
+// failed.
+const char *chart_unroll(struct outline *outline, const struct selection *selection);
 
 #endif

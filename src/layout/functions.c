@@ -4,7 +4,7 @@ static void add_frame(struct function *function, const struct outline *outline, 
                       bool outermost) {
     for (unsigned column = 0; column < outline->column_count; column++) {
         function->self[column] += frame_self(outline, frame, column);
-        function->total[column] += outermost ? outline->totals[column][frame] : 0;
+        function->total[column] += outermost ? frame_total(outline, frame, column) : 0;
     }
 }
 

@@ -1,77 +1,106 @@
 // The frames of a selection in drawing order, with their totals. Frames without weight are left out.
+//
+// Most frames are only children that follow their parent among the nodes, and have its totals. So links and
+// totals are kept for *strands*: runs of nodes in which all but the last have just the next as their child,
+// and no weight of their own.
 #ifndef FLAMEC_LAYOUT_OUTLINE_H
 #define FLAMEC_LAYOUT_OUTLINE_H
 
 #include "view/selection.h"
 
 enum order {
-    ORDER_ANY,
+    ORDER_ANY,   // that of the nodes
     ORDER_WIDTH, // widest first, ties by name
     ORDER_NAME,
     ORDER_TIME // a chart: a frame continues only while each next sample has it too
 };
 
-struct links {
-    uint32_t first_child, next_sibling; // ROOT for none
+// The root is strand 0 by itself, and ROOT stands for "none" in these links.
+struct strand {
+    uint32_t first_frame;
+    uint32_t first_child, next_sibling; // strands
     uint32_t child_count;
-    uint32_t descendants : 31;
-    uint32_t has_self : 1; // some stack ends in the frame
+    uint32_t frame_count;    // its own and all its descendants'
+    uint32_t stack_plus_one; // the one that ends in its last frame; 0 if none with weight does
 };
 
-// A frame is an index into these arrays. Frame 0 is the root, and a parent comes before its children.
+// A frame is an index into `nodes`. Frame 0 is the root, and a parent comes before its children.
 struct outline {
     const struct names *names;
     const struct node *nodes;
     size_t node_count;
     size_t frame_count; // the nodes that have weight
+    struct stacks stacks;
     enum order order;
-    struct links *links;
     unsigned column_count;
-    uint64_t *totals[SIDES];
+
+    struct ranked_set first_frames; // of the strands, and then `node_count`
+    struct strand *strands;         // likewise with one more
+    uint64_t *totals[SIDES];        // by strand
+
     uint64_t *gaps;        // in a chart, the weight between a frame and what comes before it in its parent
-    struct tree own_nodes; // holds `nodes` when they are not the selection's
+    struct tree own_nodes; // holds `nodes` when they are not the selection's. Then `stacks` is its own too
 };
 
-// Takes over the selection's `self`. Returns NULL, or why it failed. Either way, call outline_destroy.
-const char *outline_init(struct outline *outline, struct selection *selection, enum order order,
+// Borrows from the selection. Returns NULL, or why it failed. Either way, call outline_destroy.
+const char *outline_init(struct outline *outline, const struct selection *selection, enum order order,
                          unsigned jobs);
 void outline_destroy(struct outline *outline);
+
+// The rest of outline_init, for an outline that has been given its names, order, columns and `own_nodes`. Its
+// stacks are the sum of `parts`, as for stacks_sum. Returns false when memory has run out.
+bool outline_link_own_nodes(struct outline *outline, const struct stacks *parts, const uint32_t *places);
+
+static inline uint32_t strand_of(const struct outline *outline, uint32_t frame) {
+    return ranked_set_place(&outline->first_frames, frame);
+}
+
+static inline bool starts_strand(const struct outline *outline, uint32_t frame) {
+    return ranked_set_has(&outline->first_frames, frame);
+}
 
 static inline uint32_t frame_name(const struct outline *outline, uint32_t frame) {
     return outline->nodes[frame].name;
 }
 
-static inline uint64_t frame_width(const struct outline *outline, uint32_t frame) {
-    return outline->totals[AFTER][frame];
+static inline uint64_t frame_total(const struct outline *outline, uint32_t frame, unsigned column) {
+    return outline->totals[column][strand_of(outline, frame)];
 }
 
-#define FOR_EACH_CHILD(child, outline, frame)                                                                \
-    for (uint32_t child = (outline)->links[frame].first_child; (child) != ROOT;                              \
-         (child) = (outline)->links[child].next_sibling)
+static inline uint64_t frame_width(const struct outline *outline, uint32_t frame) {
+    return frame_total(outline, frame, AFTER);
+}
 
 static inline uint64_t frame_self(const struct outline *outline, uint32_t frame, unsigned column) {
-    uint64_t self = outline->totals[column][frame];
-    FOR_EACH_CHILD (child, outline, frame)
-        self -= outline->totals[column][child];
-    return self;
+    if (!starts_strand(outline, frame + 1))
+        return 0;
+    uint32_t stack_plus_one = outline->strands[strand_of(outline, frame)].stack_plus_one;
+    return stack_plus_one ? outline->stacks.weights[column][stack_plus_one - 1] : 0;
 }
 
 // The frame's largest total in any column.
 static inline uint64_t frame_size(const struct outline *outline, uint32_t frame) {
-    uint64_t size = 0;
-    for (unsigned column = 0; column < outline->column_count; column++)
-        size = outline->totals[column][frame] > size ? outline->totals[column][frame] : size;
-    return size;
+    uint64_t after = frame_width(outline, frame),
+             before = frame_total(outline, frame, outline->column_count - 1);
+    return after > before ? after : before;
 }
 
-// A frame's only callees tend to follow it in memory, so this asks for a few lines from there on.
-static inline void prefetch_frame(const struct outline *outline, uint32_t frame) {
-    enum { LINES = 3 };
-    for (size_t line = 0; line < LINES && frame + line * NODES_A_LINE < outline->node_count; line++) {
-        __builtin_prefetch(&outline->nodes[frame + line * NODES_A_LINE]);
-        __builtin_prefetch(&outline->links[frame + line * NODES_A_LINE]);
-    }
+// Both take a frame that has weight, and return ROOT if there is none.
+static inline uint32_t frame_first_child(const struct outline *outline, uint32_t frame) {
+    if (!starts_strand(outline, frame + 1))
+        return frame + 1;
+    return outline->strands[outline->strands[strand_of(outline, frame)].first_child].first_frame;
 }
+
+static inline uint32_t frame_next_sibling(const struct outline *outline, uint32_t frame) {
+    if (!starts_strand(outline, frame))
+        return ROOT;
+    return outline->strands[outline->strands[strand_of(outline, frame)].next_sibling].first_frame;
+}
+
+#define FOR_EACH_CHILD(child, outline, frame)                                                                \
+    for (uint32_t child = frame_first_child(outline, frame); (child) != ROOT;                                \
+         (child) = frame_next_sibling(outline, child))
 
 // A depth-first walk that stops at each frame twice, entering and leaving. Zeroed, it is entering the root:
 //
@@ -85,19 +114,17 @@ struct walk {
 };
 
 static inline bool walk_next(struct walk *walk, const struct outline *outline) {
-    struct links links = outline->links[walk->frame];
-    if (!walk->leaving && links.next_sibling != ROOT)
-        prefetch_frame(outline, links.next_sibling);
-    if (!walk->leaving && links.first_child != ROOT)
-        *walk = (struct walk){links.first_child, walk->depth + 1, false};
-    else if (!walk->leaving)
-        walk->leaving = true;
-    else if (walk->frame == ROOT)
+    if (!walk->leaving) {
+        uint32_t child = frame_first_child(outline, walk->frame);
+        *walk = child != ROOT ? (struct walk){child, walk->depth + 1, false}
+                              : (struct walk){walk->frame, walk->depth, true};
+        return true;
+    }
+    if (walk->frame == ROOT)
         return false;
-    else if (links.next_sibling != ROOT)
-        *walk = (struct walk){links.next_sibling, walk->depth, false};
-    else
-        *walk = (struct walk){outline->nodes[walk->frame].parent, walk->depth - 1, true};
+    uint32_t sibling = frame_next_sibling(outline, walk->frame);
+    *walk = sibling != ROOT ? (struct walk){sibling, walk->depth, false}
+                            : (struct walk){outline->nodes[walk->frame].parent, walk->depth - 1, true};
     return true;
 }
 

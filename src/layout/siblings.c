@@ -1,5 +1,4 @@
-// Following the sibling links would miss the cache at every step. So each family is gathered
-// into a run of its own, and then threads sort the runs.
+// Each thread gathers some families, looks their names up together, and then sorts each family.
 #include "layout/siblings.h"
 
 #include "base/parallel.h"
@@ -12,15 +11,15 @@ struct sibling {
     uint64_t width;    // 0 when ordering by name
     uint64_t initials; // the name's first bytes, which settle most ties
     const char *text;
-    uint32_t frame;
+    uint32_t next_initials;
+    uint32_t strand;
 };
 
 struct sorting {
     struct outline *outline;
-    const struct families *families;
-    uint32_t *runs; // while its children are here, a parent's first_child is where they end
     atomic_bool failed;
-    struct id_list task_ends; // in `parents`
+    struct id_list
+        tasks; // in pairs: the strand before which a task's parents end, and their children's number
 };
 
 static int compare_siblings(const void *left, const void *right) {
@@ -29,6 +28,8 @@ static int compare_siblings(const void *left, const void *right) {
         return a->width > b->width ? -1 : 1;
     if (a->initials != b->initials)
         return a->initials < b->initials ? -1 : 1;
+    if (a->next_initials != b->next_initials)
+        return a->next_initials < b->next_initials ? -1 : 1;
     return strcmp(a->text, b->text);
 }
 
@@ -46,88 +47,84 @@ static void sort_run(struct sibling *siblings, size_t count) {
     }
 }
 
-static void describe(const struct outline *outline, const uint32_t *frames, struct sibling *siblings,
-                     size_t count) {
-    for (size_t i = 0; i < count; i++)
-        siblings[i] =
-            (struct sibling){.width = outline->order == ORDER_WIDTH ? frame_width(outline, frames[i]) : 0,
-                             .text = name_key(outline->names, frame_name(outline, frames[i])).at,
-                             .frame = frames[i]};
+static void gather(const struct outline *outline, uint32_t first, uint32_t end, struct sibling *siblings) {
+    const struct strand *strands = outline->strands;
+    for (uint32_t parent = first; parent < end; parent++) {
+        if (parent + LOOK_AHEAD < end)
+            __builtin_prefetch(&strands[strands[parent + LOOK_AHEAD].first_child]);
+        if (strands[parent].child_count < 2)
+            continue;
+        for (uint32_t child = strands[parent].first_child; child != ROOT; child = strands[child].next_sibling)
+            siblings++->strand = child;
+    }
+}
+
+// Returns that many bytes as a number, and goes past them. A text that has ended gives zeros.
+static uint64_t take_initials(const unsigned char **text, size_t count) {
+    uint64_t initials = 0;
+    for (size_t byte = 0; byte < count; byte++, *text += **text != '\0')
+        initials = initials << 8 | **text;
+    return initials;
+}
+
+// Short loops, in which the processor waits for many siblings' memory at once.
+static void describe(const struct outline *outline, struct sibling *siblings, size_t count) {
+    for (struct sibling *sibling = siblings; sibling < siblings + count; sibling++) {
+        uint32_t name = frame_name(outline, outline->strands[sibling->strand].first_frame);
+        sibling->width = outline->order == ORDER_WIDTH ? outline->totals[AFTER][sibling->strand] : 0;
+        sibling->text = name_key(outline->names, name).at;
+    }
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count)
             __builtin_prefetch(siblings[i + LOOK_AHEAD].text);
         const unsigned char *text = (const unsigned char *)siblings[i].text;
-        for (size_t byte = 0; byte < sizeof siblings->initials; byte++, text += *text != '\0')
-            siblings[i].initials = siblings[i].initials << 8 | *text;
+        siblings[i].initials = take_initials(&text, sizeof siblings->initials);
+        siblings[i].next_initials = (uint32_t)take_initials(&text, sizeof siblings->next_initials);
     }
 }
 
 static void sort_families(void *context, size_t task) {
     struct sorting *sorting = context;
-    struct links *links = sorting->outline->links;
-    const uint32_t *parent = sorting->families->parents.ids + (task ? sorting->task_ends.ids[task - 1] : 0);
-    const uint32_t *end = sorting->families->parents.ids + sorting->task_ends.ids[task];
-    size_t first = links[*parent].first_child - links[*parent].child_count,
-           total = links[end[-1]].first_child - first;
-    struct sibling *siblings = malloc(total * sizeof *siblings);
+    struct strand *strands = sorting->outline->strands;
+    const uint32_t *bounds = &sorting->tasks.ids[2 * task];
+    uint32_t first = task ? bounds[-2] : ROOT, end = bounds[0], total = bounds[1];
+    struct sibling *siblings = array_new(total, sizeof *siblings), *run = siblings;
     if (!siblings) {
         sorting->failed = true;
         return;
     }
-    describe(sorting->outline, sorting->runs + first, siblings, total);
-    for (struct sibling *run = siblings; parent < end; parent++) {
-        size_t count = links[*parent].child_count;
-        sort_run(run, count);
-        links[*parent].first_child = run->frame;
-        for (; count > 0; count--, run++)
-            links[run->frame].next_sibling = count > 1 ? run[1].frame : ROOT;
+    gather(sorting->outline, first, end, siblings);
+    describe(sorting->outline, siblings, total);
+    for (struct strand *parent = &strands[first]; parent < &strands[end]; parent++) {
+        if (parent->child_count < 2)
+            continue;
+        sort_run(run, parent->child_count);
+        parent->first_child = run->strand;
+        for (size_t left = parent->child_count; left > 0; left--, run++)
+            strands[run->strand].next_sibling = left > 1 ? run[1].strand : ROOT;
     }
     free(siblings);
 }
 
-static void assign_runs(struct sorting *sorting) {
-    const struct id_list *parents = &sorting->families->parents;
-    struct links *links = sorting->outline->links;
-    uint32_t start = 0, task_start = 0;
-    for (size_t i = 0; i < parents->count; i++) {
-        links[parents->ids[i]].first_child = start;
-        start += links[parents->ids[i]].child_count;
-        if (start - task_start >= SIBLINGS_A_TASK || i + 1 == parents->count) {
-            id_list_push(&sorting->task_ends, (uint32_t)i + 1);
-            task_start = start;
-        }
-    }
-}
-
-static void gather(struct sorting *sorting) {
+static void share_out(struct sorting *sorting) {
     const struct outline *outline = sorting->outline;
-    const struct node *nodes = outline->nodes;
-    const struct id_list *children = &sorting->families->children;
-    for (size_t i = 0; i < children->count; i++) {
-        if (i + 2 * LOOK_AHEAD < children->count) {
-            __builtin_prefetch(&nodes[children->ids[i + 2 * LOOK_AHEAD]]);
-            __builtin_prefetch(&outline->links[nodes[children->ids[i + LOOK_AHEAD]].parent]);
+    uint32_t strand_count = (uint32_t)outline->first_frames.count - 1, siblings = 0;
+    for (uint32_t strand = ROOT; strand < strand_count; strand++) {
+        uint32_t children = outline->strands[strand].child_count;
+        siblings += children > 1 ? children : 0;
+        if (siblings >= SIBLINGS_A_TASK || strand + 1 == strand_count) {
+            id_list_push(&sorting->tasks, strand + 1);
+            id_list_push(&sorting->tasks, siblings);
+            siblings = 0;
         }
-        uint32_t frame = children->ids[i];
-        struct links *family = &outline->links[nodes[frame].parent];
-        if (family->child_count > 1)
-            sorting->runs[family->first_child++] = frame;
     }
 }
 
-bool sort_siblings(struct outline *outline, struct families *families, unsigned jobs) {
-    struct sorting sorting = {.outline = outline, .families = families};
-    assign_runs(&sorting);
-    bool ready = !families->parents.failed && !families->children.failed && !sorting.task_ends.failed &&
-                 array_resize(&sorting.runs, 0, families->child_count, sizeof *sorting.runs);
-    size_t tasks = sorting.task_ends.count;
-    if (ready) {
-        gather(&sorting);
-        parallel_run(tasks, tasks > 1 ? parallel_jobs(jobs) : 1, sort_families, &sorting);
-    }
-    free(families->parents.ids);
-    free(families->children.ids);
-    free(sorting.task_ends.ids);
-    free(sorting.runs);
-    return ready && !sorting.failed;
+bool sort_siblings(struct outline *outline, unsigned jobs) {
+    struct sorting sorting = {.outline = outline};
+    share_out(&sorting);
+    size_t tasks = sorting.tasks.failed ? 0 : sorting.tasks.count / 2;
+    parallel_run(tasks, tasks > 1 ? parallel_jobs(jobs) : 1, sort_families, &sorting);
+    free(sorting.tasks.ids);
+    return tasks && !sorting.failed;
 }

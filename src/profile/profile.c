@@ -61,22 +61,14 @@ bool profile_check(const struct profile *profile, struct report *report) {
 
 void profile_drop_indexes(struct profile *profile) {
     hash_index_clear(&profile->names.clean.index);
-    hash_index_clear(&profile->tree.later_children);
+    tree_drop_index(&profile->tree);
     for (size_t i = 0; i < profile->series_count; i++)
         series_drop_index(&profile->series[i]);
-    profile->lacks_indexes = true;
 }
 
 void profile_restore_name_index(struct profile *profile) {
     if (profile->names.clean.index.count == 0)
         dictionary_reindex(&profile->names.clean);
-}
-
-void profile_restore_indexes(struct profile *profile) {
-    profile_restore_name_index(profile);
-    if (profile->lacks_indexes)
-        tree_reindex(&profile->tree);
-    profile->lacks_indexes = false;
 }
 
 const char *profile_keep_text(struct profile *profile, const char *text) {

@@ -53,8 +53,7 @@ struct profile {
     struct buffer notes;     // lines that every graph must show
     struct buffer info;      // lines for the `info` format
     struct dictionary texts; // holds the strings above, and those of the metrics
-    bool lacks_indexes;
-    bool knows_owners; // every frame's name has one
+    bool knows_owners;       // every frame's name has one
 };
 
 // The part of a side's recording whose samples were in the input.
@@ -78,10 +77,9 @@ bool profile_check(const struct profile *profile, struct report *report);
 // Records that memory or a limit has run out.
 void profile_fail(struct profile *profile, const char *fault);
 
-// Writing looks little up, so the tables for that can give it their memory. They must be restored before
-// the profile changes again, or the names' before a name is added. That costs nothing if they are there.
+// Writing looks little up, so the tables for that can give it their memory. The names' must be
+// restored before a name is added, which costs nothing if it is there. The others come back by themselves.
 void profile_drop_indexes(struct profile *profile);
-void profile_restore_indexes(struct profile *profile);
 void profile_restore_name_index(struct profile *profile);
 
 // Returns a clean copy of the text that lives as long as the profile. NULL gives "".

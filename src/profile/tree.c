@@ -18,17 +18,25 @@ bool tree_init(struct tree *tree) {
 
 void tree_destroy(struct tree *tree) {
     free(tree->nodes);
-    hash_index_clear(&tree->later_children);
+    hash_index_clear(&tree->distant_children);
     *tree = (struct tree){0};
 }
 
-void tree_reindex(struct tree *tree) {
-    for (uint32_t child = 1; child < tree->node_count && !tree->fault; child++) {
-        const struct node *node = &tree->nodes[child];
-        if (tree->nodes[node->parent].first_child != child &&
-            !hash_index_add(&tree->later_children, child_hash(node->parent, node->name), child))
+void tree_drop_index(struct tree *tree) {
+    hash_index_clear(&tree->distant_children);
+    tree->first_unindexed = ROOT + 1;
+}
+
+static void complete_index(struct tree *tree) {
+    for (size_t child = tree->first_unindexed; child != ROOT && child < tree->node_count; child++) {
+        struct node node = tree->nodes[child];
+        if (node.parent != child - 1 &&
+            !hash_index_add(&tree->distant_children, child_hash(node.parent, node.name), (uint32_t)child)) {
             fail(tree, OUT_OF_MEMORY);
+            break;
+        }
     }
+    tree->first_unindexed = ROOT;
 }
 
 bool tree_grow_nodes(struct tree *tree) {
@@ -46,40 +54,66 @@ void tree_expect_nodes(struct tree *tree, uint64_t most) {
         tree->node_capacity = most;
 }
 
-uint32_t tree_later_child(struct tree *tree, uint32_t parent, uint32_t name) {
-    uint32_t hash = child_hash(parent, name);
+static inline uint32_t find_in_index(const struct tree *tree, struct node wanted, uint32_t hash) {
     size_t probe = hash;
-    uint32_t child;
-    while ((child = hash_index_next(&tree->later_children, hash, &probe)) != NO_ITEM)
-        if (tree->nodes[child].name == name && tree->nodes[child].parent == parent)
+    for (uint32_t child; (child = hash_index_next(&tree->distant_children, hash, &probe)) != NO_ITEM;)
+        if (tree->nodes[child].name == wanted.name && tree->nodes[child].parent == wanted.parent)
             return child;
-    child = tree->fault ? ROOT : tree_append(tree, parent, name);
-    if (child != ROOT && !hash_index_add(&tree->later_children, hash, child))
+    return ROOT;
+}
+
+uint32_t tree_distant_child(struct tree *tree, uint32_t parent, uint32_t name) {
+    if (tree->first_unindexed)
+        complete_index(tree);
+    uint32_t hash = child_hash(parent, name), child = find_in_index(tree, (struct node){name, parent}, hash);
+    if (child != ROOT || tree->fault)
+        return child;
+    child = tree_append(tree, parent, name);
+    if (child != ROOT && !hash_index_add(&tree->distant_children, hash, child))
         fail(tree, OUT_OF_MEMORY);
     return child;
 }
 
-// A node that starts a run of only children is the one that will need a look-up.
+// ---- Importing
+
+// Among the first `known` nodes. Returns ROOT if there is none.
+static inline uint32_t find_known(const struct tree *tree, struct node wanted, size_t known) {
+    uint32_t next = wanted.parent + 1;
+    if (next >= known)
+        return ROOT;
+    if (tree->nodes[next].parent == wanted.parent && tree->nodes[next].name == wanted.name)
+        return next;
+    return find_in_index(tree, wanted, child_hash(wanted.parent, wanted.name));
+}
+
+// A node that does not follow its parent is the one that will need a look-up.
 static void prefetch_import(const struct tree *into, const struct node *node, size_t mapped,
                             const uint32_t *node_map, const uint32_t *name_map) {
     if (node->parent < mapped) {
         __builtin_prefetch(&into->nodes[node_map[node->parent]]);
-        hash_index_prefetch(&into->later_children, child_hash(node_map[node->parent], name_map[node->name]));
+        hash_index_prefetch(&into->distant_children,
+                            child_hash(node_map[node->parent], name_map[node->name]));
     }
 }
 
+// The new nodes differ from each other, so they are not looked up, and go into the index only if it is needed
+// again.
 uint32_t *tree_import(struct tree *into, const struct tree *from, const uint32_t *name_map) {
-    enum { LOOK_AHEAD = 24 };
+    enum { LOOK_AHEAD = 32 };
+    complete_index(into);
     const struct node *nodes = from->nodes;
-    size_t count = from->node_count;
+    size_t count = from->node_count, known = into->node_count;
     uint32_t *node_map = array_new(count, sizeof *node_map);
     for (size_t node = 1; node_map && node < count; node++) {
         if (node + 2 * LOOK_AHEAD < count) {
             __builtin_prefetch(&node_map[nodes[node + 2 * LOOK_AHEAD].parent]);
             prefetch_import(into, &nodes[node + LOOK_AHEAD], node, node_map, name_map);
         }
-        node_map[node] = tree_child(into, node_map[nodes[node].parent], name_map[nodes[node].name]);
+        struct node own = {name_map[nodes[node].name], node_map[nodes[node].parent]};
+        uint32_t found = find_known(into, own, known);
+        node_map[node] = found != ROOT ? found : tree_append(into, own.parent, own.name);
     }
+    into->first_unindexed = known;
     return node_map;
 }
 

@@ -22,7 +22,6 @@ enum { MAX_STACK_DEPTH = 1000000 };
 struct node {
     uint32_t name;
     uint32_t parent;
-    uint32_t first_child; // most nodes have no other; the rest are in `later_children`
 };
 
 enum { NODES_A_LINE = 64 / sizeof(struct node) }; // of the cache
@@ -30,7 +29,10 @@ enum { NODES_A_LINE = 64 / sizeof(struct node) }; // of the cache
 struct tree {
     struct node *nodes;
     size_t node_count, node_capacity;
-    struct hash_index later_children;
+    // Stacks are added from caller to callee, so most nodes directly follow their parent. This has the
+    // others,
+    struct hash_index distant_children;
+    size_t first_unindexed; // but none from this node on, until one is looked for. 0 if it has them all
     const char *fault;
 };
 
@@ -38,8 +40,8 @@ struct tree {
 bool tree_init(struct tree *tree);
 void tree_destroy(struct tree *tree);
 
-// Builds `later_children` anew, after hash_index_clear has freed it.
-void tree_reindex(struct tree *tree);
+// Frees the index. It is built again if a child is looked for.
+void tree_drop_index(struct tree *tree);
 
 static inline uint32_t child_hash(uint32_t parent, uint32_t name) {
     return hash_integer((uint64_t)parent << 32 | name);
@@ -51,16 +53,16 @@ void tree_expect_nodes(struct tree *tree, uint64_t most);
 
 // Asks the processor for a stack's last frames, which are mostly its own and lie just before its leaf.
 static inline void prefetch_stack(const struct node *nodes, uint32_t leaf) {
-    enum { LINES = 5 };
+    enum { LINES = 4 };
     for (uint32_t back = 0; back < leaf && back < LINES * NODES_A_LINE; back += NODES_A_LINE)
         __builtin_prefetch(&nodes[leaf - back]);
 }
 
 // The slow paths of the two functions that follow.
 bool tree_grow_nodes(struct tree *tree);
-uint32_t tree_later_child(struct tree *tree, uint32_t parent, uint32_t name);
+uint32_t tree_distant_child(struct tree *tree, uint32_t parent, uint32_t name);
 
-// Adds a node without looking for an equal sibling. tree_child will not find it.
+// Adds a node without looking for an equal sibling. tree_child may not find it.
 static inline uint32_t tree_append(struct tree *tree, uint32_t parent, uint32_t name) {
     if (tree->node_count == tree->node_capacity && !tree_grow_nodes(tree))
         return ROOT;
@@ -70,17 +72,15 @@ static inline uint32_t tree_append(struct tree *tree, uint32_t parent, uint32_t 
 
 // Returns the child of that name, adding it if it is new.
 static inline uint32_t tree_child(struct tree *tree, uint32_t parent, uint32_t name) {
-    uint32_t child = tree->nodes[parent].first_child;
-    if (child == ROOT) {
-        child = tree_append(tree, parent, name);
-        tree->nodes[parent].first_child = child;
-        return child;
-    }
-    return tree->nodes[child].name == name ? child : tree_later_child(tree, parent, name);
+    uint32_t next = parent + 1;
+    if (next == tree->node_count)
+        return tree_append(tree, parent, name);
+    bool is_next = tree->nodes[next].parent == parent && tree->nodes[next].name == name;
+    return is_next ? next : tree_distant_child(tree, parent, name);
 }
 
-// Adds all of another tree's nodes, with the names that `name_map` gives for theirs. Returns each one's
-// place in `into`, or NULL when memory has run out.
+// Adds all of another tree's nodes, with the names that `name_map` gives for theirs, no two of which may be
+// the same. Returns each one's place in `into`, or NULL when memory has run out.
 uint32_t *tree_import(struct tree *into, const struct tree *from, const uint32_t *name_map);
 
 // Returns each node's distance from the root, or NULL when memory has run out.

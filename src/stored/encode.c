@@ -40,7 +40,7 @@ static int compare_sets(const void *left, const void *right) {
 static void mark_used_sets(const struct stored_metric *metric, uint32_t *marks) {
     const struct choice *choice = &metric->selection->choice;
     const struct series *series = choice->series[AFTER];
-    struct row_range rows = rows_near(series, choice->windows[AFTER]);
+    struct row_range rows = choice_rows(choice, AFTER);
     for (size_t row = rows.first; metric->keeps_facts && series->labels && row < rows.end; row++) {
         struct sample sample;
         if (!marks[series->labels[row]] && choice_take(choice, AFTER, series, row, &sample))
@@ -135,7 +135,7 @@ static const char *outline_metric(const struct encoder *encoder, struct stored_m
             return OUT_OF_MEMORY;
     }
     const char *fault =
-        metric->outline->links ? NULL : outline_init(metric->outline, metric->selection, ORDER_WIDTH, 1);
+        metric->outline->strands ? NULL : outline_init(metric->outline, metric->selection, ORDER_WIDTH, 1);
     return fault || pool_if_too_large(metric, encoder->pool_name) ? fault : OUT_OF_MEMORY;
 }
 
@@ -159,7 +159,7 @@ size_t encoder_start(struct encoder *encoder) {
     share_out_rows(encoder);
     if (!number_label_sets(encoder))
         return 0;
-    if (!first->outline->links || first->has_rows)
+    if (!first->outline->strands || first->has_rows)
         return encoder->metric_count;
     if (!pool_if_too_large(first, encoder->pool_name))
         return 0;

@@ -191,7 +191,7 @@ static void add_rows(struct encoded_rows *rows, const struct series *stored, con
 
 const char *encode_samples(struct encoded_rows *rows, const struct stored_samples *samples) {
     const struct choice *choice = &samples->selection->choice;
-    struct row_range range = rows_near(choice->series[AFTER], choice->windows[AFTER]);
+    struct row_range range = choice_rows(choice, AFTER);
     rows->layout = choose_layout(samples, range);
     struct series stored = series_for(samples, &rows->layout);
     gather(&stored, samples, range, &rows->layout);
@@ -210,15 +210,15 @@ const char *encode_samples(struct encoded_rows *rows, const struct stored_sample
 
 size_t encode_chart(struct encoded_rows *rows, const struct selection *selection,
                     const uint32_t *leaf_numbers) {
-    const struct chart_samples *chart = &selection->chart;
-    bool has_lanes = chart->count && chart->lanes[0] != chart->lanes[chart->count - 1];
+    const struct stacks *chart = &selection->chart;
+    bool has_lanes = chart->count && selection->chart_lanes[0] != selection->chart_lanes[chart->count - 1];
     size_t lane_count = 0;
     int64_t last_leaf = 0;
     rows->layout = (struct row_layout){.count = chart->count, .ordered = true, .grain = 1};
     for (size_t sample = 0; sample < chart->count; sample++) {
-        buffer_add_step(&rows->sections[LEAVES], &last_leaf, leaf_numbers[chart->nodes[sample]]);
+        buffer_add_step(&rows->sections[LEAVES], &last_leaf, leaf_numbers[chart->leaves[sample]]);
         if (has_lanes) {
-            lane_count += sample == 0 || chart->lanes[sample] != chart->lanes[sample - 1];
+            lane_count += sample == 0 || selection->chart_lanes[sample] != selection->chart_lanes[sample - 1];
             buffer_add_varint(&rows->sections[LABELS], lane_count);
         }
         for (enum side side = AFTER; side < selection_side_count(selection); side++)

@@ -26,42 +26,45 @@ static inline unsigned encode_name(struct encoded_run *run, struct recent_callee
     return code;
 }
 
-// A loop of its own can look ahead, where the walk would wait for each weight.
+// A loop of its own waits for many weights at once, where the walk would wait for each.
 static void weigh_leaves(struct encoded_run *run, const struct outline *outline) {
-    enum { LOOK_AHEAD = 12 };
-    const struct id_list *leaves = &run->leaves;
-    for (size_t i = 0; i < leaves->count; i++)
-        for (unsigned column = 0; column < outline->column_count; column++) {
-            if (i + LOOK_AHEAD < leaves->count)
-                __builtin_prefetch(&outline->totals[column][leaves->ids[i + LOOK_AHEAD]]);
-            buffer_add_varint(&run->weights, frame_self(outline, leaves->ids[i], column));
-        }
+    const struct id_list *stacks = &run->leaves;
+    for (size_t i = 0; i < stacks->count; i++)
+        __builtin_prefetch(&outline->stacks.weights[AFTER][stacks->ids[i]]);
+    for (size_t i = 0; i < stacks->count; i++)
+        for (unsigned column = 0; column < outline->column_count; column++)
+            buffer_add_varint(&run->weights, outline->stacks.weights[column][stacks->ids[i]]);
     run->leaves.count = 0;
 }
 
 // The siblings still to come are kept in pairs, with their caller's name, instead of climbing back to them.
-static inline void push_sibling(struct id_list *pending, const struct outline *outline, uint32_t frame,
+static inline void push_sibling(struct id_list *pending, const struct outline *outline, uint32_t strand,
                                 uint32_t caller) {
-    uint32_t sibling = outline->links[frame].next_sibling;
+    uint32_t sibling = outline->strands[strand].next_sibling;
     if (sibling != ROOT) {
-        prefetch_frame(outline, sibling);
+        __builtin_prefetch(&outline->strands[sibling]);
         id_list_push(pending, sibling);
         id_list_push(pending, caller);
     }
 }
 
+static uint32_t caller_of(const struct outline *outline, uint32_t frame) {
+    return frame_name(outline, outline->nodes[frame].parent);
+}
+
 // Returns the frame that comes after that many others, depth first.
 static uint32_t seek(const struct outline *outline, size_t skipped, struct id_list *pending) {
-    uint32_t frame = ROOT;
-    while (skipped > 0) {
-        const struct links *links = &outline->links[frame];
-        bool is_below = skipped <= links->descendants;
+    for (uint32_t number = ROOT;;) {
+        const struct strand *strand = &outline->strands[number];
+        size_t length = strand[1].first_frame - strand->first_frame;
+        if (skipped < length)
+            return strand->first_frame + (uint32_t)skipped;
+        bool is_below = skipped < strand->frame_count;
         if (is_below)
-            push_sibling(pending, outline, frame, frame_name(outline, outline->nodes[frame].parent));
-        skipped -= is_below ? 1 : (size_t)links->descendants + 1;
-        frame = is_below ? links->first_child : links->next_sibling;
+            push_sibling(pending, outline, number, caller_of(outline, strand->first_frame));
+        skipped -= is_below ? length : strand->frame_count;
+        number = is_below ? strand->first_child : strand->next_sibling;
     }
-    return frame;
 }
 
 void run_encode(struct encoded_run *finished, size_t number, const struct outline *shared, size_t name_count,
@@ -73,25 +76,32 @@ void run_encode(struct encoded_run *finished, size_t number, const struct outlin
     struct recent_callees *recent = array_new(name_count, sizeof *recent);
     size_t first = outline.frame_count * number / run_count(shared);
     size_t left = outline.frame_count * (number + 1) / run_count(shared) - first;
-    uint32_t frame = seek(shared, first, &pending), caller = frame_name(shared, outline.nodes[frame].parent);
-    for (; recent && !pending.failed && left > 0; left--) {
-        const struct node node = outline.nodes[frame];
-        const struct links links = outline.links[frame];
-        __builtin_prefetch(&recent[node.name]);
-        push_sibling(&pending, &outline, frame, caller);
-        if (links.has_self)
-            id_list_push(&run.leaves, frame);
+    uint32_t frame = seek(shared, first, &pending), caller = caller_of(shared, frame);
+    uint32_t current = strand_of(shared, frame);
+    push_sibling(&pending, shared, current, caller_of(shared, outline.strands[current].first_frame));
+    while (recent && !pending.failed && left > 0) {
+        const struct strand strand = outline.strands[current];
+        for (uint32_t last = outline.strands[current + 1].first_frame - 1; frame <= last && left > 0;
+             frame++, left--) {
+            uint32_t name = outline.nodes[frame].name;
+            __builtin_prefetch(&recent[name]);
+            bool is_leaf = frame == last && strand.stack_plus_one;
+            if (is_leaf)
+                id_list_push(&run.leaves, lists_leaves ? frame : strand.stack_plus_one - 1);
+            unsigned code = frame == ROOT ? CODE_NEW_NAME : encode_name(&run, &recent[caller], name);
+            uint64_t children = frame == last ? strand.child_count : 1;
+            buffer_add_varint(&run.tree, children << CHILDREN_SHIFT | (is_leaf ? IS_LEAF : 0) | code);
+            caller = name;
+        }
         if (!lists_leaves && run.leaves.count == LEAVES_A_BATCH)
             weigh_leaves(&run, &outline);
-        unsigned code = frame == ROOT ? CODE_NEW_NAME : encode_name(&run, &recent[caller], node.name);
-        buffer_add_varint(&run.tree, (uint64_t)links.child_count << CHILDREN_SHIFT |
-                                         (links.has_self ? IS_LEAF : 0) | code);
-        frame = links.first_child;
-        caller = node.name;
-        if (frame == ROOT && pending.count >= 2) {
+        current = strand.first_child;
+        if (current == ROOT && pending.count >= 2) {
             caller = pending.ids[--pending.count];
-            frame = pending.ids[--pending.count];
+            current = pending.ids[--pending.count];
         }
+        frame = outline.strands[current].first_frame;
+        push_sibling(&pending, &outline, current, caller);
     }
     if (!lists_leaves)
         weigh_leaves(&run, &outline);

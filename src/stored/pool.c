@@ -58,35 +58,23 @@ static uint32_t add_frame(struct pooling *pooling, uint32_t parent, uint32_t nam
 
 static void copy_children(struct pooling *pooling, uint32_t parent, uint32_t depth) {
     const struct outline *outline = pooling->outline;
-    struct outline *pooled = pooling->pooled;
-    uint32_t pool = ROOT, *link = &pooled->links[parent].first_child;
+    uint32_t pool = ROOT;
     FOR_EACH_CHILD (child, outline, pooling->origins[parent]) {
         bool kept = rank_of(outline, child, depth + 1) >= pooling->least_rank;
-        uint32_t frame = pool;
-        if (kept || pool == ROOT) {
-            frame = kept ? add_frame(pooling, parent, frame_name(outline, child), child)
-                         : add_frame(pooling, parent, pooling->pool_name, DROPPED);
-            pooled->links[parent].child_count++;
-            *link = frame;
-            link = &pooled->links[frame].next_sibling;
-        }
-        pool = kept ? pool : frame;
-        pooling->places[child] = frame;
-        for (unsigned column = 0; column < outline->column_count; column++)
-            pooled->totals[column][frame] += outline->totals[column][child];
+        if (!kept && pool == ROOT)
+            pool = add_frame(pooling, parent, pooling->pool_name, DROPPED);
+        pooling->places[child] = kept ? add_frame(pooling, parent, frame_name(outline, child), child) : pool;
     }
 }
 
 // Depth first, so that only children stay next to their parents in memory.
 static void copy_frames(struct pooling *pooling) {
-    struct outline *pooled = pooling->pooled;
-    struct tree *tree = &pooled->own_nodes;
+    struct tree *tree = &pooling->pooled->own_nodes;
     struct id_list pending = {0}; // in pairs: a depth, and a new frame
-    for (unsigned column = 0; column < pooled->column_count; column++)
-        pooled->totals[column][ROOT] = pooling->outline->totals[column][ROOT];
     for (uint32_t frame = ROOT, depth = 0;;) {
+        uint32_t child = (uint32_t)tree->node_count;
         copy_children(pooling, frame, depth);
-        FOR_EACH_CHILD (child, pooled, frame)
+        for (; child < tree->node_count; child++)
             if (pooling->origins[child] != DROPPED) {
                 id_list_push(&pending, depth + 1);
                 id_list_push(&pending, child);
@@ -98,39 +86,32 @@ static void copy_frames(struct pooling *pooling) {
     }
     tree->fault = pending.failed ? OUT_OF_MEMORY : tree->fault;
     free(pending.ids);
-    for (size_t frame = tree->node_count; frame-- > 1;)
-        pooled->links[tree->nodes[frame].parent].descendants += pooled->links[frame].descendants + 1;
-    for (uint32_t frame = ROOT; frame < tree->node_count; frame++)
-        pooled->links[frame].has_self =
-            pooling->origins[frame] == DROPPED || pooling->outline->links[pooling->origins[frame]].has_self;
-    pooled->nodes = tree->nodes;
-    pooled->node_count = pooled->frame_count = tree->node_count;
+}
+
+// What lay below a frame that was pooled is in the same pool.
+static void place_the_rest(const struct outline *outline, uint32_t *places) {
+    for (size_t frame = ROOT + 1; frame < outline->node_count; frame++)
+        if (places[frame] == ROOT)
+            places[frame] = places[outline->nodes[frame].parent];
 }
 
 uint32_t *outline_pool(struct outline *pooled, const struct outline *outline, uint32_t pool_name,
                        size_t most_frames) {
-    *pooled = (struct outline){.names = outline->names,
-                               .column_count = outline->column_count,
-                               .links = array_new(most_frames, sizeof *pooled->links)};
+    *pooled = (struct outline){.names = outline->names, .column_count = outline->column_count};
     struct pooling pooling = {.pooled = pooled,
                               .outline = outline,
                               .origins = array_new(most_frames, sizeof *pooling.origins),
                               .places = array_new(outline->node_count, sizeof *pooling.places),
                               .pool_name = pool_name};
-    bool ready = pooled->links && pooling.origins && pooling.places && tree_init(&pooled->own_nodes) &&
+    bool ready = pooling.origins && pooling.places && tree_init(&pooled->own_nodes) &&
                  find_least_rank(outline, most_frames, &pooling.least_rank);
-    for (unsigned column = 0; ready && column < outline->column_count; column++)
-        ready = (pooled->totals[column] = array_new(most_frames, sizeof(uint64_t))) != NULL;
-    if (ready)
+    if (ready) {
         copy_frames(&pooling);
-    free(pooling.origins);
-    if (!ready || pooled->own_nodes.fault) {
-        free(pooling.places);
-        return NULL;
+        place_the_rest(outline, pooling.places);
     }
-    // What lay below a frame that was pooled is in the same pool.
-    for (size_t frame = 1; frame < outline->node_count; frame++)
-        if (pooling.places[frame] == ROOT)
-            pooling.places[frame] = pooling.places[outline->nodes[frame].parent];
-    return pooling.places;
+    free(pooling.origins);
+    if (ready && !pooled->own_nodes.fault && outline_link_own_nodes(pooled, &outline->stacks, pooling.places))
+        return pooling.places;
+    free(pooling.places);
+    return NULL;
 }

@@ -84,21 +84,21 @@ static uint64_t next_place(const struct side_walk *walk) {
 // Adds the side's next row to the sample that the chart is about to gain.
 static void take_row(struct selection *selection, enum side side, struct side_walk *walk,
                      const struct placing *placing, const uint32_t *lanes) {
-    struct chart_samples *chart = &selection->chart;
+    struct stacks *chart = &selection->chart;
     size_t row = walk->order[walk->next++];
     uint64_t value = choice_row_value(&selection->choice, side, walk->series, row);
     if (value == 0)
         return;
     const uint32_t *leaves = placing->leaves[side];
-    chart->nodes[chart->count] = leaves ? leaves[row - walk->rows.first] : walk->series->nodes[row];
-    chart->lanes[chart->count] = walk->series->labels ? lanes[walk->series->labels[row]] : 0;
+    chart->leaves[chart->count] = leaves ? leaves[row - walk->rows.first] : walk->series->nodes[row];
+    selection->chart_lanes[chart->count] = walk->series->labels ? lanes[walk->series->labels[row]] : 0;
     chart->weights[side][chart->count] = value;
 }
 
 // Only input with two weights a line gives a differential chart. Rows from the same line are one sample.
 static void merge_sides(struct selection *selection, struct side_walk walks[SIDES],
                         const struct placing *placing, const uint32_t *lanes) {
-    struct chart_samples *chart = &selection->chart;
+    struct stacks *chart = &selection->chart;
     while (has_row(&walks[AFTER]) || has_row(&walks[BEFORE])) {
         bool has_both = has_row(&walks[AFTER]) && has_row(&walks[BEFORE]);
         bool takes_after =
@@ -115,25 +115,25 @@ static void merge_sides(struct selection *selection, struct side_walk walks[SIDE
 
 bool order_chart(struct selection *selection, const struct placing *placing) {
     const struct choice *choice = &selection->choice;
-    struct chart_samples *chart = &selection->chart;
+    struct stacks *chart = &selection->chart;
     struct side_walk walks[SIDES] = {{0}};
     uint32_t *lanes = number_lanes(&selection->profile->labels);
     size_t most = 0;
     bool ready = lanes;
     for (enum side side = AFTER; ready && side < selection_side_count(selection); side++) {
         const struct series *series = choice->series[side];
-        walks[side] = (struct side_walk){series, rows_near(series, choice->windows[side]),
-                                         order_rows_as_chart(series, lanes), 0};
+        walks[side] =
+            (struct side_walk){series, choice_rows(choice, side), order_rows_as_chart(series, lanes), 0};
         most += series->row_count;
         ready = walks[side].order;
     }
-    chart->nodes = array_new(most, sizeof *chart->nodes);
-    chart->lanes = array_new(most, sizeof *chart->lanes);
+    chart->leaves = array_new(most, sizeof *chart->leaves);
+    selection->chart_lanes = array_new(most, sizeof *selection->chart_lanes);
     for (enum side side = AFTER; ready && side < selection_side_count(selection); side++) {
         chart->weights[side] = array_new(most, sizeof(uint64_t));
         ready = chart->weights[side];
     }
-    ready = ready && chart->nodes && chart->lanes;
+    ready = ready && chart->leaves && selection->chart_lanes;
     if (ready)
         merge_sides(selection, walks, placing, lanes);
     free(walks[AFTER].order);

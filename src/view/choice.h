@@ -59,6 +59,11 @@ struct row_range {
 // Returns rows among which are all that lie in the window: few more than those, if the series is sorted.
 struct row_range rows_near(const struct series *series, struct window window);
 
+// The same for a side's series and range.
+static inline struct row_range choice_rows(const struct choice *choice, enum side side) {
+    return rows_near(choice->series[side], choice->windows[side]);
+}
+
 // Sets `sample` to the part of a row that the choice takes for one side. Returns false if it takes none.
 static inline bool choice_take(const struct choice *choice, enum side side, const struct series *series,
                                size_t row, struct sample *sample) {

@@ -58,7 +58,7 @@ static bool gather_side(struct selection *selection, enum side side, const uint3
     uint64_t *counts = selection->evidence.counts[side];
     size_t run_count = side_run_count(selection, side);
     uint32_t *run_of = number_runs(&selection->profile->labels, run_count);
-    struct row_range rows = rows_near(series, choice->windows[side]);
+    struct row_range rows = choice_rows(choice, side);
     bool gathered = run_of;
     for (size_t row = rows.first; gathered && row < rows.end; row++) {
         uint32_t leaf = leaves ? leaves[row - rows.first] : series->nodes[row];

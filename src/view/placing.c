@@ -31,14 +31,10 @@ void placing_destroy(struct placing *placing) {
     free(placing->leaves[BEFORE]);
 }
 
-static struct row_range side_rows(const struct selection *selection, enum side side) {
-    return rows_near(selection->choice.series[side], selection->choice.windows[side]);
-}
-
 static bool takes_much(const struct selection *selection) {
     size_t row_count = 0;
     for (enum side side = AFTER; side < selection_side_count(selection); side++)
-        row_count += side_rows(selection, side).end - side_rows(selection, side).first;
+        row_count += choice_rows(&selection->choice, side).end - choice_rows(&selection->choice, side).first;
     return row_count >= selection->profile->tree.node_count / NODES_A_ROW;
 }
 
@@ -100,7 +96,7 @@ static uint32_t copy_stack(struct copying *copying, uint32_t leaf, uint32_t root
 static bool copy_side(struct copying *copying, enum side side, uint32_t *leaves) {
     const struct choice *choice = &copying->selection->choice;
     const struct series *series = choice->series[side];
-    struct row_range rows = side_rows(copying->selection, side);
+    struct row_range rows = choice_rows(choice, side);
     size_t count = rows.end - rows.first;
     uint32_t *order = order_new(count);
     uint64_t *roots = copying->has_roots ? array_new(count, sizeof *roots) : NULL;
@@ -146,7 +142,7 @@ static const char *copy_stacks(struct copying *copying, struct placing *placing)
 // Returns the profile's own node for each row that is taken. A view leaves out a row that it would not show.
 static uint32_t *list_leaves(const struct selection *selection, enum side side, bool as_viewed) {
     const struct choice *choice = &selection->choice;
-    struct row_range rows = side_rows(selection, side);
+    struct row_range rows = choice_rows(&selection->choice, side);
     uint32_t *leaves = array_new(rows.end - rows.first, sizeof *leaves);
     for (size_t row = rows.first; leaves && row < rows.end; row++) {
         struct sample sample;

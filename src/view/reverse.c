@@ -7,7 +7,7 @@ enum { LOOK_AHEAD = 12 };
 
 // A stack on its way from its leaf to its root.
 struct climber {
-    uint32_t leaf;
+    uint32_t stack;
     uint32_t next;  // the frame that it takes next
     uint32_t place; // in the reversed tree, so far
 };
@@ -18,25 +18,21 @@ struct reversal {
     struct tree tree;
     struct climber *climbers; // those before `active` are still climbing
     size_t count, active;
+    uint32_t *first_children; // of each frame of the row before the newest. Most have no other
+    size_t first_child_capacity;
     uint64_t *row_totals; // for each frame of the newest row, a total for each side
     size_t row_capacity;
     uint64_t steps;
 };
 
-static bool has_weight(const struct selection *selection, size_t node) {
-    return selection->self[AFTER][node] || (selection->differential && selection->self[BEFORE][node]);
-}
-
 static bool list_climbers(struct reversal *reversal) {
-    const struct selection *selection = reversal->selection;
-    size_t capacity = 0;
-    for (uint32_t node = 1; node < selection->node_count; node++) {
-        if (!has_weight(selection, node))
-            continue;
-        if (!ARRAY_RESERVE(reversal->climbers, capacity, reversal->count + 1))
-            return false;
-        reversal->climbers[reversal->count++] = (struct climber){node, node, ROOT};
-    }
+    const struct stacks *stacks = &reversal->selection->stacks;
+    reversal->climbers = array_new(stacks->count, sizeof *reversal->climbers);
+    if (!reversal->climbers)
+        return false;
+    for (uint32_t stack = 0; stack < stacks->count; stack++)
+        if (stacks->leaves[stack] != ROOT && stack_has_weight(stacks, stack))
+            reversal->climbers[reversal->count++] = (struct climber){stack, stacks->leaves[stack], ROOT};
     reversal->active = reversal->count;
     return true;
 }
@@ -48,26 +44,36 @@ static const char *check_whole_size(const struct reversal *reversal) {
         return OUT_OF_MEMORY;
     uint64_t steps = 0;
     for (size_t i = 0; i < reversal->count; i++)
-        steps += depths[reversal->climbers[i].leaf];
+        steps += depths[reversal->climbers[i].next];
     free(depths);
     return steps > MAX_REVERSED_STEPS ? TOO_LARGE : NULL;
 }
 
-static void add_row(struct reversal *reversal) {
+// The climbers stand on the frames from `first_parent` on.
+static void add_row(struct reversal *reversal, size_t first_parent) {
     const struct node *nodes = reversal->selection->nodes;
     struct climber *climbers = reversal->climbers;
+    struct tree *tree = &reversal->tree;
+    size_t parent_count = tree->node_count - first_parent;
+    if (!ARRAY_RESERVE(reversal->first_children, reversal->first_child_capacity, parent_count)) {
+        tree->fault = OUT_OF_MEMORY;
+        return;
+    }
+    memset(reversal->first_children, 0, parent_count * sizeof *reversal->first_children);
     for (size_t i = 0; i < reversal->active; i++) {
-        if (i + LOOK_AHEAD < reversal->active) {
+        if (i + LOOK_AHEAD < reversal->active)
             __builtin_prefetch(&nodes[climbers[i + LOOK_AHEAD].next]);
-            __builtin_prefetch(&reversal->tree.nodes[climbers[i + LOOK_AHEAD].place]);
-        }
-        const struct node *frame = &nodes[climbers[i].next];
-        climbers[i].place = tree_child(&reversal->tree, climbers[i].place, frame->name);
-        climbers[i].next = frame->parent;
+        struct node frame = nodes[climbers[i].next];
+        uint32_t parent = climbers[i].place, *first = &reversal->first_children[parent - first_parent];
+        if (*first == ROOT)
+            *first = tree_append(tree, parent, frame.name);
+        bool is_first = tree->nodes[*first].name == frame.name;
+        climbers[i].place = is_first ? *first : tree_distant_child(tree, parent, frame.name);
+        climbers[i].next = frame.parent;
     }
     reversal->steps += reversal->active;
     // The next row's frames are all new, so nothing that is in this table will be looked up again.
-    hash_index_clear(&reversal->tree.later_children);
+    hash_index_clear(&tree->distant_children);
 }
 
 static bool sum_row(struct reversal *reversal, size_t first_frame) {
@@ -80,7 +86,7 @@ static bool sum_row(struct reversal *reversal, size_t first_frame) {
         const struct climber *climber = &reversal->climbers[i];
         for (enum side side = AFTER; side < selection_side_count(selection); side++)
             reversal->row_totals[(climber->place - first_frame) * SIDES + side] +=
-                selection->self[side][climber->leaf];
+                selection->stacks.weights[side][climber->stack];
     }
     return true;
 }
@@ -108,11 +114,12 @@ static void stop_climbers(struct reversal *reversal, size_t first_frame) {
 
 static const char *climb(struct reversal *reversal) {
     struct shown_part part = reversal->part;
-    for (size_t rows = 1; reversal->active > 0; rows++) {
+    for (size_t rows = 1, first_parent = ROOT; reversal->active > 0; rows++) {
         size_t first_frame = reversal->tree.node_count;
         if (rows == part.most_rows || (part.most_frames && rows > 1 && first_frame > part.most_frames))
             break;
-        add_row(reversal);
+        add_row(reversal, first_parent);
+        first_parent = first_frame;
         if (reversal->tree.fault || reversal->steps > MAX_REVERSED_STEPS)
             return reversal->tree.fault ? reversal->tree.fault : TOO_LARGE;
         if (part.least_weight > 0 && !sum_row(reversal, first_frame))
@@ -126,7 +133,7 @@ static const char *climb(struct reversal *reversal) {
 static uint32_t *list_places(const struct reversal *reversal) {
     uint32_t *places = array_new(reversal->selection->node_count, sizeof *places);
     for (size_t i = 0; places && i < reversal->count; i++)
-        places[reversal->climbers[i].leaf] = reversal->climbers[i].place;
+        places[reversal->selection->stacks.leaves[reversal->climbers[i].stack]] = reversal->climbers[i].place;
     return places;
 }
 
@@ -143,6 +150,7 @@ const char *selection_reverse(struct selection *selection, struct shown_part par
     selection->reversed = true;
     selection->lacks_rows = reversal.active > 0;
     free(reversal.climbers);
+    free(reversal.first_children);
     free(reversal.row_totals);
     return fault;
 }

@@ -17,13 +17,6 @@ struct ratio {
     uint64_t to, from;
 };
 
-// The weights to scale: those of the nodes or, in a chart, of the samples.
-struct stacks {
-    uint64_t *weights;
-    const uint32_t *nodes; // NULL if they go by node
-    size_t count;
-};
-
 // What the side's range and conditions held before any filter.
 static uint64_t unfiltered_total(const struct selection *selection, enum side side) {
     const struct choice *choice = &selection->choice;
@@ -74,19 +67,18 @@ static struct ratio levelling_ratio(const struct selection *selection) {
     return (struct ratio){0, 0};
 }
 
-static struct stacks stacks_of(const struct selection *selection, enum side side) {
-    const struct chart_samples *chart = &selection->chart;
-    return selection->view.chart ? (struct stacks){chart->weights[side], chart->nodes, chart->count}
-                                 : (struct stacks){selection->self[side], NULL, selection->node_count};
+// What there is to scale.
+static const struct stacks *stacks_of(const struct selection *selection) {
+    return selection->view.chart ? &selection->chart : &selection->stacks;
 }
 
 static unsigned decimals_for_side(const struct selection *selection, enum side side, struct ratio ratio,
                                   uint64_t largest) {
-    struct stacks stacks = stacks_of(selection, side);
+    const uint64_t *weights = stacks_of(selection)->weights[side];
     uint64_t least = UINT64_MAX;
-    for (size_t i = 0; i < stacks.count; i++)
-        if (stacks.weights[i] && stacks.weights[i] < least)
-            least = stacks.weights[i];
+    for (size_t i = 0; i < stacks_of(selection)->count; i++)
+        if (weights[i] && weights[i] < least)
+            least = weights[i];
     unsigned decimals = selection->decimals,
              most = selection->view.per_after != 0 ? DECIMAL_PLACES : MOST_DECIMALS;
     for (; decimals < most && largest < LARGEST_EXACT_DOUBLE / 10; decimals++) {
@@ -113,8 +105,8 @@ static uint64_t largest_weight(const struct selection *selection, const struct r
 static void set_decimals(struct selection *selection, unsigned decimals) {
     uint64_t factor = power_of_ten(decimals - selection->decimals);
     for (enum side side = AFTER; side <= BEFORE; side++) {
-        for (size_t node = 0; node < selection->node_count; node++)
-            selection->self[side][node] *= factor;
+        for (size_t stack = 0; stack < selection->stacks.count; stack++)
+            selection->stacks.weights[side][stack] *= factor;
         for (size_t sample = 0; sample < selection->chart.count; sample++)
             selection->chart.weights[side][sample] *= factor;
         selection->totals[side] *= factor;
@@ -150,19 +142,20 @@ static uint64_t *hash_paths(const struct selection *selection) {
     return hashes;
 }
 
-// Rounds down, and then up where that lost most, until the weights add up to `total`.
-static bool scale_stacks(const struct selection *selection, struct stacks stacks, struct ratio ratio,
-                         uint64_t total) {
+// Rounds down, and then up where that lost most, until the weights add up to the side's total.
+static bool scale_stacks(const struct selection *selection, enum side side, struct ratio ratio) {
+    const struct stacks *stacks = stacks_of(selection);
+    uint64_t *weights = stacks->weights[side], total = selection->totals[side];
     struct remainder *remainders = NULL;
     size_t count = 0, capacity = 0;
     bool scaled = true;
-    for (size_t i = 0; scaled && i < stacks.count; i++) {
-        uint64_t weight = stacks.weights[i];
+    for (size_t i = 0; scaled && i < stacks->count; i++) {
+        uint64_t weight = weights[i];
         if (weight == 0)
             continue;
-        stacks.weights[i] = multiply_divide(weight, ratio.to, ratio.from);
-        total -= stacks.weights[i];
-        uint64_t lost = weight * ratio.to - stacks.weights[i] * ratio.from; // exact, though the products wrap
+        weights[i] = multiply_divide(weight, ratio.to, ratio.from);
+        total -= weights[i];
+        uint64_t lost = weight * ratio.to - weights[i] * ratio.from; // exact, though the products wrap
         scaled = !lost || ARRAY_RESERVE(remainders, capacity, count + 1);
         if (lost && scaled)
             remainders[count++] = (struct remainder){.size = lost, .stack = i};
@@ -170,11 +163,10 @@ static bool scale_stacks(const struct selection *selection, struct stacks stacks
     uint64_t *hashes = scaled && count ? hash_paths(selection) : NULL;
     if (hashes) {
         for (size_t i = 0; i < count; i++)
-            remainders[i].hash =
-                hashes[stacks.nodes ? stacks.nodes[remainders[i].stack] : remainders[i].stack];
+            remainders[i].hash = hashes[stacks->leaves[remainders[i].stack]];
         qsort(remainders, count, sizeof *remainders, compare_remainders);
         for (size_t i = 0; i < total; i++)
-            stacks.weights[remainders[i].stack]++;
+            weights[remainders[i].stack]++;
     }
     scaled = scaled && (hashes || count == 0);
     free(remainders);
@@ -182,11 +174,9 @@ static bool scale_stacks(const struct selection *selection, struct stacks stacks
     return scaled;
 }
 
-static void sum_chart_again(struct selection *selection, enum side side) {
-    const struct chart_samples *chart = &selection->chart;
-    memset(selection->self[side], 0, selection->node_count * sizeof(uint64_t));
-    for (size_t sample = 0; sample < chart->count; sample++)
-        selection->self[side][chart->nodes[sample]] += chart->weights[side][sample];
+static bool sum_chart_again(struct selection *selection) {
+    stacks_destroy(&selection->stacks);
+    return stacks_sum(&selection->stacks, &selection->chart, NULL, selection->node_count);
 }
 
 static bool scale_side(struct selection *selection, enum side side, struct ratio ratio) {
@@ -195,11 +185,7 @@ static bool scale_side(struct selection *selection, enum side side, struct ratio
     for (size_t run = 0; run < selection->evidence.run_count; run++)
         if (selection->evidence.runs[run].side == side)
             selection->evidence.runs[run].scale *= (double)ratio.to / (double)ratio.from;
-    if (!scale_stacks(selection, stacks_of(selection, side), ratio, selection->totals[side]))
-        return false;
-    if (selection->view.chart)
-        sum_chart_again(selection, side);
-    return true;
+    return scale_stacks(selection, side, ratio) && (!selection->view.chart || sum_chart_again(selection));
 }
 
 const char *scale_sides(struct selection *selection) {

@@ -23,12 +23,9 @@ bool selection_choose(struct selection *selection, const struct profile *profile
 void selection_destroy(struct selection *selection) {
     choice_destroy(&selection->choice);
     tree_destroy(&selection->own_tree);
-    free(selection->chart.nodes);
-    free(selection->chart.lanes);
-    for (enum side side = AFTER; side <= BEFORE; side++) {
-        free(selection->self[side]);
-        free(selection->chart.weights[side]);
-    }
+    stacks_destroy(&selection->stacks);
+    stacks_destroy(&selection->chart);
+    free(selection->chart_lanes);
     free(selection->made_names.ids);
     free(selection->renamings.ids);
     evidence_destroy(&selection->evidence);
@@ -37,32 +34,60 @@ void selection_destroy(struct selection *selection) {
     *selection = (struct selection){0};
 }
 
-// `least` is what a row that is taken weighs at least.
-static bool weigh_side(struct selection *selection, enum side side, const uint32_t *leaves, uint64_t least) {
+// The node of each row that rows_near gives.
+static const uint32_t *leaves_of_rows(const struct selection *selection, const struct placing *placing,
+                                      enum side side) {
+    const struct choice *choice = &selection->choice;
+    return placing->leaves[side] ? placing->leaves[side]
+                                 : choice->series[side]->nodes + choice_rows(choice, side).first;
+}
+
+static void mark_leaves(struct ranked_set *marks, const uint32_t *leaves, struct row_range rows) {
+    for (size_t i = 0; i < rows.end - rows.first; i++)
+        if (leaves[i] != DROPPED)
+            ranked_set_add(marks, leaves[i]);
+}
+
+static void weigh_side(struct selection *selection, enum side side, const uint32_t *leaves,
+                       const struct ranked_set *marks, uint64_t least) {
     const struct choice *choice = &selection->choice;
     const struct series *series = choice->series[side];
-    struct row_range rows = rows_near(series, choice->windows[side]);
-    uint64_t *self = selection->self[side] = array_new(selection->node_count, sizeof *self);
-    if (!self)
-        return false;
+    struct row_range rows = choice_rows(choice, side);
+    uint64_t *weights = selection->stacks.weights[side], total = 0;
     bool takes_weights = !choice_narrows(choice) && !choice->measure.shows_counts;
     for (size_t row = rows.first; row < rows.end; row++) {
-        uint32_t leaf = leaves ? leaves[row - rows.first] : series->nodes[row];
+        uint32_t leaf = leaves[row - rows.first];
         if (leaf == DROPPED)
             continue;
         uint64_t value = takes_weights ? series->weights[row] : choice_row_value(choice, side, series, row);
-        self[leaf] += value > least ? value : least;
-        selection->totals[side] += value;
+        weights[ranked_set_place(marks, leaf)] += value > least ? value : least;
+        total += value;
     }
-    return true;
+    selection->totals[side] = total;
+}
+
+// `least` is what a row that is taken weighs at least.
+static bool weigh_stacks(struct selection *selection, const struct placing *placing, uint64_t least) {
+    unsigned side_count = selection_side_count(selection);
+    struct ranked_set marks;
+    if (!ranked_set_init(&marks, selection->node_count))
+        return false;
+    for (enum side side = AFTER; side < side_count; side++)
+        mark_leaves(&marks, leaves_of_rows(selection, placing, side), choice_rows(&selection->choice, side));
+    ranked_set_finish(&marks);
+    bool ready = stacks_init(&selection->stacks, &marks, side_count);
+    for (enum side side = AFTER; ready && side < side_count; side++)
+        weigh_side(selection, side, leaves_of_rows(selection, placing, side), &marks, least);
+    ranked_set_destroy(&marks);
+    return ready;
 }
 
 // Returns NULL, or why it failed.
 static const char *fill(struct selection *selection, struct profile *profile) {
     struct placing placing;
     const char *fault = place_rows(&placing, selection, profile);
-    for (enum side side = AFTER; !fault && side < selection_side_count(selection); side++)
-        fault = weigh_side(selection, side, placing.leaves[side], 0) ? NULL : OUT_OF_MEMORY;
+    if (!fault && !weigh_stacks(selection, &placing, 0))
+        fault = OUT_OF_MEMORY;
     if (!fault && selection->view.chart && !order_chart(selection, &placing))
         fault = OUT_OF_MEMORY;
     if (!fault && selection->differential && !gather_evidence(selection, placing.leaves))
@@ -96,15 +121,17 @@ static bool move_column(uint64_t **column, const uint32_t *places, size_t count,
 
 bool selection_move(struct selection *selection, struct tree *tree, const uint32_t *places) {
     struct evidence *evidence = &selection->evidence;
-    bool moved = places && !tree->fault;
+    struct stacks old = selection->stacks;
+    selection->stacks = (struct stacks){0};
+    bool moved = places && !tree->fault && stacks_sum(&selection->stacks, &old, places, tree->node_count);
+    stacks_destroy(&old);
     for (enum side side = AFTER; moved && side <= BEFORE; side++)
-        moved = move_column(&selection->self[side], places, selection->node_count, tree->node_count) &&
-                move_column(&evidence->counts[side], places, selection->node_count, tree->node_count);
+        moved = move_column(&evidence->counts[side], places, selection->node_count, tree->node_count);
     for (size_t run = 0; moved && run < evidence->run_count; run++)
         for (size_t row = 0; row < evidence->runs[run].row_count; row++)
             evidence->runs[run].rows[row].node = places[evidence->runs[run].rows[row].node];
     for (size_t sample = 0; moved && sample < selection->chart.count; sample++)
-        selection->chart.nodes[sample] = places[selection->chart.nodes[sample]];
+        selection->chart.leaves[sample] = places[selection->chart.leaves[sample]];
     tree_destroy(&selection->own_tree);
     selection->own_tree = *tree;
     selection->nodes = tree->nodes;
@@ -115,7 +142,7 @@ bool selection_move(struct selection *selection, struct tree *tree, const uint32
 uint32_t *selection_place_facts(struct selection *selection) {
     struct placing placing;
     uint32_t *leaves = NULL;
-    if (!place_rows(&placing, selection, NULL) && weigh_side(selection, AFTER, placing.leaves[AFTER], 1)) {
+    if (!place_rows(&placing, selection, NULL) && weigh_stacks(selection, &placing, 1)) {
         leaves = placing.leaves[AFTER];
         placing.leaves[AFTER] = NULL;
     }

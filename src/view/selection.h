@@ -4,14 +4,7 @@
 #define FLAMEC_VIEW_SELECTION_H
 
 #include "view/evidence.h"
-
-// A chart's samples, in order.
-struct chart_samples {
-    size_t count;
-    uint32_t *nodes;
-    uint32_t *lanes; // frames continue from sample to sample only within one
-    uint64_t *weights[SIDES];
-};
+#include "view/stacks.h"
 
 struct selection {
     const struct profile *profile;
@@ -27,8 +20,9 @@ struct selection {
     const struct node *nodes; // the profile's own where they will do, and else those of `own_tree`
     size_t node_count;
     struct tree own_tree;
-    uint64_t *self[SIDES]; // by node. An outline takes these over
-    struct chart_samples chart;
+    struct stacks stacks;
+    struct stacks chart;       // a chart's samples, in their order and not summed
+    uint32_t *chart_lanes;     // frames continue from sample to sample only within one
     struct id_list made_names; // of frames that stand for labels, files or modules
     struct id_list renamings;  // in order, each name that matching the sides changed, and then what it became
 

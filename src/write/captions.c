@@ -52,9 +52,9 @@ struct removals {
 
 // Ties go by what is printed, which does not depend on the order in which frames were read.
 static bool is_named_before(const struct outline *outline, uint32_t a, uint32_t b) {
-    const uint64_t *before = outline->totals[BEFORE];
-    if (before[a] != before[b])
-        return before[a] > before[b];
+    uint64_t a_weight = frame_total(outline, a, BEFORE), b_weight = frame_total(outline, b, BEFORE);
+    if (a_weight != b_weight)
+        return a_weight > b_weight;
     int order = span_compare(name_text(outline->names, frame_name(outline, outline->nodes[a].parent)),
                              name_text(outline->names, frame_name(outline, outline->nodes[b].parent)));
     if (order == 0)
@@ -64,7 +64,7 @@ static bool is_named_before(const struct outline *outline, uint32_t a, uint32_t 
 }
 
 static void count_removal(struct removals *removals, const struct outline *outline, uint32_t frame) {
-    removals->weight += outline->totals[BEFORE][frame];
+    removals->weight += frame_total(outline, frame, BEFORE);
     size_t at = removals->count < PLACES_NAMED ? removals->count : PLACES_NAMED;
     for (; at > 0 && is_named_before(outline, frame, removals->heaviest[at - 1]); at--)
         if (at < PLACES_NAMED)
@@ -80,7 +80,7 @@ static struct removals find_removals(const struct writing *writing) {
     struct removals removals = {0};
     for (uint32_t frame = 1; frame < outline->node_count; frame++) {
         uint32_t parent = outline->nodes[frame].parent;
-        if (frame_width(outline, frame) == 0 && outline->totals[BEFORE][frame] &&
+        if (frame_width(outline, frame) == 0 && frame_total(outline, frame, BEFORE) &&
             (parent == ROOT || frame_width(outline, parent)) &&
             change_stands(frame_total_change(writing, frame)))
             count_removal(&removals, outline, frame);
@@ -97,7 +97,7 @@ static void add_place(const struct writing *writing, struct buffer *out, uint32_
     }
     label_fit(out, name_shown(outline->names, frame_name(outline, frame)), NAME_COLUMNS);
     buffer_add_string(out, " (");
-    writing_add_brief(writing, out, outline->totals[BEFORE][frame]);
+    writing_add_brief(writing, out, frame_total(outline, frame, BEFORE));
     buffer_add_byte(out, ')');
 }
 

@@ -14,7 +14,8 @@ struct change frame_self_change(const struct writing *writing, uint32_t frame) {
 }
 
 struct change frame_total_change(const struct writing *writing, uint32_t frame) {
-    uint64_t weights[SIDES] = {writing->outline.totals[AFTER][frame], writing->outline.totals[BEFORE][frame]};
+    uint64_t weights[SIDES] = {frame_total(&writing->outline, frame, AFTER),
+                               frame_total(&writing->outline, frame, BEFORE)};
     return change_of(writing, weights, frame_margins(&writing->comparison, frame).total);
 }
 

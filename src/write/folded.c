@@ -62,7 +62,7 @@ static void push_child(struct folding *folding, uint32_t child) {
         add_weights(folding, keys, before, after);
         push_item(folding, start, ROOT);
     }
-    if (outline->links[child].first_child != ROOT) {
+    if (frame_first_child(outline, child) != ROOT) {
         size_t start = keys->length;
         add_name(keys, name);
         buffer_add_byte(keys, ';');
@@ -110,12 +110,12 @@ static void write_sorted(struct folding *folding) {
 static void write_in_order(struct folding *folding) {
     struct writing *writing = folding->writing;
     const struct selection *selection = &writing->selection;
-    const struct chart_samples *samples = &selection->chart;
+    const struct stacks *samples = &selection->chart;
     struct id_list names = {0};
     for (size_t sample = 0; sample < samples->count && !names.failed && sink_drain(writing->sink); sample++) {
         if (!folding->both_columns && samples->weights[AFTER][sample] == 0)
             continue;
-        for (uint32_t node = samples->nodes[sample]; node != ROOT; node = selection->nodes[node].parent)
+        for (uint32_t node = samples->leaves[sample]; node != ROOT; node = selection->nodes[node].parent)
             id_list_push(&names, selection->nodes[node].name);
         while (names.count > 0) {
             add_name(writing->out, name_text(selection->names, names.ids[--names.count]));

@@ -14,7 +14,7 @@ static void open_frame(struct writing *writing, uint32_t frame) {
     if (writing->selection.differential) {
         uint64_t before = writing_self(writing, frame, BEFORE), after = writing_self(writing, frame, AFTER);
         buffer_add_string(out, ",\"before\":");
-        buffer_add_decimal(out, outline->totals[BEFORE][frame], decimals);
+        buffer_add_decimal(out, frame_total(outline, frame, BEFORE), decimals);
         buffer_add_string(out, after < before ? ",\"delta\":-" : ",\"delta\":");
         buffer_add_decimal(out, change_size(before, after), decimals);
     }

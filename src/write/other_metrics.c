@@ -12,7 +12,7 @@ flamec_view view_of_metric(const struct selection *shown, const struct series *s
 
 bool takes_any_row(const struct choice *choice) {
     for (enum side side = AFTER; side < choice_side_count(choice); side++) {
-        struct row_range rows = rows_near(choice->series[side], choice->windows[side]);
+        struct row_range rows = choice_rows(choice, side);
         for (size_t row = rows.first; row < rows.end; row++)
             if (choice_row_value(choice, side, choice->series[side], row))
                 return true;

@@ -13,9 +13,9 @@ struct line {
 };
 
 static bool joins_child(const struct outline *outline, uint32_t frame) {
-    uint32_t child = outline->links[frame].first_child;
+    uint32_t child = frame_first_child(outline, frame);
     for (unsigned column = 0; column < outline->column_count; column++)
-        if (outline->totals[column][child] != outline->totals[column][frame])
+        if (frame_total(outline, child, column) != frame_total(outline, frame, column))
             return false;
     return frame != ROOT && child != ROOT;
 }
@@ -39,7 +39,7 @@ static void add_headings(const struct table *table) {
 static void add_figures(const struct table *table, uint32_t frame) {
     const struct outline *outline = &table->writing->outline;
     while (joins_child(outline, frame))
-        frame = outline->links[frame].first_child;
+        frame = frame_first_child(outline, frame);
     table_weight(table, frame_width(outline, frame));
     table_share(table, frame_width(outline, frame));
     if (shows_self(table))

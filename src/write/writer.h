@@ -97,7 +97,7 @@ static inline uint64_t writing_self(const struct writing *writing, uint32_t fram
     const struct outline *outline = &writing->outline;
     if (!writing->selection.reversed || frame == ROOT)
         return frame_self(outline, frame, side);
-    return outline->nodes[frame].parent == ROOT ? outline->totals[side][frame] : 0;
+    return outline->nodes[frame].parent == ROOT ? frame_total(outline, frame, side) : 0;
 }
 
 // Appends text that the user gave as an option, made one clean line.
