@@ -1,26 +1,57 @@
 #include "base/memory.h"
 
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 
 // Page faults and TLB misses on a large tree cost as much as building it does, so a large array gets whole
-// huge pages.
-enum { FIRST_CAPACITY = 16, HUGE_PAGE_BYTES = 2 << 20, LARGE_BYTES = 1 << 19, VERY_LARGE_BYTES = 16 << 20 };
+// huge pages. It counts as large from three quarters of one.
+enum { FIRST_CAPACITY = 16, HUGE_PAGE_BYTES = 2 << 20, LARGE_BYTES = 3 << 19, VERY_LARGE_BYTES = 16 << 20 };
 
 static size_t round_to_huge_pages(size_t bytes) {
     return (bytes + HUGE_PAGE_BYTES - 1) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
 }
 
-static void *prefer_huge_pages(void *array, size_t bytes) {
 #ifdef MADV_HUGEPAGE
+
+// A huge page mostly comes in a tenth of this time. But where the kernel must first compact memory, or a
+// virtual machine has given idle pages back to its host, it takes several times as long as small pages would.
+enum { SLOW_PAGE_NANOSECONDS = 1000000 };
+
+static atomic_bool huge_pages_are_slow;
+
+static int64_t nanoseconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+// Takes an array that is new, and asks for huge pages until one has been slow to come.
+static void *prefer_huge_pages(void *array, size_t bytes) {
+    if (!array || huge_pages_are_slow)
+        return array;
     size_t lead = -(uintptr_t)array % HUGE_PAGE_BYTES;
-    if (array)
-        madvise((char *)array + lead, (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
-#else
-    (void)bytes;
-#endif
+    char *first = (char *)array + lead;
+    size_t length = (bytes - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+    madvise(first, length, MADV_HUGEPAGE);
+    int64_t start = nanoseconds_now();
+    *(volatile char *)first = 0;
+    if (nanoseconds_now() - start > SLOW_PAGE_NANOSECONDS) {
+        huge_pages_are_slow = true;
+        madvise(first, length, MADV_NOHUGEPAGE);
+    }
     return array;
 }
+
+#else
+
+static void *prefer_huge_pages(void *array, size_t bytes) {
+    (void)bytes;
+    return array;
+}
+
+#endif
 
 static void *allocate_large(size_t bytes) {
     bytes = round_to_huge_pages(bytes);

@@ -21,6 +21,23 @@ unsigned parallel_jobs(unsigned asked) {
     return jobs < 1 ? 1 : jobs > MAX_JOBS ? MAX_JOBS : (unsigned)jobs;
 }
 
+// In a virtual machine, Linux may leave a new thread queued behind its busy creator, since an idle core looks
+// unavailable to it. This moves the thread once, and then leaves it free.
+static void move_to_another_core(pthread_t thread) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed, others;
+    int own = sched_getcpu();
+    if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    others = allowed;
+    CPU_CLR(own, &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+#else
+    (void)thread;
+#endif
+}
+
 bool parallel_start(pthread_t *thread, void *(*run)(void *), void *argument) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
@@ -28,6 +45,8 @@ bool parallel_start(pthread_t *thread, void *(*run)(void *), void *argument) {
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     bool started = pthread_create(thread, &attributes, run, argument) == 0;
     pthread_attr_destroy(&attributes);
+    if (started)
+        move_to_another_core(*thread);
     return started;
 }
 

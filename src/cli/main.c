@@ -169,6 +169,8 @@ int main(int argc, char **argv) {
 #ifdef __GLIBC__
     // Otherwise glibc raises this as large arrays are freed, and then keeps their memory.
     mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    // What one stage frees, the next would otherwise have to get from the kernel again.
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
 #endif
     struct program program = {0};
     progress_bar_init(&program.bar);

@@ -104,8 +104,7 @@ size_t source_append(struct source *source, struct buffer *out, size_t size) {
     while (done < size) {
         // An empty buffer is not outgrown only to find that the input has ended. One byte is its NUL's.
         size_t step = out->capacity > FIRST_APPEND_BYTES ? out->capacity - 1 : FIRST_APPEND_BYTES;
-        // Doubling could take a small file's buffer to a huge page, which on a cold machine costs
-        // milliseconds.
+        // The rest of a plain file takes one step.
         uint64_t file_left = source_file_left(source);
         step = file_left && file_left < size ? (size_t)file_left + 1 : step;
         step = step < size - done ? step : size - done;
