@@ -174,19 +174,18 @@ const flamec_frame *flamec_graph_frame(flamec_graph *graph, uint32_t number) {
     const struct outline *outline = &graph->writing.outline;
     if (number >= outline->node_count)
         return NULL;
-    bool has_before = outline->column_count > 1;
+    bool has_before = outline->column_count > 1, has_weight = frame_size(outline, number) > 0;
     struct margins margins = frame_margins(&graph->writing.comparison, number);
-    graph->frame =
-        (flamec_frame){.name = name_key(outline->names, frame_name(outline, number)).at,
-                       .parent = outline->nodes[number].parent,
-                       .first_child = frame_size(outline, number) ? frame_first_child(outline, number) : ROOT,
-                       .next_sibling = frame_next_sibling(outline, number),
-                       .total = frame_width(outline, number),
-                       .self = frame_self(outline, number, AFTER),
-                       .total_before = has_before ? frame_total(outline, number, BEFORE) : 0,
-                       .self_before = has_before ? frame_self(outline, number, BEFORE) : 0,
-                       .gap = outline->gaps && number != ROOT ? outline->gaps[number] : 0,
-                       .total_noise = margins.total,
-                       .self_noise = margins.self};
+    graph->frame = (flamec_frame){.name = name_key(outline->names, frame_name(outline, number)).at,
+                                  .parent = outline->nodes[number].parent,
+                                  .first_child = has_weight ? frame_first_child(outline, number) : ROOT,
+                                  .next_sibling = has_weight ? frame_next_sibling(outline, number) : ROOT,
+                                  .total = frame_width(outline, number),
+                                  .self = frame_self(outline, number, AFTER),
+                                  .total_before = has_before ? frame_total(outline, number, BEFORE) : 0,
+                                  .self_before = has_before ? frame_self(outline, number, BEFORE) : 0,
+                                  .gap = outline->gaps && number != ROOT ? outline->gaps[number] : 0,
+                                  .total_noise = margins.total,
+                                  .self_noise = margins.self};
     return &graph->frame;
 }

@@ -3,6 +3,12 @@
 #include "layout/chart.h"
 #include "layout/siblings.h"
 
+enum { LOOK_AHEAD = 16 };
+
+static bool has_weight(const struct strand *strand) {
+    return strand->child_count || strand->stack_plus_one;
+}
+
 // A strand ends where a stack does, where the next node is no child, and at the parent of any such node.
 static bool find_strands(struct outline *outline) {
     struct ranked_set firsts;
@@ -48,39 +54,55 @@ static bool fill_strands(struct outline *outline) {
     return true;
 }
 
-static inline uint32_t parent_strand(const struct outline *outline, uint32_t strand) {
-    return strand_of(outline, outline->nodes[outline->strands[strand].first_frame].parent);
+// From the last strand to the first: by a strand's turn, all its children have added themselves to it. One
+// that has weight is left with its parent as its `place`. Returns how long `families` must be.
+static size_t sum_strands(const struct outline outline) {
+    struct strand *strands = outline.strands;
+    uint32_t count = (uint32_t)outline.first_frames.count - 1;
+    for (uint32_t strand = ROOT + 1; strand < count; strand++)
+        strands[strand].place = strand_of(&outline, outline.nodes[strands[strand].first_frame].parent);
+    size_t places = 1;
+    for (uint32_t strand = count; strand-- > 0;) {
+        uint32_t soon = strands[strand > LOOK_AHEAD ? strand - LOOK_AHEAD : ROOT].place;
+        __builtin_prefetch(&strands[soon]);
+        __builtin_prefetch(&outline.totals[AFTER][soon]);
+        struct strand *own = &strands[strand], *parent = &strands[own->place];
+        own->frame_count += own[1].first_frame - own->first_frame;
+        places += own->child_count + (own->child_count > 0);
+        if (strand == ROOT || !has_weight(own))
+            continue;
+        for (unsigned column = 0; column < outline.column_count; column++)
+            outline.totals[column][own->place] += outline.totals[column][strand];
+        parent->child_count++;
+        parent->frame_count += own->frame_count;
+    }
+    return places;
 }
 
-// From the last strand to the first: by a strand's turn, all its children have added themselves to it.
-static void link_strands(const struct outline outline) {
-    enum { LOOK_AHEAD = 16 };
+// From the first to the last, so a family has its room by the time that its members come, and counts them
+// again.
+static void list_families(const struct outline outline) {
     struct strand *strands = outline.strands;
-    for (uint32_t strand = (uint32_t)outline.first_frames.count - 1; strand-- > 0;) {
-        if (strand >= 2 * LOOK_AHEAD) {
-            __builtin_prefetch(&outline.nodes[strands[strand - 2 * LOOK_AHEAD].first_frame]);
-            uint32_t soon = parent_strand(&outline, strand - LOOK_AHEAD);
-            __builtin_prefetch(&strands[soon]);
-            __builtin_prefetch(&outline.totals[AFTER][soon]);
-        }
-        struct strand *own = &strands[strand];
-        own->frame_count += own[1].first_frame - own->first_frame;
-        if (strand == ROOT || (!own->child_count && !own->stack_plus_one))
-            continue;
-        uint32_t parent = parent_strand(&outline, strand);
-        for (unsigned column = 0; column < outline.column_count; column++)
-            outline.totals[column][parent] += outline.totals[column][strand];
-        own->next_sibling = strands[parent].first_child;
-        strands[parent].first_child = strand;
-        strands[parent].child_count++;
-        strands[parent].frame_count += own->frame_count;
+    uint32_t count = (uint32_t)outline.first_frames.count - 1, free_place = 1;
+    for (uint32_t strand = ROOT; strand < count; strand++) {
+        __builtin_prefetch(&strands[strands[strand + LOOK_AHEAD < count ? strand + LOOK_AHEAD : ROOT].place]);
+        struct strand *own = &strands[strand], *parent = &strands[own->place];
+        own->place =
+            strand != ROOT && has_weight(own) ? parent->first_child_place + parent->child_count++ : 0;
+        outline.families[own->place] = own->place ? strand : ROOT;
+        own->first_child_place = own->child_count ? free_place : 0;
+        free_place += own->child_count + (own->child_count > 0);
+        own->child_count = 0;
     }
 }
 
 static bool link_frames(struct outline *outline) {
     if (!find_strands(outline) || !fill_strands(outline))
         return false;
-    link_strands(*outline);
+    outline->families = array_new(sum_strands(*outline) + FAMILY_LOOK_AHEAD, sizeof *outline->families);
+    if (!outline->families)
+        return false;
+    list_families(*outline);
     outline->frame_count = outline->strands[ROOT].frame_count;
     return true;
 }
@@ -108,6 +130,7 @@ void outline_destroy(struct outline *outline) {
     for (unsigned column = 0; column < SIDES; column++)
         free(outline->totals[column]);
     free(outline->strands);
+    free(outline->families);
     ranked_set_destroy(&outline->first_frames);
     free(outline->gaps);
     if (outline->own_nodes.nodes)

@@ -15,10 +15,10 @@ enum order {
     ORDER_TIME // a chart: a frame continues only while each next sample has it too
 };
 
-// The root is strand 0 by itself, and ROOT stands for "none" in these links.
+// The root is strand 0 by itself.
 struct strand {
     uint32_t first_frame;
-    uint32_t first_child, next_sibling; // strands
+    uint32_t place, first_child_place; // in `families`
     uint32_t child_count;
     uint32_t frame_count;    // its own and all its descendants'
     uint32_t stack_plus_one; // the one that ends in its last frame; 0 if none with weight does
@@ -37,6 +37,7 @@ struct outline {
     struct ranked_set first_frames; // of the strands, and then `node_count`
     struct strand *strands;         // likewise with one more
     uint64_t *totals[SIDES];        // by strand
+    uint32_t *families; // the children of each strand in turn. ROOT ends each family, and begins the array
 
     uint64_t *gaps;        // in a chart, the weight between a frame and what comes before it in its parent
     struct tree own_nodes; // holds `nodes` when they are not the selection's. Then `stacks` is its own too
@@ -78,6 +79,13 @@ static inline uint64_t frame_self(const struct outline *outline, uint32_t frame,
     return stack_plus_one ? outline->stacks.weights[column][stack_plus_one - 1] : 0;
 }
 
+enum { FAMILY_LOOK_AHEAD = 4 }; // `families` has that many more entries than it needs
+
+static inline void prefetch_family(const struct outline *outline, uint32_t place) {
+    __builtin_prefetch(&outline->strands[outline->families[place + 1]]);
+    __builtin_prefetch(&outline->strands[outline->families[place + FAMILY_LOOK_AHEAD]]);
+}
+
 // The frame's largest total in any column.
 static inline uint64_t frame_size(const struct outline *outline, uint32_t frame) {
     uint64_t after = frame_width(outline, frame),
@@ -85,17 +93,24 @@ static inline uint64_t frame_size(const struct outline *outline, uint32_t frame)
     return after > before ? after : before;
 }
 
+// The first frame of the strand at a place in `families`. Walks come to its neighbours next, so those are
+// asked for.
+static inline uint32_t frame_at(const struct outline *outline, uint32_t place) {
+    prefetch_family(outline, place);
+    return outline->strands[outline->families[place]].first_frame;
+}
+
 // Both take a frame that has weight, and return ROOT if there is none.
 static inline uint32_t frame_first_child(const struct outline *outline, uint32_t frame) {
     if (!starts_strand(outline, frame + 1))
         return frame + 1;
-    return outline->strands[outline->strands[strand_of(outline, frame)].first_child].first_frame;
+    return frame_at(outline, outline->strands[strand_of(outline, frame)].first_child_place);
 }
 
 static inline uint32_t frame_next_sibling(const struct outline *outline, uint32_t frame) {
-    if (!starts_strand(outline, frame))
+    if (frame == ROOT || !starts_strand(outline, frame))
         return ROOT;
-    return outline->strands[outline->strands[strand_of(outline, frame)].next_sibling].first_frame;
+    return frame_at(outline, outline->strands[strand_of(outline, frame)].place + 1);
 }
 
 #define FOR_EACH_CHILD(child, outline, frame)                                                                \

@@ -48,15 +48,9 @@ static void sort_run(struct sibling *siblings, size_t count) {
 }
 
 static void gather(const struct outline *outline, uint32_t first, uint32_t end, struct sibling *siblings) {
-    const struct strand *strands = outline->strands;
-    for (uint32_t parent = first; parent < end; parent++) {
-        if (parent + LOOK_AHEAD < end)
-            __builtin_prefetch(&strands[strands[parent + LOOK_AHEAD].first_child]);
-        if (strands[parent].child_count < 2)
-            continue;
-        for (uint32_t child = strands[parent].first_child; child != ROOT; child = strands[child].next_sibling)
-            siblings++->strand = child;
-    }
+    for (const struct strand *parent = &outline->strands[first]; parent < &outline->strands[end]; parent++)
+        for (uint32_t child = 0; parent->child_count > 1 && child < parent->child_count; child++)
+            siblings++->strand = outline->families[parent->first_child_place + child];
 }
 
 // Returns that many bytes as a number, and goes past them. A text that has ended gives zeros.
@@ -67,13 +61,17 @@ static uint64_t take_initials(const unsigned char **text, size_t count) {
     return initials;
 }
 
-// Short loops, in which the processor waits for many siblings' memory at once.
+// Short loops, in which the processor waits for many siblings' memory at once. On the way, `initials` holds
+// the frame and then the name.
 static void describe(const struct outline *outline, struct sibling *siblings, size_t count) {
-    for (struct sibling *sibling = siblings; sibling < siblings + count; sibling++) {
-        uint32_t name = frame_name(outline, outline->strands[sibling->strand].first_frame);
-        sibling->width = outline->order == ORDER_WIDTH ? outline->totals[AFTER][sibling->strand] : 0;
-        sibling->text = name_key(outline->names, name).at;
+    for (size_t i = 0; i < count; i++) {
+        siblings[i].width = outline->order == ORDER_WIDTH ? outline->totals[AFTER][siblings[i].strand] : 0;
+        siblings[i].initials = outline->strands[siblings[i].strand].first_frame;
     }
+    for (size_t i = 0; i < count; i++)
+        siblings[i].initials = frame_name(outline, (uint32_t)siblings[i].initials);
+    for (size_t i = 0; i < count; i++)
+        siblings[i].text = name_key(outline->names, (uint32_t)siblings[i].initials).at;
     for (size_t i = 0; i < count; i++) {
         if (i + LOOK_AHEAD < count)
             __builtin_prefetch(siblings[i + LOOK_AHEAD].text);
@@ -99,9 +97,10 @@ static void sort_families(void *context, size_t task) {
         if (parent->child_count < 2)
             continue;
         sort_run(run, parent->child_count);
-        parent->first_child = run->strand;
-        for (size_t left = parent->child_count; left > 0; left--, run++)
-            strands[run->strand].next_sibling = left > 1 ? run[1].strand : ROOT;
+        for (uint32_t child = 0; child < parent->child_count; child++, run++) {
+            strands[run->strand].place = parent->first_child_place + child;
+            sorting->outline->families[parent->first_child_place + child] = run->strand;
+        }
     }
     free(siblings);
 }

@@ -86,32 +86,44 @@ static inline uint32_t find_known(const struct tree *tree, struct node wanted, s
     return find_in_index(tree, wanted, child_hash(wanted.parent, wanted.name));
 }
 
-// A node that does not follow its parent is the one that will need a look-up.
-static void prefetch_import(const struct tree *into, const struct node *node, size_t mapped,
-                            const uint32_t *node_map, const uint32_t *name_map) {
-    if (node->parent < mapped) {
-        __builtin_prefetch(&into->nodes[node_map[node->parent]]);
-        hash_index_prefetch(&into->distant_children,
-                            child_hash(node_map[node->parent], name_map[node->name]));
+// Only a node whose parent is among the known ones will need a look-up.
+static inline void prefetch_import(const struct tree *into, struct node node, size_t known) {
+    if (node.parent < known) {
+        __builtin_prefetch(&into->nodes[node.parent + 1]);
+        hash_index_prefetch(&into->distant_children, child_hash(node.parent, node.name));
     }
+}
+
+static inline struct node mapped_node(struct node node, const uint32_t *node_map, const uint32_t *name_map) {
+    return (struct node){name_map[node.name], node_map[node.parent]};
 }
 
 // The new nodes differ from each other, so they are not looked up, and go into the index only if it is needed
 // again.
 uint32_t *tree_import(struct tree *into, const struct tree *from, const uint32_t *name_map) {
-    enum { LOOK_AHEAD = 32 };
+    enum { NODES_A_BATCH = 1024 };
     complete_index(into);
     const struct node *nodes = from->nodes;
     size_t count = from->node_count, known = into->node_count;
     uint32_t *node_map = array_new(count, sizeof *node_map);
-    for (size_t node = 1; node_map && node < count; node++) {
-        if (node + 2 * LOOK_AHEAD < count) {
-            __builtin_prefetch(&node_map[nodes[node + 2 * LOOK_AHEAD].parent]);
-            prefetch_import(into, &nodes[node + LOOK_AHEAD], node, node_map, name_map);
+    for (size_t first = ROOT + 1, end; node_map && first < count; first = end) {
+        end = first + NODES_A_BATCH < count ? first + NODES_A_BATCH : count;
+        // The nodes whose parents came before this batch can all wait for their memory together.
+        uint32_t early[NODES_A_BATCH];
+        size_t early_count = 0;
+        for (size_t node = first; node < end; node++) {
+            early[early_count] = (uint32_t)node;
+            early_count += nodes[node].parent < first;
         }
-        struct node own = {name_map[nodes[node].name], node_map[nodes[node].parent]};
-        uint32_t found = find_known(into, own, known);
-        node_map[node] = found != ROOT ? found : tree_append(into, own.parent, own.name);
+        for (size_t i = 0; i < early_count; i++)
+            __builtin_prefetch(&node_map[nodes[early[i]].parent]);
+        for (size_t i = 0; i < early_count; i++)
+            prefetch_import(into, mapped_node(nodes[early[i]], node_map, name_map), known);
+        for (size_t node = first; node < end; node++) {
+            struct node own = mapped_node(nodes[node], node_map, name_map);
+            uint32_t found = find_known(into, own, known);
+            node_map[node] = found != ROOT ? found : tree_append(into, own.parent, own.name);
+        }
     }
     into->first_unindexed = known;
     return node_map;

@@ -2,7 +2,7 @@
 // remembers is the front of what the decoder remembers, so its codes are right.
 #include "stored/encode_tree.h"
 
-enum { FRAMES_A_RUN = 150000, LEAVES_A_BATCH = 256 };
+enum { FRAMES_A_RUN = 150000, STRANDS_A_BATCH = 128 };
 
 // Each run costs a table and some bytes of output, so their number grows more slowly than the frames.
 size_t run_count(const struct outline *outline) {
@@ -26,44 +26,81 @@ static inline unsigned encode_name(struct encoded_run *run, struct recent_callee
     return code;
 }
 
-// A loop of its own waits for many weights at once, where the walk would wait for each.
-static void weigh_leaves(struct encoded_run *run, const struct outline *outline) {
-    const struct id_list *stacks = &run->leaves;
-    for (size_t i = 0; i < stacks->count; i++)
-        __builtin_prefetch(&outline->stacks.weights[AFTER][stacks->ids[i]]);
-    for (size_t i = 0; i < stacks->count; i++)
-        for (unsigned column = 0; column < outline->column_count; column++)
-            buffer_add_varint(&run->weights, outline->stacks.weights[column][stacks->ids[i]]);
-    run->leaves.count = 0;
+// Goes through the strands, depth first. `pending` has the places of the siblings that are still to come.
+struct strand_walk {
+    uint32_t place; // in `families`, unless it is at the root
+    struct id_list pending;
+};
+
+// Returns false after the last strand.
+static inline bool go_on(struct strand_walk *walk, const struct outline *outline, bool enters) {
+    uint32_t strand = outline->families[walk->place];
+    if (strand != ROOT && outline->families[walk->place + 1] != ROOT)
+        id_list_push(&walk->pending, walk->place + 1);
+    if (enters && outline->strands[strand].child_count)
+        walk->place = outline->strands[strand].first_child_place;
+    else if (walk->pending.count > 0)
+        walk->place = walk->pending.ids[--walk->pending.count];
+    else
+        return false;
+    prefetch_family(outline, walk->place);
+    return true;
 }
 
-// The siblings still to come are kept in pairs, with their caller's name, instead of climbing back to them.
-static inline void push_sibling(struct id_list *pending, const struct outline *outline, uint32_t strand,
-                                uint32_t caller) {
-    uint32_t sibling = outline->strands[strand].next_sibling;
-    if (sibling != ROOT) {
-        __builtin_prefetch(&outline->strands[sibling]);
-        id_list_push(pending, sibling);
-        id_list_push(pending, caller);
-    }
-}
-
-static uint32_t caller_of(const struct outline *outline, uint32_t frame) {
-    return frame_name(outline, outline->nodes[frame].parent);
-}
-
-// Returns the frame that comes after that many others, depth first.
-static uint32_t seek(const struct outline *outline, size_t skipped, struct id_list *pending) {
-    for (uint32_t number = ROOT;;) {
-        const struct strand *strand = &outline->strands[number];
+// Goes to the frame that comes after that many others, and returns how many of those are in its strand.
+static uint32_t seek(struct strand_walk *walk, const struct outline *outline, size_t skipped) {
+    while (!walk->pending.failed) {
+        const struct strand *strand = &outline->strands[outline->families[walk->place]];
         size_t length = strand[1].first_frame - strand->first_frame;
         if (skipped < length)
-            return strand->first_frame + (uint32_t)skipped;
+            break;
         bool is_below = skipped < strand->frame_count;
-        if (is_below)
-            push_sibling(pending, outline, number, caller_of(outline, strand->first_frame));
         skipped -= is_below ? length : strand->frame_count;
-        number = is_below ? strand->first_child : strand->next_sibling;
+        go_on(walk, outline, is_below);
+    }
+    return (uint32_t)skipped;
+}
+
+// The frames of a strand that are in the run, from `first` up to `end`.
+struct piece {
+    uint32_t first, end;
+    uint32_t child_count, stack_plus_one; // of the last
+};
+
+// The walk lists a batch of pieces and asks for their memory, which has come by the time that they are
+// encoded. Returns their number, and takes their frames from those that are `left`.
+static size_t list_pieces(struct piece *pieces, struct strand_walk *walk, const struct outline *outline,
+                          uint32_t skipped, size_t *left) {
+    size_t count = 0;
+    for (; count<STRANDS_A_BATCH && * left> 0 && !walk->pending.failed; skipped = 0) {
+        const struct strand *strand = &outline->strands[outline->families[walk->place]];
+        struct piece piece = {strand->first_frame + skipped, strand[1].first_frame, strand->child_count,
+                              strand->stack_plus_one};
+        if (piece.end - piece.first > *left)
+            piece = (struct piece){piece.first, piece.first + (uint32_t)*left, 1, 0};
+        __builtin_prefetch(&outline->nodes[piece.first]);
+        __builtin_prefetch(&outline->nodes[(piece.first + piece.end) / 2]);
+        __builtin_prefetch(&outline->nodes[piece.end - 1]);
+        if (piece.stack_plus_one)
+            __builtin_prefetch(&outline->stacks.weights[AFTER][piece.stack_plus_one - 1]);
+        *left -= piece.end - piece.first;
+        pieces[count++] = piece;
+        go_on(walk, outline, true);
+    }
+    return count;
+}
+
+static inline void encode_frames(struct encoded_run *run, struct recent_callees *recent,
+                                 const struct node *nodes, struct piece piece) {
+    uint32_t caller = nodes[nodes[piece.first].parent].name;
+    for (uint32_t frame = piece.first; frame < piece.end; frame++) {
+        uint32_t name = nodes[frame].name;
+        uint64_t token = frame + 1 < piece.end ? 1 << CHILDREN_SHIFT
+                                               : (uint64_t)piece.child_count << CHILDREN_SHIFT |
+                                                     (piece.stack_plus_one ? IS_LEAF : 0);
+        unsigned code = frame == ROOT ? CODE_NEW_NAME : encode_name(run, &recent[caller], name);
+        buffer_add_varint(&run->tree, token | code);
+        caller = name;
     }
 }
 
@@ -72,43 +109,27 @@ void run_encode(struct encoded_run *finished, size_t number, const struct outlin
     // Copies, which stay in registers and off the cache lines of other threads.
     const struct outline outline = *shared;
     struct encoded_run run = {0};
-    struct id_list pending = {0};
+    struct strand_walk walk = {0};
     struct recent_callees *recent = array_new(name_count, sizeof *recent);
     size_t first = outline.frame_count * number / run_count(shared);
     size_t left = outline.frame_count * (number + 1) / run_count(shared) - first;
-    uint32_t frame = seek(shared, first, &pending), caller = caller_of(shared, frame);
-    uint32_t current = strand_of(shared, frame);
-    push_sibling(&pending, shared, current, caller_of(shared, outline.strands[current].first_frame));
-    while (recent && !pending.failed && left > 0) {
-        const struct strand strand = outline.strands[current];
-        for (uint32_t last = outline.strands[current + 1].first_frame - 1; frame <= last && left > 0;
-             frame++, left--) {
-            uint32_t name = outline.nodes[frame].name;
-            __builtin_prefetch(&recent[name]);
-            bool is_leaf = frame == last && strand.stack_plus_one;
-            if (is_leaf)
-                id_list_push(&run.leaves, lists_leaves ? frame : strand.stack_plus_one - 1);
-            unsigned code = frame == ROOT ? CODE_NEW_NAME : encode_name(&run, &recent[caller], name);
-            uint64_t children = frame == last ? strand.child_count : 1;
-            buffer_add_varint(&run.tree, children << CHILDREN_SHIFT | (is_leaf ? IS_LEAF : 0) | code);
-            caller = name;
+    for (uint32_t skipped = seek(&walk, shared, first); recent && !walk.pending.failed && left > 0;
+         skipped = 0) {
+        struct piece pieces[STRANDS_A_BATCH];
+        size_t count = list_pieces(pieces, &walk, &outline, skipped, &left);
+        for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
+            encode_frames(&run, recent, outline.nodes, *piece);
+            if (piece->stack_plus_one && lists_leaves)
+                id_list_push(&run.leaves, piece->end - 1);
+            for (unsigned column = 0; piece->stack_plus_one && !lists_leaves && column < outline.column_count;
+                 column++)
+                buffer_add_varint(&run.weights, outline.stacks.weights[column][piece->stack_plus_one - 1]);
         }
-        if (!lists_leaves && run.leaves.count == LEAVES_A_BATCH)
-            weigh_leaves(&run, &outline);
-        current = strand.first_child;
-        if (current == ROOT && pending.count >= 2) {
-            caller = pending.ids[--pending.count];
-            current = pending.ids[--pending.count];
-        }
-        frame = outline.strands[current].first_frame;
-        push_sibling(&pending, &outline, current, caller);
     }
-    if (!lists_leaves)
-        weigh_leaves(&run, &outline);
-    run.failed = !recent || pending.failed || run.leaves.failed || run.tree.failed || run.weights.failed ||
-                 run.spelled.failed;
+    run.failed = !recent || walk.pending.failed || run.leaves.failed || run.tree.failed ||
+                 run.weights.failed || run.spelled.failed;
     *finished = run;
-    free(pending.ids);
+    free(walk.pending.ids);
     free(recent);
 }
 

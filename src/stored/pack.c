@@ -9,7 +9,7 @@
 enum { ELEMENT_BYTES = 3000000, BYTES_WORTH_A_THREAD = 128 << 10, FASTEST_LEVEL = 1 };
 
 static void deflate_section(void *context, size_t index) {
-    struct buffer *bytes = &((struct sections *)context)->items[index].bytes, packed = {0};
+    struct buffer *bytes = ((struct buffer **)context)[index], packed = {0};
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(FASTEST_LEVEL);
     size_t bound = compressor ? libdeflate_zlib_compress_bound(compressor, bytes->length) : 0;
     char *room = compressor ? buffer_reserve(&packed, bound) : NULL;
@@ -46,14 +46,31 @@ static void add_elements(struct buffer *out, const char *name, struct span packe
     }
 }
 
-bool sections_pack(struct sections *sections, struct buffer *out, unsigned jobs) {
+static int compare_largest_first(const void *left, const void *right) {
+    const struct buffer *const *a = left, *const *b = right;
+    return ((*a)->length < (*b)->length) - ((*a)->length > (*b)->length);
+}
+
+// The largest start first, so that the threads end together.
+static bool deflate_all(struct sections *sections, unsigned jobs) {
     size_t count = sections->names.count, size = 0;
-    for (size_t i = 0; i < count; i++)
-        size += sections->items[i].bytes.length;
-    parallel_run(count, size > BYTES_WORTH_A_THREAD ? jobs : 1, deflate_section, sections);
-    bool packed = true;
+    struct buffer **queue = array_new(count, sizeof(struct buffer *));
+    if (!queue)
+        return false;
     for (size_t i = 0; i < count; i++) {
-        struct buffer *bytes = &sections->items[i].bytes;
+        queue[i] = &sections->items[i];
+        size += queue[i]->length;
+    }
+    qsort(queue, count, sizeof(struct buffer *), compare_largest_first);
+    parallel_run(count, size > BYTES_WORTH_A_THREAD ? jobs : 1, deflate_section, queue);
+    free(queue);
+    return true;
+}
+
+bool sections_pack(struct sections *sections, struct buffer *out, unsigned jobs) {
+    bool packed = deflate_all(sections, jobs);
+    for (size_t i = 0; packed && i < sections->names.count; i++) {
+        struct buffer *bytes = &sections->items[i];
         packed &= !bytes->failed;
         add_elements(out, sections->names.entries[i].text, buffer_span(bytes));
         buffer_destroy(bytes);

@@ -17,13 +17,13 @@ static struct section_name full_name(size_t metric, const char *name) {
 
 void sections_destroy(struct sections *sections) {
     for (size_t i = 0; i < sections->names.count; i++)
-        buffer_destroy(&sections->items[i].bytes);
+        buffer_destroy(&sections->items[i]);
     free(sections->items);
     dictionary_destroy(&sections->names);
     *sections = (struct sections){0};
 }
 
-struct section *sections_find(const struct sections *sections, size_t metric, const char *name) {
+struct buffer *sections_find(const struct sections *sections, size_t metric, const char *name) {
     struct section_name full = full_name(metric, name);
     uint32_t number = dictionary_find(&sections->names, span_of(full.text));
     return number == NO_ITEM ? NULL : &sections->items[number];
@@ -35,7 +35,7 @@ void sections_add(struct sections *sections, size_t metric, const char *name, st
     sections->failed |= bytes->failed;
     if (bytes->length && ARRAY_RESERVE(sections->items, sections->capacity, count + 1) &&
         dictionary_add(&sections->names, span_of(full.text), 0) != NO_ITEM) {
-        sections->items[count] = (struct section){*bytes};
+        sections->items[count] = *bytes;
     } else {
         sections->failed |= bytes->length > 0;
         buffer_destroy(bytes);

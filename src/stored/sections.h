@@ -5,14 +5,10 @@
 #include "base/dictionary.h"
 #include "base/report.h"
 
-struct section {
-    struct buffer bytes;
-};
-
 // Starts zeroed.
 struct sections {
     struct dictionary names; // in the order of `items`
-    struct section *items;
+    struct buffer *items;
     size_t capacity;
     bool failed; // memory ran out
 };
@@ -25,8 +21,8 @@ void sections_destroy(struct sections *sections);
 // Adds a section, unless it is empty, and takes over its bytes.
 void sections_add(struct sections *sections, size_t metric, const char *name, struct buffer *bytes);
 
-// Returns the section, or NULL if it is absent.
-struct section *sections_find(const struct sections *sections, size_t metric, const char *name);
+// Returns the section's bytes, or NULL if it is absent.
+struct buffer *sections_find(const struct sections *sections, size_t metric, const char *name);
 
 // Deflates the sections, empties them, and appends their elements. Returns false when memory has run out.
 bool sections_pack(struct sections *sections, struct buffer *out, unsigned jobs);

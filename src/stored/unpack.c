@@ -42,16 +42,16 @@ static bool add_element(struct sections *sections, struct span name, struct span
                         struct report *report) {
     char known_name[LONGEST_SECTION_NAME + 1] = {0};
     memcpy(known_name, name.at, span_head(name, LONGEST_SECTION_NAME).length);
-    struct section *section = sections_find(sections, NO_METRIC, known_name);
+    struct buffer *section = sections_find(sections, NO_METRIC, known_name);
     if (section && span_is(name, "head"))
         return report_fail(report, "it holds more than one graph; give each as a file of its own");
     if (sections->names.count == MAX_SECTIONS)
         return report_fail(report, "the embedded profile is damaged: it has too many sections");
     struct buffer bytes = {0};
-    add_from_base64(section ? &section->bytes : &bytes, text);
+    add_from_base64(section ? section : &bytes, text);
     if (!section)
         sections_add(sections, NO_METRIC, known_name, &bytes);
-    return (!sections->failed && !(section && section->bytes.failed)) || report_fail(report, OUT_OF_MEMORY);
+    return (!sections->failed && !(section && section->failed)) || report_fail(report, OUT_OF_MEMORY);
 }
 
 // Everything that users wrote is escaped in the file, so any <metadata is a real element.
@@ -80,10 +80,10 @@ bool sections_gather(struct sections *sections, struct span document, unsigned *
 
 bool section_unpack(const struct sections *sections, size_t metric, const char *name, struct buffer *out,
                     struct report *report) {
-    const struct section *section = sections_find(sections, metric, name);
+    const struct buffer *section = sections_find(sections, metric, name);
     if (!section)
         return true;
-    struct source *source = source_from_memory(buffer_span(&section->bytes));
+    struct source *source = source_from_memory(buffer_span(section));
     if (source && decode_zlib(&source) &&
         source_append(source, out, MAX_SECTION_BYTES + 1) > MAX_SECTION_BYTES)
         source_fail(source, "it is larger than the limit of 1 GiB");
