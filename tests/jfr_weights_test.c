@@ -195,6 +195,24 @@ Test(jfr_weights, throttled_exceptions_are_scaled_second_by_second) {
     expect_stacks("--event exceptions", MAIN " 10\n" LOAD " 12\n" SAVE " 20\n");
 }
 
+// The JVM counts 800 Errors twice. The throttle has kept three of their second events for each first one.
+Test(jfr_weights, a_throttled_error_is_estimated_from_both_its_events) {
+    struct chunk chunk = new_chunk();
+    declare(&chunk, "jdk.ExceptionStatistics startTime:long throwables:long");
+    add_setting(&chunk, "JavaExceptionThrow", "throttle", "100/s");
+    add_method(&chunk, 6, "java/lang/Error", "<init>", "()V");
+    add_method(&chunk, 7, "java/lang/Throwable", "<init>", "()V");
+    add_pool(&chunk, "StackTrace", "1  8 x00 2  7 0 0 0  6 0 0 0");
+    add_event(&chunk, "ExceptionStatistics", "1000 0");
+    add_exceptions(&chunk, 1, 1500, 6);
+    add_exceptions(&chunk, 8, 1500, 1);
+    add_exceptions(&chunk, 6, 1500, 3);
+    add_event(&chunk, "ExceptionStatistics", "2000 4000");
+    save_chunk(&chunk);
+    expect_stacks("--event exceptions", LOAD " 2400\njava.lang.Error.<init> 600\n"
+                                             "java.lang.Error.<init>;java.lang.Throwable.<init> 200\n");
+}
+
 Test(jfr_weights, what_cannot_be_scaled_is_called_throttled) {
     struct chunk chunk = new_chunk();
     add_setting(&chunk, "SocketRead", "throttle", "300/s");

@@ -1,6 +1,7 @@
 #include "read/java/jfr/exceptions.h"
 
 #include "read/java/jfr/events.h"
+#include "read/java/jfr/namer.h"
 
 // The throttle lets a fifth of a second's events through in each fifth of a second.
 enum { THROTTLE_WINDOWS_A_SECOND = 5 };
@@ -19,18 +20,32 @@ static bool reach_limit(const struct sample *samples, size_t count, uint64_t lim
     return false;
 }
 
-// Adds the samples so that they weigh `thrown` together.
+// An Error has two events: one from Throwable's constructor, which Error's calls, and then one from Error's.
+static bool is_of_error(const struct profile *profile, const struct sample *sample) {
+    const struct node *nodes = profile->tree.nodes;
+    return sample->count == 0 ||
+           span_starts(name_shown(&profile->names, nodes[nodes[sample->node].parent].name),
+                       JFR_ERROR_CONSTRUCTOR);
+}
+
+// Adds the samples so that they stand for `thrown` together. The throttle may keep one of an Error's two
+// events far more often than the other, so each stands for half an Error.
 static void add_scaled(struct builder *builder, uint32_t series, const struct sample *samples, size_t count,
                        uint64_t thrown) {
-    if (some_were_dropped(count, thrown))
+    bool scales = some_were_dropped(count, thrown);
+    if (scales)
         jfr_restate(builder, series, (struct metric){.is_estimate = true});
-    else
-        thrown = count;
+    uint64_t half_errors = 0;
     for (size_t i = 0; i < count; i++) {
         struct sample sample = samples[i];
-        sample.weight = multiply_divide(thrown, i + 1, count) - multiply_divide(thrown, i, count);
-        if (sample.count > 0)
-            builder_sample(builder, series, sample);
+        sample.weight =
+            scales ? multiply_divide(thrown, i + 1, count) - multiply_divide(thrown, i, count) : sample.count;
+        if (scales && is_of_error(&builder->profile, &sample)) {
+            half_errors += sample.weight;
+            sample.weight = half_errors / 2;
+            half_errors %= 2;
+        }
+        builder_sample(builder, series, sample);
     }
 }
 

@@ -74,7 +74,7 @@ static struct jfr_method name_java_method(struct jfr_namer *namer, const struct 
                span_head(class_name, package_end == NOT_FOUND ? 0 : package_end));
     buffer_add_byte(name, '.');
     buffer_add(name, jfr_text(namer->chunk, method, ROLE_NAME, &namer->part));
-    result.constructs_error = span_is(span_from(buffer_span(name), start), "java.lang.Error.<init>");
+    result.constructs_error = span_is(span_from(buffer_span(name), start), JFR_ERROR_CONSTRUCTOR);
     if (namer->options->signatures)
         java_add_parameters(name, descriptor);
     result.name = finish_name(namer, KIND_JAVA, (struct origin){.module = buffer_span(&namer->module)});

@@ -6,6 +6,8 @@
 #include "profile/builder.h"
 #include "read/java/jfr/values.h"
 
+#define JFR_ERROR_CONSTRUCTOR "java.lang.Error.<init>"
+
 struct jfr_method {
     uint32_t name;
     bool is_known, is_java;
