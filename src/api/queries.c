@@ -84,9 +84,11 @@ flamec_status flamec_label_values(flamec_profile *profile, const char *key,
     struct label_weights weights = {0};
     struct choice choice;
     bool summed = choose(profile, &choice);
-    choice_destroy(&choice); // which leaves it its range, and no conditions
-    summed = summed && (sum_by_label(&weights, &choice, &profile->profile, span_of(key)) ||
+    struct choice without_conditions = choice;
+    without_conditions.passes = NULL;
+    summed = summed && (sum_by_label(&weights, &without_conditions, &profile->profile, span_of(key)) ||
                         report_fail(&profile->report, OUT_OF_MEMORY));
+    choice_destroy(&choice);
     label_weights_destroy(&profile->label_weights);
     profile->label_weights = weights;
     *values = weights.items;
@@ -152,7 +154,7 @@ flamec_status flamec_graph_new(flamec_profile *profile, const flamec_write_optio
         .shown_part = graph_shows, .order = ORDER_WIDTH, .shows_reverse = true, .shows_chart = true};
     struct write_job job = handle_to_show(profile, options);
     job.writer = &any_drawing;
-    guess_owners(job.profile);
+    guess_owners(job.profile, job.options->jobs);
     *graph = calloc(1, sizeof **graph);
     if (!*graph)
         return status_of(report_fail(&profile->report, OUT_OF_MEMORY));

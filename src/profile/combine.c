@@ -43,7 +43,8 @@ static bool check_pair(const struct metric *a, const struct metric *b, const str
     const char *a_title = shown_title(a, a_counts), *b_title = shown_title(b, b_counts);
     if (strcmp(a_unit, b_unit) != 0)
         return report_fail(combining->report,
-                           "%s: the inputs have different units: %s and %s. --weight count gives samples "
+                           "%s: the inputs have different units: %s and %s. --event picks a metric that both "
+                           "have, --weight count gives samples "
                            "where a format has them, and --countname names the unit of folded input",
                            combining->name, a_unit, b_unit);
     if (!a_title[0] || !b_title[0] || is_same_event(a_title, b_title))

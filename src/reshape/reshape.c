@@ -374,7 +374,7 @@ bool reshape_profile(struct profile *profile, flamec_view *view, const flamec_re
         return false;
     // The guess goes by the names and the callers that were recorded.
     if (goes_by_names(options) || options->hide_libraries || options->mark_wakers)
-        guess_owners(profile);
+        guess_owners(profile, 1);
     // A wait is known by its function, so this comes before frames become anything else. Which stacks are
     // left does not depend on its place among the filters.
     if (!check(&reshaping) || (options->no_idle && !drop_idle(&reshaping)))

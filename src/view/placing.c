@@ -7,7 +7,7 @@
 #include "view/roots.h"
 
 // A tree is worth borrowing if the rows to take are at least its nodes divided by this.
-enum { NODES_A_ROW = 24, LOOK_AHEAD = 2 };
+enum { NODES_A_ROW = 128, LOOK_AHEAD = 2 };
 
 // Where a node of the profile has been copied to. That holds under one root frame only.
 struct copy {
@@ -120,8 +120,9 @@ static bool copy_side(struct copying *copying, enum side side, uint32_t *leaves)
 static const char *copy_stacks(struct copying *copying, struct placing *placing) {
     struct selection *selection = copying->selection;
     const struct profile *profile = selection->profile;
-    // Not array_new, which touches every page: a slice of a long recording needs only a few of them.
-    copying->copies = calloc(profile->tree.node_count, sizeof *copying->copies);
+    // array_new touches every page, of which a slice of a long recording needs only a few.
+    copying->copies =
+        (takes_much(selection) ? array_new : calloc)(profile->tree.node_count, sizeof *copying->copies);
     copying->new_names = calloc(names_count(&profile->names), sizeof *copying->new_names);
     copying->root_of_set = calloc(label_sets_count(&profile->labels), sizeof *copying->root_of_set);
     bool copied = tree_init(copying->tree) && copying->copies && copying->new_names && copying->root_of_set;

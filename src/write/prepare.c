@@ -78,7 +78,7 @@ static bool needs_comparison(const struct writing *writing, const struct writer 
 static bool compare(struct writing *writing, const struct outline *outline) {
     // A cause in a library is named with its caller in the user's code.
     if (writing->selection.differential)
-        guess_owners(writing->profile);
+        guess_owners(writing->profile, writing->options->jobs);
     return !profile_fault(writing->profile) &&
            compare_functions(&writing->comparison, &writing->selection, outline);
 }

@@ -175,7 +175,7 @@ static flamec_status write_to(struct write_job *job, struct target target) {
                                                             job->options->inputs.count, job->report)))
         return FLAMEC_ERROR;
     if (job->writer->shows_owners)
-        guess_owners(job->profile);
+        guess_owners(job->profile, job->options->jobs);
     // For slices too, it is the whole view that is checked and warned of.
     struct writing writing;
     flamec_status status = writing_init(&writing, job);

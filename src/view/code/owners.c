@@ -1,5 +1,6 @@
 #include "view/code/owners.h"
 
+#include "base/parallel.h"
 #include "base/pattern.h"
 #include "profile/function_names.h"
 #include "view/code/guess.h"
@@ -10,14 +11,17 @@
 #define LEAST_OWN_SHARE 0.01
 #define WANTED_OWN_SHARE 0.5
 
+enum { NAMES_A_TASK = 2048 };
+
 struct guessing {
     struct profile *profile;
     size_t count;          // of names
     struct guess *guesses; // by name
-    bool has_yours;        // some frame is the user's by more than default
-    bool has_runtime;      // a virtual machine runs the program
-    bool has_unknown;      // some frame gives no clue
-    bool has_closed;       // some frame calls only its own layer
+    const struct known *known;
+    bool has_yours;   // some frame is the user's by more than default
+    bool has_runtime; // a virtual machine runs the program
+    bool has_unknown; // some frame gives no clue
+    bool has_closed;  // some frame calls only its own layer
 };
 
 // A stored graph has its verdicts, and --own may have given some.
@@ -29,12 +33,24 @@ static struct guess guess_unless_settled(const struct known *known, const struct
     return (struct guess){owner == OWNER_USER ? LAYER_YOURS : LAYER_PACKAGE, CALLS_ANYTHING};
 }
 
-static bool guess_each_name(struct guessing *guessing) {
+static void guess_some_names(void *context, size_t task) {
+    const struct guessing *guessing = context;
+    size_t first = ROOT_NAME + 1 + task * NAMES_A_TASK;
+    for (size_t name = first; name < first + NAMES_A_TASK && name < guessing->count; name++)
+        guessing->guesses[name] =
+            guess_unless_settled(guessing->known, &guessing->profile->names, (uint32_t)name);
+}
+
+static bool guess_each_name(struct guessing *guessing, unsigned jobs) {
     struct known known;
     bool ready = known_init(&known);
+    guessing->known = &known;
+    size_t tasks = guessing->count / NAMES_A_TASK + 1;
+    if (ready)
+        parallel_run(tasks, tasks > 1 ? parallel_jobs(jobs) : 1, guess_some_names, guessing);
+    guessing->known = NULL;
     for (uint32_t name = ROOT_NAME + 1; ready && name < guessing->count; name++) {
-        struct guess guess = guess_unless_settled(&known, &guessing->profile->names, name);
-        guessing->guesses[name] = guess;
+        struct guess guess = guessing->guesses[name];
         guessing->has_yours |= guess.layer == LAYER_YOURS;
         guessing->has_unknown |= guess.layer == LAYER_UNKNOWN;
         guessing->has_closed |= guess.calls == CALLS_OWN_LAYER;
@@ -186,12 +202,12 @@ static struct guessing guessing_for(struct profile *profile) {
         .profile = profile, .count = count, .guesses = array_new(count, sizeof(struct guess))};
 }
 
-void guess_owners(struct profile *profile) {
+void guess_owners(struct profile *profile, unsigned jobs) {
     if (profile->knows_owners)
         return;
     struct guessing guessing = guessing_for(profile);
     enum layer own;
-    bool guessed = guessing.guesses && guess_each_name(&guessing);
+    bool guessed = guessing.guesses && guess_each_name(&guessing, jobs);
     if (guessed)
         find_built_ins(&guessing);
     if (guessed && (!guessing.has_closed || !guessing.has_unknown || guess_by_callers(&guessing)) &&

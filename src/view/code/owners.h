@@ -7,7 +7,7 @@
 
 // Gives an owner to each name that has none. Does nothing if no input has been added since it last did.
 // Failure shows as the profile's fault.
-void guess_owners(struct profile *profile);
+void guess_owners(struct profile *profile, unsigned jobs);
 
 // Makes the functions that match a pattern, by name, file or module, the user's, and all others libraries.
 bool choose_owners(struct profile *profile, flamec_strings patterns, struct report *report);
