@@ -105,7 +105,7 @@ int main(int argc, char **argv) {
     static struct contender contenders[MOST_COMMANDS];
     long singles = argc > 3 ? strtol(argv[1], NULL, 10) : 0,
          repeats = argc > 3 ? strtol(argv[2], NULL, 10) : 0;
-    if (singles < 1 || singles > MOST_RUNS || repeats < 1 || repeats > MOST_RUNS ||
+    if (singles < 0 || singles > MOST_RUNS || repeats < 1 || repeats > MOST_RUNS ||
         argc - 3 > MOST_COMMANDS) {
         fputs("usage: measure SINGLES REPEATS COMMAND...\n", stderr);
         return EXIT_FAILURE;

@@ -168,16 +168,48 @@ part_interfaces() {
     row 'library, a million stacks' /dev/null library
 }
 
+other_formats='perf.txt dtrace.txt bcc.txt stap.txt bpftrace.txt gdb.txt ljp.txt sample.txt
+    instruments.txt vtune.csv v8.cpuprofile pprof.pb visualvm.csv visualvm.xml visualvm.html visualvm.nps
+    visualvm.npss hprof.txt jstack.txt
+    speedscope.json trace.json firefox.json v8.heapprofile d3.json jstack.json
+    eu-stack.txt lldb.txt goroutines.txt go-heap.txt async-profiler.txt xctrace.xml
+    inferno.svg async-profiler.html callgrind.out cprofile.prof'
+
 part_readers() {
     heading 'The other readers'
     jfr_rows "$(small_jfr)"
-    for name in copies.jfr perf.txt dtrace.txt bcc.txt stap.txt bpftrace.txt gdb.txt ljp.txt sample.txt \
-        instruments.txt vtune.csv v8.cpuprofile pprof.pb visualvm.csv visualvm.xml visualvm.html visualvm.nps \
-        visualvm.npss hprof.txt jstack.txt \
-        speedscope.json trace.json firefox.json v8.heapprofile d3.json jstack.json \
-        eu-stack.txt lldb.txt goroutines.txt go-heap.txt async-profiler.txt xctrace.xml \
-        inferno.svg async-profiler.html callgrind.out cprofile.prof service.folded.svg; do
-        file_rows "$(input $name)"
+    for name in copies.jfr $other_formats service.folded.svg; do
+        file_rows "$(input "$name")"
+    done
+}
+
+# under_cap KILOBYTES FILE: prints how flamec ends when it may have only that much address space.
+under_cap() {
+    # shellcheck disable=SC3045 # dash, bash and macOS's sh all have it
+    if message=$(ulimit -v "$1" && flamec -q "$2" 2>&1 >/dev/null); then
+        echo graph
+    else
+        echo "exit $?, ${message##*: }"
+    fi
+}
+
+# Each input is up to 7 GB, so it is kept only for its row.
+part_tenfold() {
+    printf '\n%s\n%-22s %8s %9s %9s %9s %9s   %s\n' 'At ten times the size' '' 'in MB' ms 'times' 'peak MB' 'times' \
+        'in 300 MB'
+    mkdir -p "$inputs/tenfold"
+    for name in service.folded native.folded $other_formats; do
+        usual=$(input "$name") large=$inputs/tenfold/$name
+        generate "$large" 10
+        outcome=$(under_cap 300000 "$large")
+        if flamec -q "$large" 2>"$inputs/refusal" >/dev/null; then
+            measure 0 1 "flamec $usual" "flamec $large" | awk -v name="$name" -v bytes="$(wc -c <"$large")" -v outcome="$outcome" '
+                NR == 1 { time = $2; peak = $3 }
+                NR == 2 { printf "%-22s %8.0f %9.0f %9.1f %9.0f %9.1f   %s\n", name, bytes / 1e6, $2, $2 / time, $3 / 1e3, $3 / peak, outcome }'
+        else
+            printf '%-22s refused: %s\n' "$name" "$(sed 's/.*: //' "$inputs/refusal")"
+        fi
+        rm "$large"
     done
 }
 
@@ -236,5 +268,5 @@ if [ $# -gt 0 ]; then
         pipe_row "$file"
     done
 else
-    for part in ${PARTS:-folded interfaces readers day perf_data writers terminal}; do "part_$part"; done
+    for part in ${PARTS:-folded interfaces readers day perf_data writers terminal tenfold}; do "part_$part"; done
 fi

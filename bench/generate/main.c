@@ -1,4 +1,4 @@
-// generate FILE: writes the benchmark input that has the file's name.
+// generate FILE [TIMES]: writes the benchmark input that has the file's name, at that many times its size.
 #include "workload.h"
 
 enum { MB = 1000000 };
@@ -54,11 +54,11 @@ static const struct input {
     {"jstack.txt", generate_jstack, JAVA_NAMES, 100 * MB, 0},
 };
 
-static int write_input(const struct input *input, const char *path) {
+static int write_input(const struct input *input, const char *path, size_t times) {
     FILE *out = fopen(path, "wb");
     if (out) {
         struct workload workload;
-        workload_init(&workload, input->style, input->size, input->seed);
+        workload_init(&workload, input->style, input->size * times, input->seed);
         input->generate(out, &workload);
         workload_destroy(&workload);
     }
@@ -69,10 +69,11 @@ static int write_input(const struct input *input, const char *path) {
 }
 
 int main(int argc, char **argv) {
-    for (size_t i = 0; argc == 2 && i < COUNT_OF(inputs); i++)
+    size_t times = argc == 3 ? strtoul(argv[2], NULL, 10) : argc == 2;
+    for (size_t i = 0; times > 0 && i < COUNT_OF(inputs); i++)
         if (span_is(span_basename(span_of(argv[1])), inputs[i].name))
-            return write_input(&inputs[i], argv[1]);
-    fputs("usage: generate FILE, whose name is one of:\n", stderr);
+            return write_input(&inputs[i], argv[1], times);
+    fputs("usage: generate FILE [TIMES], where the file's name is one of:\n", stderr);
     for (size_t i = 0; i < COUNT_OF(inputs); i++)
         fprintf(stderr, "  %s\n", inputs[i].name);
     return EXIT_FAILURE;
