@@ -58,7 +58,7 @@ static bool fill_strands(struct outline *outline) {
 // that has weight is left with its parent as its `place`. Returns how long `families` must be.
 static size_t sum_strands(const struct outline outline) {
     struct strand *strands = outline.strands;
-    uint32_t count = (uint32_t)outline.first_frames.count - 1;
+    uint32_t count = strand_count(&outline);
     for (uint32_t strand = ROOT + 1; strand < count; strand++)
         strands[strand].place = strand_of(&outline, outline.nodes[strands[strand].first_frame].parent);
     size_t places = 1;
@@ -83,7 +83,7 @@ static size_t sum_strands(const struct outline outline) {
 // again.
 static void list_families(const struct outline outline) {
     struct strand *strands = outline.strands;
-    uint32_t count = (uint32_t)outline.first_frames.count - 1, free_place = 1;
+    uint32_t count = strand_count(&outline), free_place = 1;
     for (uint32_t strand = ROOT; strand < count; strand++) {
         __builtin_prefetch(&strands[strands[strand + LOOK_AHEAD < count ? strand + LOOK_AHEAD : ROOT].place]);
         struct strand *own = &strands[strand], *parent = &strands[own->place];

@@ -52,6 +52,10 @@ void outline_destroy(struct outline *outline);
 // stacks are the sum of `parts`, as for stacks_sum. Returns false when memory has run out.
 bool outline_link_own_nodes(struct outline *outline, const struct stacks *parts, const uint32_t *places);
 
+static inline uint32_t strand_count(const struct outline *outline) {
+    return (uint32_t)outline->first_frames.count - 1;
+}
+
 static inline uint32_t strand_of(const struct outline *outline, uint32_t frame) {
     return ranked_set_place(&outline->first_frames, frame);
 }
@@ -86,11 +90,15 @@ static inline void prefetch_family(const struct outline *outline, uint32_t place
     __builtin_prefetch(&outline->strands[outline->families[place + FAMILY_LOOK_AHEAD]]);
 }
 
-// The frame's largest total in any column.
-static inline uint64_t frame_size(const struct outline *outline, uint32_t frame) {
-    uint64_t after = frame_width(outline, frame),
-             before = frame_total(outline, frame, outline->column_count - 1);
+// The strand's largest total in any column.
+static inline uint64_t strand_size(const struct outline *outline, uint32_t strand) {
+    uint64_t after = outline->totals[AFTER][strand],
+             before = outline->totals[outline->column_count - 1][strand];
     return after > before ? after : before;
+}
+
+static inline uint64_t frame_size(const struct outline *outline, uint32_t frame) {
+    return strand_size(outline, strand_of(outline, frame));
 }
 
 // The first frame of the strand at a place in `families`. Walks come to its neighbours next, so those are

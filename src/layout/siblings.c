@@ -107,11 +107,11 @@ static void sort_families(void *context, size_t task) {
 
 static void share_out(struct sorting *sorting) {
     const struct outline *outline = sorting->outline;
-    uint32_t strand_count = (uint32_t)outline->first_frames.count - 1, siblings = 0;
-    for (uint32_t strand = ROOT; strand < strand_count; strand++) {
+    uint32_t count = strand_count(outline), siblings = 0;
+    for (uint32_t strand = ROOT; strand < count; strand++) {
         uint32_t children = outline->strands[strand].child_count;
         siblings += children > 1 ? children : 0;
-        if (siblings >= SIBLINGS_A_TASK || strand + 1 == strand_count) {
+        if (siblings >= SIBLINGS_A_TASK || strand + 1 == count) {
             id_list_push(&sorting->tasks, strand + 1);
             id_list_push(&sorting->tasks, siblings);
             siblings = 0;

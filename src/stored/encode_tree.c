@@ -72,7 +72,7 @@ struct piece {
 static size_t list_pieces(struct piece *pieces, struct strand_walk *walk, const struct outline *outline,
                           uint32_t skipped, size_t *left) {
     size_t count = 0;
-    for (; count<STRANDS_A_BATCH && * left> 0 && !walk->pending.failed; skipped = 0) {
+    for (; *left > 0 && count < STRANDS_A_BATCH && !walk->pending.failed; skipped = 0) {
         const struct strand *strand = &outline->strands[outline->families[walk->place]];
         struct piece piece = {strand->first_frame + skipped, strand[1].first_frame, strand->child_count,
                               strand->stack_plus_one};
