@@ -37,9 +37,10 @@ void selection_destroy(struct selection *selection) {
 // The node of each row that rows_near gives.
 static const uint32_t *leaves_of_rows(const struct selection *selection, const struct placing *placing,
                                       enum side side) {
-    const struct choice *choice = &selection->choice;
-    return placing->leaves[side] ? placing->leaves[side]
-                                 : choice->series[side]->nodes + choice_rows(choice, side).first;
+    const uint32_t *own = selection->choice.series[side]->nodes; // NULL without rows
+    if (placing->leaves[side] || !own)
+        return placing->leaves[side];
+    return own + choice_rows(&selection->choice, side).first;
 }
 
 static void mark_leaves(struct ranked_set *marks, const uint32_t *leaves, struct row_range rows) {
