@@ -76,7 +76,7 @@ function nodesWithoutWidth(root) {
   for (let node, count = 0; (node = pending.pop()); count++) {
     if (count > MOST_NODES_SEARCHED) return null;
     if (!node.weight) found.push(node);
-    else for (const child of node.children.toReversed()) pending.push(child);
+    else for (const child of [...node.children].reverse()) pending.push(child);
   }
   return found.filter(otherSide).sort((a, b) => otherSide(b) - otherSide(a));
 }

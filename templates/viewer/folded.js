@@ -20,7 +20,7 @@ export function foldedLines(scene) {
     if (counts.some(Boolean)) {
       lines.push(`${stack} ${counts.map((count) => decimalText(count, scene.format.decimals)).join(' ')}\n`);
     }
-    for (const child of node.children.toReversed()) {
+    for (const child of [...node.children].reverse()) {
       const name = names[child.name].replaceAll(';', ':');
       pending.push({node: child, stack: node === root ? name : `${stack};${name}`});
     }

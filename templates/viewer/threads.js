@@ -97,7 +97,7 @@ export class LabelPanel extends Memo {
     /** @param {Entry} entry */
     const weightOf = ({sets}) => sets.reduce((sum, set) => sum + weights[set], 0);
     /** @param {Entry[]} some */
-    const sorted = (some) => some.toSorted((a, b) => weightOf(b) - weightOf(a));
+    const sorted = (some) => [...some].sort((a, b) => weightOf(b) - weightOf(a));
     const all = sorted(entries).flatMap((entry) => [entry, ...(open.has(entry.text) ? sorted(entry.members) : [])]);
     const shown = all.slice(0, this.#rowLimit);
     const tops = new Set(entries);

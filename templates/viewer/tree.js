@@ -56,7 +56,7 @@ export class TreeNode {
 
   /** The children by weight, whatever their order in the graph. */
   get heaviestChildren() {
-    return this.children.toSorted((a, b) => b.weight - a.weight);
+    return [...this.children].sort((a, b) => b.weight - a.weight);
   }
 
   /**

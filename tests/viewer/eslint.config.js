@@ -2,6 +2,11 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
+// Names come from other people's programs, and must never be parsed as markup.
+const PARSE_MARKUP = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
+// The tests run the viewer's modules in Node, and Debian 12 has version 18.
+const TOO_NEW = ['toReversed', 'toSorted', 'toSpliced'];
+
 export default [
   js.configs.recommended,
   {
@@ -12,11 +17,7 @@ export default [
   {
     files: ['templates/**'],
     rules: {
-      // Names come from other people's programs, and must never be parsed as markup.
-      'no-restricted-properties': [
-        'error',
-        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({property})),
-      ],
+      'no-restricted-properties': ['error', ...[...PARSE_MARKUP, ...TOO_NEW].map((property) => ({property}))],
     },
   },
   {files: ['tests/**', 'bench/**'], languageOptions: {globals: globals.node}},
