@@ -18,8 +18,8 @@ struct reversal {
     struct tree tree;
     struct climber *climbers; // those before `active` are still climbing
     size_t count, active;
-    uint32_t *first_children; // of each frame of the row before the newest. Most have no other
-    size_t first_child_capacity;
+    uint32_t *by_frame; // for each frame of one row: its first child, or how many climbers stand on it
+    size_t frame_capacity;
     uint64_t *row_totals; // for each frame of the newest row, a total for each side
     size_t row_capacity;
     uint64_t steps;
@@ -49,22 +49,29 @@ static const char *check_whole_size(const struct reversal *reversal) {
     return steps > MAX_REVERSED_STEPS ? TOO_LARGE : NULL;
 }
 
-// The climbers stand on the frames from `first_parent` on.
+// Zeroes `by_frame` for the frames from that one on.
+static bool clear_row(struct reversal *reversal, size_t first_frame) {
+    size_t count = reversal->tree.node_count - first_frame;
+    if (!ARRAY_RESERVE(reversal->by_frame, reversal->frame_capacity, count + 1)) {
+        reversal->tree.fault = OUT_OF_MEMORY;
+        return false;
+    }
+    memset(reversal->by_frame, 0, count * sizeof *reversal->by_frame);
+    return true;
+}
+
+// The climbers stand on the frames from `first_parent` on, most of which get only one child.
 static void add_row(struct reversal *reversal, size_t first_parent) {
     const struct node *nodes = reversal->selection->nodes;
     struct climber *climbers = reversal->climbers;
     struct tree *tree = &reversal->tree;
-    size_t parent_count = tree->node_count - first_parent;
-    if (!ARRAY_RESERVE(reversal->first_children, reversal->first_child_capacity, parent_count)) {
-        tree->fault = OUT_OF_MEMORY;
+    if (!clear_row(reversal, first_parent))
         return;
-    }
-    memset(reversal->first_children, 0, parent_count * sizeof *reversal->first_children);
     for (size_t i = 0; i < reversal->active; i++) {
         if (i + LOOK_AHEAD < reversal->active)
             __builtin_prefetch(&nodes[climbers[i + LOOK_AHEAD].next]);
         struct node frame = nodes[climbers[i].next];
-        uint32_t parent = climbers[i].place, *first = &reversal->first_children[parent - first_parent];
+        uint32_t parent = climbers[i].place, *first = &reversal->by_frame[parent - first_parent];
         if (*first == ROOT)
             *first = tree_append(tree, parent, frame.name);
         bool is_first = tree->nodes[*first].name == frame.name;
@@ -91,7 +98,21 @@ static bool sum_row(struct reversal *reversal, size_t first_frame) {
     return true;
 }
 
+static bool count_row(struct reversal *reversal, size_t first_frame) {
+    if (!clear_row(reversal, first_frame))
+        return false;
+    for (size_t i = 0; i < reversal->active; i++)
+        reversal->by_frame[reversal->climbers[i].place - first_frame]++;
+    return true;
+}
+
+static bool builds_all(struct shown_part part) {
+    return part.least_weight <= 0 && !part.most_rows && !part.most_frames;
+}
+
 static bool goes_on(const struct reversal *reversal, const struct climber *climber, size_t first_frame) {
+    if (builds_all(reversal->part) && reversal->by_frame[climber->place - first_frame] == 1)
+        return false;
     if (climber->next == ROOT || reversal->part.least_weight <= 0)
         return climber->next != ROOT;
     const uint64_t *totals = &reversal->row_totals[(climber->place - first_frame) * SIDES];
@@ -112,6 +133,17 @@ static void stop_climbers(struct reversal *reversal, size_t first_frame) {
     reversal->active = kept;
 }
 
+// Where all is built, a climber that is alone on its frame has stopped there. The rest of its stack is added
+// in one piece, which makes a strand of the outline.
+static const char *finish_lone_climbers(struct reversal *reversal) {
+    const struct node *nodes = reversal->selection->nodes;
+    for (struct climber *climber = reversal->climbers; climber < reversal->climbers + reversal->count;
+         climber++)
+        for (; climber->next != ROOT && !reversal->tree.fault; climber->next = nodes[climber->next].parent)
+            climber->place = tree_append(&reversal->tree, climber->place, nodes[climber->next].name);
+    return reversal->tree.fault;
+}
+
 static const char *climb(struct reversal *reversal) {
     struct shown_part part = reversal->part;
     for (size_t rows = 1, first_parent = ROOT; reversal->active > 0; rows++) {
@@ -122,11 +154,12 @@ static const char *climb(struct reversal *reversal) {
         first_parent = first_frame;
         if (reversal->tree.fault || reversal->steps > MAX_REVERSED_STEPS)
             return reversal->tree.fault ? reversal->tree.fault : TOO_LARGE;
-        if (part.least_weight > 0 && !sum_row(reversal, first_frame))
+        if ((part.least_weight > 0 && !sum_row(reversal, first_frame)) ||
+            (builds_all(part) && !count_row(reversal, first_frame)))
             return OUT_OF_MEMORY;
         stop_climbers(reversal, first_frame);
     }
-    return NULL;
+    return builds_all(part) ? finish_lone_climbers(reversal) : NULL;
 }
 
 // Returns where each leaf of the selection has got to, or NULL when memory has run out.
@@ -150,7 +183,7 @@ const char *selection_reverse(struct selection *selection, struct shown_part par
     selection->reversed = true;
     selection->lacks_rows = reversal.active > 0;
     free(reversal.climbers);
-    free(reversal.first_children);
+    free(reversal.by_frame);
     free(reversal.row_totals);
     return fault;
 }
