@@ -193,7 +193,7 @@ under_cap() {
     fi
 }
 
-# Each input is up to 7 GB, so it is kept only for its row.
+# Each input is up to 4 GB, so it is kept only for its row.
 part_tenfold() {
     printf '\n%s\n%-22s %8s %9s %9s %9s %9s   %s\n' 'At ten times the size' '' 'in MB' ms 'times' 'peak MB' 'times' \
         'in 300 MB'

@@ -161,19 +161,12 @@ struct forks {
     size_t count, capacity;
 };
 
-static bool passes_all_on(const struct outline *outline, uint32_t frame) {
-    uint32_t child = frame_first_child(outline, frame);
-    return frame != ROOT && child != ROOT &&
-           frame_total(outline, child, AFTER) == frame_total(outline, frame, AFTER) &&
-           frame_total(outline, child, BEFORE) == frame_total(outline, frame, BEFORE);
-}
-
 static bool list_forks(struct forks *forks, const struct outline *outline) {
     uint32_t *nearest = array_new(outline->node_count, sizeof *nearest); // at each frame, or above it
     bool listed = nearest;
     for (uint32_t frame = ROOT; listed && frame < outline->node_count; frame++) {
         uint32_t parent = nearest[frame] = nearest[outline->nodes[frame].parent];
-        if (passes_all_on(outline, frame))
+        if (frame_passes_all_on(outline, frame))
             continue;
         listed = ARRAY_RESERVE(forks->items, forks->capacity, forks->count + 1);
         if (!listed)
@@ -213,7 +206,7 @@ struct margins *margins_of_frames(struct measured measured) {
         margins[fork->frame] = (struct margins){margin_of(measured.noise, fork->scatters.self, fork->self),
                                                 margin_of(measured.noise, fork->scatters.total, fork->total)};
     for (uint32_t frame = (uint32_t)outline->node_count - 1; margins && frame > ROOT; frame--)
-        if (passes_all_on(outline, frame))
+        if (frame_passes_all_on(outline, frame))
             margins[frame].total = margins[frame_first_child(outline, frame)].total;
     free(forks.items);
     return margins;

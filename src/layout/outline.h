@@ -121,6 +121,15 @@ static inline uint32_t frame_next_sibling(const struct outline *outline, uint32_
     return frame_at(outline, outline->strands[strand_of(outline, frame)].place + 1);
 }
 
+// Whether one child has all of a frame's weight, in every column. Never so for the root.
+static inline bool frame_passes_all_on(const struct outline *outline, uint32_t frame) {
+    uint32_t child = frame_first_child(outline, frame);
+    for (unsigned column = 0; column < outline->column_count; column++)
+        if (frame_total(outline, child, column) != frame_total(outline, frame, column))
+            return false;
+    return frame != ROOT && child != ROOT;
+}
+
 #define FOR_EACH_CHILD(child, outline, frame)                                                                \
     for (uint32_t child = frame_first_child(outline, frame); (child) != ROOT;                                \
          (child) = frame_next_sibling(outline, child))

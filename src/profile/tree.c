@@ -22,6 +22,10 @@ void tree_destroy(struct tree *tree) {
     *tree = (struct tree){0};
 }
 
+static inline uint32_t child_hash(uint32_t parent, uint32_t name) {
+    return hash_integer((uint64_t)parent << 32 | name);
+}
+
 void tree_drop_index(struct tree *tree) {
     hash_index_clear(&tree->distant_children);
     tree->first_unindexed = ROOT + 1;
@@ -81,7 +85,7 @@ static inline uint32_t find_known(const struct tree *tree, struct node wanted, s
     uint32_t next = wanted.parent + 1;
     if (next >= known)
         return ROOT;
-    if (tree->nodes[next].parent == wanted.parent && tree->nodes[next].name == wanted.name)
+    if (child_is_next(tree, wanted.parent, wanted.name))
         return next;
     return find_in_index(tree, wanted, child_hash(wanted.parent, wanted.name));
 }

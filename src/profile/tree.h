@@ -43,10 +43,6 @@ void tree_destroy(struct tree *tree);
 // Frees the index. It is built again if a child is looked for.
 void tree_drop_index(struct tree *tree);
 
-static inline uint32_t child_hash(uint32_t parent, uint32_t name) {
-    return hash_integer((uint64_t)parent << 32 | name);
-}
-
 // Sets room aside for a number of nodes that will not be passed, which spares copying as the tree grows.
 // Untouched room costs nothing. If there is not that much, the tree grows as usual.
 void tree_expect_nodes(struct tree *tree, uint64_t most);
@@ -70,13 +66,17 @@ static inline uint32_t tree_append(struct tree *tree, uint32_t parent, uint32_t 
     return (uint32_t)tree->node_count++;
 }
 
+// Whether the node after `parent`, which must exist, is its child of that name.
+static inline bool child_is_next(const struct tree *tree, uint32_t parent, uint32_t name) {
+    return tree->nodes[parent + 1].parent == parent && tree->nodes[parent + 1].name == name;
+}
+
 // Returns the child of that name, adding it if it is new.
 static inline uint32_t tree_child(struct tree *tree, uint32_t parent, uint32_t name) {
     uint32_t next = parent + 1;
     if (next == tree->node_count)
         return tree_append(tree, parent, name);
-    bool is_next = tree->nodes[next].parent == parent && tree->nodes[next].name == name;
-    return is_next ? next : tree_distant_child(tree, parent, name);
+    return child_is_next(tree, parent, name) ? next : tree_distant_child(tree, parent, name);
 }
 
 // Adds all of another tree's nodes, with the names that `name_map` gives for theirs, no two of which may be

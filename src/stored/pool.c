@@ -32,12 +32,14 @@ static void count_strand(const struct outline *outline, uint32_t number, uint32_
     for (uint32_t frame = strand->first_frame + 1; frame < strand[1].first_frame; frame++) {
         uint32_t next_rank = rank_of(step, ++depth);
         count_pool(changes, rank, next_rank);
-        changes[rank = next_rank]++;
+        changes[next_rank]++;
+        rank = next_rank;
     }
     uint32_t lowest = rank;
     for (uint32_t i = 0; i < strand->child_count; i++) {
         uint32_t child = outline->families[strand->first_child_place + i];
-        uint32_t child_rank = rank_of(size_step(outline, child), depths[child] = depth + 1);
+        depths[child] = depth + 1;
+        uint32_t child_rank = rank_of(size_step(outline, child), depth + 1);
         lowest = child_rank < lowest ? child_rank : lowest;
     }
     count_pool(changes, rank, lowest);
@@ -84,10 +86,11 @@ static uint32_t copy_strand(struct pooling *pooling, uint32_t number, struct ope
              copy = family->parent;
     for (uint32_t frame = first; frame < outline->strands[number + 1].first_frame; frame++) {
         if (rank_of(step, family->depth + frame - first) < pooling->least_rank) {
-            bool is_new = frame > first || family->pool == ROOT;
-            pooling->places[frame] =
-                is_new ? tree_append(pooling->tree, copy, pooling->pool_name) : family->pool;
-            family->pool = frame == first ? pooling->places[frame] : family->pool;
+            // A first frame shares a pool with its siblings. The others have none.
+            uint32_t lone_pool = ROOT, *pool = frame == first ? &family->pool : &lone_pool;
+            if (*pool == ROOT)
+                *pool = tree_append(pooling->tree, copy, pooling->pool_name);
+            pooling->places[frame] = *pool;
             return ROOT;
         }
         copy = pooling->places[frame] = tree_append(pooling->tree, copy, frame_name(outline, frame));

@@ -12,14 +12,6 @@ struct line {
     size_t used;         // of the room
 };
 
-static bool joins_child(const struct outline *outline, uint32_t frame) {
-    uint32_t child = frame_first_child(outline, frame);
-    for (unsigned column = 0; column < outline->column_count; column++)
-        if (frame_total(outline, child, column) != frame_total(outline, frame, column))
-            return false;
-    return frame != ROOT && child != ROOT;
-}
-
 // In a reversed tree the first row is the functions themselves, and the rest have no weight of their own.
 static bool shows_self(const struct table *table) {
     return !table->writing->selection.reversed;
@@ -38,7 +30,7 @@ static void add_headings(const struct table *table) {
 // The figures are those of the line's last frame.
 static void add_figures(const struct table *table, uint32_t frame) {
     const struct outline *outline = &table->writing->outline;
-    while (joins_child(outline, frame))
+    while (frame_passes_all_on(outline, frame))
         frame = frame_first_child(outline, frame);
     table_weight(table, frame_width(outline, frame));
     table_share(table, frame_width(outline, frame));
@@ -86,8 +78,8 @@ static void continue_line(const struct table *table, struct line *line, struct s
 static void add_frame(const struct table *table, struct line *line, uint32_t frame, size_t level) {
     const struct outline *outline = &table->writing->outline;
     struct span name = name_text(outline->names, frame_name(outline, frame));
-    bool joins = joins_child(outline, frame);
-    if (joins_child(outline, outline->nodes[frame].parent)) {
+    bool joins = frame_passes_all_on(outline, frame);
+    if (frame_passes_all_on(outline, outline->nodes[frame].parent)) {
         continue_line(table, line, name);
     } else {
         *line = start_line(table, frame, level);
@@ -113,7 +105,7 @@ static bool write_tree(struct writing *writing) {
     struct line line = {0};
     for (struct walk walk = {0};
          sink_drain(writing->sink) && walk_next(&walk, outline) && walk.frame != ROOT;) {
-        bool joins = joins_child(outline, walk.frame);
+        bool joins = frame_passes_all_on(outline, walk.frame);
         if (walk.leaving) {
             level -= !joins;
         } else if ((double)frame_size(outline, walk.frame) < least) {

@@ -44,7 +44,7 @@ function nameAt(profile, name, granularity) {
  * @param {Profile} profile
  * @param {string} granularity
  */
-export function shownNames(profile, granularity) {
+function shownNames(profile, granularity) {
   return Int32Array.from(profile.lines, (line, name) =>
     name && profile.intern(nameAt(profile, name, granularity), name));
 }

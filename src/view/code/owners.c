@@ -17,11 +17,10 @@ struct guessing {
     struct profile *profile;
     size_t count;          // of names
     struct guess *guesses; // by name
-    const struct known *known;
-    bool has_yours;   // some frame is the user's by more than default
-    bool has_runtime; // a virtual machine runs the program
-    bool has_unknown; // some frame gives no clue
-    bool has_closed;  // some frame calls only its own layer
+    bool has_yours;        // some frame is the user's by more than default
+    bool has_runtime;      // a virtual machine runs the program
+    bool has_unknown;      // some frame gives no clue
+    bool has_closed;       // some frame calls only its own layer
 };
 
 // A stored graph has its verdicts, and --own may have given some.
@@ -33,22 +32,27 @@ static struct guess guess_unless_settled(const struct known *known, const struct
     return (struct guess){owner == OWNER_USER ? LAYER_YOURS : LAYER_PACKAGE, CALLS_ANYTHING};
 }
 
+struct name_tasks {
+    const struct guessing *guessing;
+    const struct known *known;
+};
+
 static void guess_some_names(void *context, size_t task) {
-    const struct guessing *guessing = context;
+    const struct name_tasks *tasks = context;
+    const struct guessing *guessing = tasks->guessing;
     size_t first = ROOT_NAME + 1 + task * NAMES_A_TASK;
     for (size_t name = first; name < first + NAMES_A_TASK && name < guessing->count; name++)
         guessing->guesses[name] =
-            guess_unless_settled(guessing->known, &guessing->profile->names, (uint32_t)name);
+            guess_unless_settled(tasks->known, &guessing->profile->names, (uint32_t)name);
 }
 
 static bool guess_each_name(struct guessing *guessing, unsigned jobs) {
     struct known known;
     bool ready = known_init(&known);
-    guessing->known = &known;
     size_t tasks = guessing->count / NAMES_A_TASK + 1;
     if (ready)
-        parallel_run(tasks, tasks > 1 ? parallel_jobs(jobs) : 1, guess_some_names, guessing);
-    guessing->known = NULL;
+        parallel_run(tasks, tasks > 1 ? parallel_jobs(jobs) : 1, guess_some_names,
+                     &(struct name_tasks){guessing, &known});
     for (uint32_t name = ROOT_NAME + 1; ready && name < guessing->count; name++) {
         struct guess guess = guessing->guesses[name];
         guessing->has_yours |= guess.layer == LAYER_YOURS;
