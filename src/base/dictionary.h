@@ -31,6 +31,13 @@ void dictionary_prefetch(const struct dictionary *dictionary, struct span key);
 // Adds a copy of a key that is not there yet. Returns its number, or NO_ITEM when memory has run out.
 uint32_t dictionary_add(struct dictionary *dictionary, struct span key, uint32_t value);
 
+// Returns the key's number, or NO_ITEM when memory has run out. Only a key that is new gets the value.
+static inline uint32_t dictionary_find_or_add(struct dictionary *dictionary, struct span key,
+                                              uint32_t value) {
+    uint32_t number = dictionary_find(dictionary, key);
+    return number != NO_ITEM ? number : dictionary_add(dictionary, key, value);
+}
+
 // Builds the index anew, after hash_index_clear has freed it.
 void dictionary_reindex(struct dictionary *dictionary);
 

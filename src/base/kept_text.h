@@ -6,9 +6,7 @@
 
 // Returns a copy of the text that lasts as long as `texts`, or "" once that has failed.
 static inline const char *keep_text(struct dictionary *texts, struct span text) {
-    uint32_t entry = dictionary_find(texts, text);
-    if (entry == NO_ITEM)
-        entry = dictionary_add(texts, text, 0);
+    uint32_t entry = dictionary_find_or_add(texts, text, 0);
     return entry < texts->count ? texts->entries[entry].text : "";
 }
 

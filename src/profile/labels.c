@@ -31,9 +31,7 @@ void labels_add(struct label_sets *sets, struct label label) {
 static uint32_t intern(struct label_sets *sets, struct span text) {
     if (text.length == 0)
         return NO_LABELS;
-    uint32_t entry = dictionary_find(&sets->sets, text);
-    if (entry == NO_ITEM)
-        entry = dictionary_add(&sets->sets, text, 0);
+    uint32_t entry = dictionary_find_or_add(&sets->sets, text, 0);
     return entry == NO_ITEM ? NO_LABELS : entry + 1;
 }
 
@@ -101,11 +99,6 @@ struct id_options id_options_for(const struct label_sets *sets) {
                                threads && (pid || tid)};
 }
 
-static void add_key(struct dictionary *keys, struct span key) {
-    if (dictionary_find(keys, key) == NO_ITEM)
-        dictionary_add(keys, key, 0);
-}
-
 static int compare_entries(const void *left, const void *right) {
     const struct dictionary_entry *a = left, *b = right;
     return strcmp(a->text, b->text);
@@ -116,9 +109,9 @@ void label_sets_list_keys(const struct label_sets *sets, struct dictionary *keys
         struct span text = labels_text(sets, set);
         for (struct label label; labels_next(&text, &label);) {
             if (!span_is(label.key, LABEL_RUN))
-                add_key(keys, label.key);
+                dictionary_find_or_add(keys, label.key, 0);
             if (span_is(label.key, LABEL_THREAD))
-                add_key(keys, SPAN(LABEL_POOL));
+                dictionary_find_or_add(keys, SPAN(LABEL_POOL), 0);
         }
     }
     if (keys->count > 1)

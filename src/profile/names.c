@@ -118,8 +118,7 @@ uint32_t names_intern_at(struct names *names, struct span text, enum kind kind, 
     names->has_origins = true;
     names->has_definitions |= origin->first_line > 0;
     names->clean.failed |= key->failed;
-    uint32_t name = dictionary_find(&names->clean, whole);
-    return with_kind(names, name != NO_ITEM ? name : dictionary_add(&names->clean, whole, annotated), kind);
+    return with_kind(names, dictionary_find_or_add(&names->clean, whole, annotated), kind);
 }
 
 static uint32_t take_number_part(struct span *key) {
@@ -142,11 +141,8 @@ uint32_t *names_import(struct names *into, const struct names *from) {
     for (uint32_t name = ROOT_NAME + 1; map && name < names_count(from); name++) {
         if (name + LOOK_AHEAD < names_count(from))
             dictionary_prefetch(&into->clean, name_key(from, name + LOOK_AHEAD));
-        struct span key = name_key(from, name);
-        uint32_t known = dictionary_find(&into->clean, key);
-        map[name] =
-            with_kind(into, known != NO_ITEM ? known : dictionary_add(&into->clean, key, KIND_UNKNOWN),
-                      name_kind(from, name));
+        uint32_t merged = dictionary_find_or_add(&into->clean, name_key(from, name), KIND_UNKNOWN);
+        map[name] = with_kind(into, merged, name_kind(from, name));
         name_add_owner(into, map[name], name_owner(from, name));
     }
     into->saw_bad_encoding |= from->saw_bad_encoding;

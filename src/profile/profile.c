@@ -1,5 +1,6 @@
 #include "profile/profile.h"
 
+#include "base/kept_text.h"
 #include "base/text.h"
 
 // Two million rows take about 100 MB, and are still quick to select from.
@@ -79,12 +80,10 @@ const char *profile_keep_text(struct profile *profile, const char *text) {
     struct span fitting = span_head(buffer_span(&clean), LONGEST_TEXT);
     while (!text_is_clean(fitting))
         fitting.length--;
-    uint32_t entry = dictionary_find(&profile->texts, fitting);
-    if (entry == NO_ITEM)
-        entry = dictionary_add(&profile->texts, fitting, 0);
+    const char *kept = keep_text(&profile->texts, fitting);
     profile->texts.failed |= clean.failed;
     buffer_destroy(&clean);
-    return entry == NO_ITEM ? "" : profile->texts.entries[entry].text;
+    return kept;
 }
 
 struct metric profile_keep_metric(struct profile *profile, const struct metric *metric) {

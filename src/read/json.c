@@ -309,8 +309,8 @@ void json_copy_text(struct json *json, struct buffer *out) {
 
 uint32_t json_keep_text(struct json *json, struct dictionary *texts) {
     struct span text = json_take_text(json);
-    uint32_t number = dictionary_find(texts, text);
-    if (number == NO_ITEM && (number = dictionary_add(texts, text, 0)) == NO_ITEM)
+    uint32_t number = dictionary_find_or_add(texts, text, 0);
+    if (number == NO_ITEM)
         reading_fail(json->reading, OUT_OF_MEMORY);
     return number;
 }

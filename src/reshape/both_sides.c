@@ -5,8 +5,7 @@
 // Frames that differ only in their origins have one text, and so one flag.
 static void index_texts(struct dictionary *texts, const struct names *names) {
     for (uint32_t name = ROOT_NAME + 1; name < names_count(names); name++)
-        if (dictionary_find(texts, name_text(names, name)) == NO_ITEM)
-            dictionary_add(texts, name_text(names, name), name);
+        dictionary_find_or_add(texts, name_text(names, name), name);
 }
 
 void match_both_sides_alike(struct profile *profile, bool *matches) {

@@ -74,8 +74,8 @@ static bool row_has(const struct export *export, enum element element) {
 static uint32_t keep_text(struct export *export, struct span escaped) {
     struct buffer *text = buffer_clear(&export->reading->scratch);
     text_add_unescaped(text, escaped);
-    uint32_t number = dictionary_find(&export->texts, buffer_span(text));
-    if (number == NO_ITEM && (number = dictionary_add(&export->texts, buffer_span(text), 0)) == NO_ITEM)
+    uint32_t number = dictionary_find_or_add(&export->texts, buffer_span(text), 0);
+    if (number == NO_ITEM)
         reading_fail(export->reading, OUT_OF_MEMORY);
     return number;
 }

@@ -216,9 +216,7 @@ static uint32_t take_name(struct callgrind *file, enum name_sort sort, struct sp
         // One that was never given a name keeps its number, so that it stays apart from others.
         value = rest.length ? span_trim(rest) : value;
     }
-    uint32_t text = dictionary_find(&file->texts, value);
-    if (text == NO_ITEM)
-        text = dictionary_add(&file->texts, value, NO_ITEM);
+    uint32_t text = dictionary_find_or_add(&file->texts, value, NO_ITEM);
     if (text == NO_ITEM || file->abbreviations[sort].failed)
         reading_fail(file->reading, OUT_OF_MEMORY);
     if (abbreviation)

@@ -98,8 +98,8 @@ static uint32_t series_of(struct bpftrace *bpftrace, uint32_t map) {
 }
 
 static void start_entry(struct bpftrace *bpftrace, struct span name) {
-    uint32_t map = dictionary_find(&bpftrace->maps, name);
-    if (map == NO_ITEM && (map = dictionary_add(&bpftrace->maps, name, false)) == NO_ITEM) {
+    uint32_t map = dictionary_find_or_add(&bpftrace->maps, name, false);
+    if (map == NO_ITEM) {
         reading_fail(bpftrace->reading, OUT_OF_MEMORY);
         return;
     }

@@ -16,9 +16,7 @@ struct stub_finder {
 
 static void name_slot(struct stub_finder *finder, uint64_t slot, const char *function) {
     buffer_printf(buffer_clear(&finder->name), "%s@plt", function);
-    uint32_t number = dictionary_find(finder->names, buffer_span(&finder->name));
-    if (number == NO_ITEM)
-        number = dictionary_add(finder->names, buffer_span(&finder->name), 0);
+    uint32_t number = dictionary_find_or_add(finder->names, buffer_span(&finder->name), 0);
     if (number != NO_ITEM)
         id_map_insert(&finder->slots, slot, number);
 }

@@ -50,8 +50,7 @@ static void add_message(struct buffer *message, unsigned field, struct buffer *i
 }
 
 static uint32_t string_number(struct pprof *pprof, struct span text) {
-    uint32_t number = dictionary_find(&pprof->strings, text);
-    return number != NO_ITEM ? number : dictionary_add(&pprof->strings, text, 0);
+    return dictionary_find_or_add(&pprof->strings, text, 0);
 }
 
 static void add_string(struct pprof *pprof, struct buffer *message, unsigned field, struct span text) {

@@ -48,9 +48,7 @@ static uint32_t frame_number(struct speedscope *file, uint32_t name) {
     if (known)
         return (uint32_t)known->value;
     struct span key = export_function_key(&file->export, name);
-    uint32_t number = dictionary_find(&file->frames, key);
-    if (number == NO_ITEM)
-        number = dictionary_add(&file->frames, key, name);
+    uint32_t number = dictionary_find_or_add(&file->frames, key, name);
     id_map_insert(&file->frame_of_name, name, number);
     return number;
 }

@@ -31,8 +31,7 @@ static bool count_type(struct jfr_contents *contents, struct span name, uint64_t
 static bool add_version(struct jfr_contents *contents, const struct jfr_chunk *chunk) {
     char version[32];
     snprintf(version, sizeof version, "%u.%u", chunk->major, chunk->minor);
-    return dictionary_find(&contents->versions, span_of(version)) != NO_ITEM ||
-           dictionary_add(&contents->versions, span_of(version), 0) != NO_ITEM;
+    return dictionary_find_or_add(&contents->versions, span_of(version), 0) != NO_ITEM;
 }
 
 bool jfr_contents_add(struct jfr_contents *contents, const struct jfr_chunk *chunk,

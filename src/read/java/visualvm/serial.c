@@ -139,8 +139,8 @@ static inline struct serial_value read_reference(struct serial_stream *stream) {
 }
 
 static uint32_t intern(struct serial_stream *stream, struct span text) {
-    uint32_t id = dictionary_find(&stream->strings, text);
-    if (id == NO_ITEM && (id = dictionary_add(&stream->strings, text, 0)) == NO_ITEM)
+    uint32_t id = dictionary_find_or_add(&stream->strings, text, 0);
+    if (id == NO_ITEM)
         reading_fail(stream->reading, OUT_OF_MEMORY);
     return id;
 }

@@ -174,8 +174,8 @@ static void keep_header_event(struct trace *trace, struct trace_thread *thread, 
 
 static void keep_name(struct trace *trace, struct trace_thread *thread, const struct event *event) {
     struct span kind = buffer_span(&event->texts->name), text = buffer_span(&event->texts->given_name);
-    uint32_t name = dictionary_find(&trace->texts, text);
-    if (name == NO_ITEM && (name = dictionary_add(&trace->texts, text, 0)) == NO_ITEM)
+    uint32_t name = dictionary_find_or_add(&trace->texts, text, 0);
+    if (name == NO_ITEM)
         reading_fail(trace->json->reading, OUT_OF_MEMORY);
     else if (span_is(kind, "thread_name"))
         thread->name = name;

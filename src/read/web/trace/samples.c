@@ -78,9 +78,7 @@ void trace_take_stack_frames(struct trace *trace) {
     struct json *json = trace->json;
     struct span key;
     for (json_open(json, JSON_VALUE_OBJECT); json_next_member(json, &key);) {
-        uint32_t id = dictionary_find(&trace->texts, key);
-        if (id == NO_ITEM)
-            id = dictionary_add(&trace->texts, key, 0);
+        uint32_t id = dictionary_find_or_add(&trace->texts, key, 0);
         struct stack_frame frame = take_stack_frame(trace);
         const struct id_map_entry *entry = id_map_insert(&trace->frame_ids, id, trace->frame_ids.count);
         if (id == NO_ITEM || !entry)
